@@ -1,0 +1,37 @@
+# Each folder lists its own files in a module.am.
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/src $(NCURSES_CFLAGS) $(LIBEVENT_CFLAGS) \
+	$(MSGPACK_CFLAGS) $(LIBDW_CFLAGS) $(JSONC_CFLAGS) $(ZLIB_CFLAGS) $(CMOCKA_CFLAGS) \
+	-I$(top_srcdir)/tests
+AM_CFLAGS = -std=gnu11 $(WARNING_FLAGS) -Wstrict-prototypes -Wmissing-prototypes
+DEPENDENCY_LIBS = $(NCURSES_LIBS) $(LIBEVENT_LIBS) $(MSGPACK_LIBS) $(LIBDW_LIBS) $(JSONC_LIBS) \
+	$(ZLIB_LIBS) -lm
+
+# Everything but main() is in one archive, which the program and the tests link.
+noinst_LIBRARIES = libscopetop.a
+libscopetop_a_SOURCES =
+
+check_LIBRARIES = tests/libsupport.a
+tests_libsupport_a_SOURCES =
+LDADD = tests/libsupport.a libscopetop.a $(DEPENDENCY_LIBS) $(CMOCKA_LIBS)
+
+# A test named in TEST_PROGRAMS is built from the .c file of the same name.
+TEST_PROGRAMS =
+check_PROGRAMS = $(TEST_PROGRAMS)
+TESTS = $(TEST_PROGRAMS)
+
+bin_PROGRAMS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST =
+
+include src/module.am
+include src/base/module.am
+include src/model/module.am
+include src/feed/module.am
+include src/out/module.am
+
+include tests/support/module.am
+include tests/base/module.am
+include tests/model/module.am
+include tests/feed/module.am

@@ -1,0 +1,14 @@
+/* Time, in nanoseconds. */
+#pragma once
+
+#include <stdint.h>
+
+#define MICROSECOND INT64_C(1000)
+#define MILLISECOND (1000 * MICROSECOND)
+#define SECOND (1000 * MILLISECOND)
+
+/* Since 1970, but steady: the wall clock is read once, so a later jump of it changes nothing. */
+int64_t clock_now(void);
+
+/* Puts a reading of CLOCK_MONOTONIC on the axis of clock_now(). */
+int64_t clock_from_monotonic(int64_t monotonic);
