@@ -1,0 +1,22 @@
+/* The feed that reads running processes, without ever stopping, signalling or writing to them. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "feed/feed.h"
+
+struct live_options {
+    pid_t pid; /* this process and its descendants; 0 for every process */
+    bool once; /* send the state as it is now and be done; fail if there is nothing to read */
+
+    /* `pid` is a job of ours: no refusal is an error, and the feed outlasts a quiet start. */
+    bool own_job;
+
+    /* Tried for memory that can't be read from outside. May be NULL. */
+    bool (*read_hidden)(void *context, pid_t pid, uint64_t address, void *out, size_t length);
+    void *hidden_context;
+};
+
+/* With a `pid`, the feed is done once that process and its descendants are gone. */
+bool live_feed_open(const struct live_options *options, struct sink sink, struct feed *feed,
+                    struct error *error);
