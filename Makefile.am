@@ -15,10 +15,10 @@ check_LIBRARIES = tests/libsupport.a
 tests_libsupport_a_SOURCES =
 LDADD = tests/libsupport.a libscopetop.a $(DEPENDENCY_LIBS) $(CMOCKA_LIBS)
 
-# A test named in TEST_PROGRAMS is built from the .c file of the same name.
-TEST_PROGRAMS =
-check_PROGRAMS = $(TEST_PROGRAMS)
-TESTS = $(TEST_PROGRAMS)
+# A test named in UNIT_TESTS is built from the .c file of the same name.
+UNIT_TESTS =
+check_PROGRAMS = $(UNIT_TESTS)
+TESTS = $(UNIT_TESTS)
 
 bin_PROGRAMS =
 BUILT_SOURCES =
@@ -32,6 +32,7 @@ include src/feed/module.am
 include src/out/module.am
 
 include tests/support/module.am
+include tests/standin/module.am
 include tests/base/module.am
 include tests/model/module.am
 include tests/feed/module.am
