@@ -1,0 +1,96 @@
+// The simulated device's state, which a simulator keeps in the same process as the host.
+#include <atomic>
+
+#include "plan.h"
+
+struct SharedMemoryHeader {
+    std::atomic<int32_t> last_task_alive[WORKLOAD_RINGS];
+    std::atomic<int32_t> orchestrator_done;
+    std::atomic<int32_t> orch_error_code;
+    std::atomic<int32_t> sched_error_code;
+    std::atomic<int32_t> sched_stall_detail;
+    std::atomic<int64_t> sched_stall_task_id;
+};
+
+struct TaskAllocator {
+    int32_t window_size_;
+    std::atomic<int32_t> *last_alive_ptr_;
+    uint64_t heap_size_;
+    int32_t local_task_id_;
+    uint64_t heap_top_;
+    uint64_t heap_tail_;
+};
+
+struct DepListPool {
+    int32_t capacity;
+    int32_t top;
+    int32_t tail;
+};
+
+struct DeviceRuntime {
+    struct {
+        SharedMemoryHeader *sm_header;
+        struct {
+            TaskAllocator task_allocator;
+        } rings[WORKLOAD_RINGS];
+        struct {
+            int32_t pool_size;
+            int32_t next_entry_idx;
+            int32_t free_num;
+        } tensor_map;
+    } orchestrator;
+    struct {
+        struct {
+            int64_t other_state;
+            DepListPool dep_pool;
+        } ring_sched_states[WORKLOAD_RINGS];
+    } scheduler;
+};
+
+static SharedMemoryHeader header;
+static DeviceRuntime arena;
+static DeviceRuntime *volatile rt;
+
+static void start()
+{
+    arena = {};
+    header.orchestrator_done = 0;
+    header.orch_error_code = 0;
+    header.sched_stall_task_id = -1;
+    arena.orchestrator.sm_header = &header;
+    arena.orchestrator.tensor_map.pool_size = WORKLOAD_TENSORMAP_CAPACITY;
+    for (int ring = 0; ring < WORKLOAD_RINGS; ring++) {
+        header.last_task_alive[ring] = 0;
+        arena.orchestrator.rings[ring].task_allocator = {
+            workload_window(ring), &header.last_task_alive[ring], WORKLOAD_HEAP_CAPACITY, 0, 0, 0};
+        arena.scheduler.ring_sched_states[ring].dep_pool = {WORKLOAD_DEP_POOL_CAPACITY, 1, 1};
+    }
+    rt = &arena;
+}
+
+static uint64_t heap_position(int32_t task)
+{
+    return static_cast<uint64_t>(task) * WORKLOAD_TASK_BYTES % WORKLOAD_HEAP_CAPACITY;
+}
+
+static void sample(const struct workload_record *record)
+{
+    TaskAllocator &allocator = rt->orchestrator.rings[record->depth].task_allocator;
+    allocator.local_task_id_ = record->task_head;
+    allocator.last_alive_ptr_->store(record->task_tail, std::memory_order_release);
+    allocator.heap_top_ = heap_position(record->task_head);
+    allocator.heap_tail_ = heap_position(record->task_tail);
+    DepListPool &pool = rt->scheduler.ring_sched_states[record->depth].dep_pool;
+    pool.top = record->task_head + 1;
+    pool.tail = record->task_tail + 1;
+    rt->orchestrator.tensor_map.free_num = 5;
+    rt->orchestrator.tensor_map.next_entry_idx = record->tensormap + 5;
+}
+
+extern "C" const DeviceCalls standin_device = {
+    start,
+    sample,
+    [](int32_t code) { header.orch_error_code = code; },
+    [] { header.orchestrator_done = 1; },
+    [] { rt = nullptr; },
+};
