@@ -2,7 +2,7 @@
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/src $(NCURSES_CFLAGS) $(LIBEVENT_CFLAGS) \
 	$(MSGPACK_CFLAGS) $(LIBDW_CFLAGS) $(JSONC_CFLAGS) $(ZLIB_CFLAGS) $(CMOCKA_CFLAGS) \
-	-I$(top_srcdir)/tests
+	$(VTERM_CFLAGS) -I$(top_srcdir)/tests
 AM_CFLAGS = -std=gnu11 $(WARNING_FLAGS) -Wstrict-prototypes -Wmissing-prototypes
 DEPENDENCY_LIBS = $(NCURSES_LIBS) $(LIBEVENT_LIBS) $(MSGPACK_LIBS) $(LIBDW_LIBS) $(JSONC_LIBS) \
 	$(ZLIB_LIBS) -lm
@@ -13,7 +13,7 @@ libscopetop_a_SOURCES =
 
 check_LIBRARIES = tests/libsupport.a
 tests_libsupport_a_SOURCES =
-LDADD = tests/libsupport.a libscopetop.a $(DEPENDENCY_LIBS) $(CMOCKA_LIBS)
+LDADD = tests/libsupport.a libscopetop.a $(DEPENDENCY_LIBS) $(CMOCKA_LIBS) $(VTERM_LIBS)
 
 # A test named in UNIT_TESTS is built from the .c file of the same name.
 UNIT_TESTS =
@@ -21,6 +21,8 @@ check_PROGRAMS = $(UNIT_TESTS)
 TESTS = $(UNIT_TESTS)
 
 bin_PROGRAMS =
+EXTRA_PROGRAMS =
+BENCH_TOOLS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST =
@@ -31,8 +33,11 @@ include src/model/module.am
 include src/feed/module.am
 include src/out/module.am
 
+include bench/module.am
+
 include tests/support/module.am
 include tests/standin/module.am
+include tests/fuzz/module.am
 include tests/base/module.am
 include tests/model/module.am
 include tests/feed/module.am

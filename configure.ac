@@ -19,7 +19,10 @@ PKG_CHECK_MODULES([MSGPACK], [msgpack-c], [], [PKG_CHECK_MODULES([MSGPACK], [msg
 PKG_CHECK_MODULES([LIBDW], [libdw libelf])
 PKG_CHECK_MODULES([JSONC], [json-c])
 PKG_CHECK_MODULES([ZLIB], [zlib])
-PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])
+
+# Only the tests need these, and the C++ compiler.
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_NOTICE([make check will need cmocka])])
+PKG_CHECK_MODULES([VTERM], [vterm], [], [AC_MSG_NOTICE([make check will need libvterm])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
 WARNING_FLAGS="-Wall -Wextra -Wconversion -Wshadow"
