@@ -4,6 +4,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/src $(NCURSES_CFLAGS) $(LIBEVENT_CFL
 	$(MSGPACK_CFLAGS) $(LIBDW_CFLAGS) $(JSONC_CFLAGS) $(ZLIB_CFLAGS) $(CMOCKA_CFLAGS) \
 	$(VTERM_CFLAGS) -I$(top_srcdir)/tests
 AM_CFLAGS = -std=gnu11 $(WARNING_FLAGS) -Wstrict-prototypes -Wmissing-prototypes
+AM_LDFLAGS = $(STATIC_LDFLAGS)
 DEPENDENCY_LIBS = $(NCURSES_LIBS) $(LIBEVENT_LIBS) $(MSGPACK_LIBS) $(LIBDW_LIBS) $(JSONC_LIBS) \
 	$(ZLIB_LIBS) -lm
 
@@ -25,7 +26,13 @@ EXTRA_PROGRAMS =
 BENCH_TOOLS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = LICENSE debian scripts .clang-format .clang-tidy
+
+# For scripts/tidy.
+.PHONY: built-sources print-cppflags
+built-sources: config.h $(BUILT_SOURCES)
+print-cppflags:
+	@echo $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS)
 
 include src/module.am
 include src/base/module.am

@@ -13,6 +13,12 @@ AC_PROG_RANLIB
 AC_SYS_LARGEFILE
 PKG_PROG_PKG_CONFIG
 
+AC_ARG_ENABLE([static-link],
+    [AS_HELP_STRING([--enable-static-link], [link scopetop with no shared library])])
+AS_IF([test "x$enable_static_link" = xyes],
+    [PKG_CONFIG="$PKG_CONFIG --static"
+     AC_SUBST([STATIC_LDFLAGS], [-static])])
+
 PKG_CHECK_MODULES([NCURSES], [ncursesw])
 PKG_CHECK_MODULES([LIBEVENT], [libevent])
 PKG_CHECK_MODULES([MSGPACK], [msgpack-c], [], [PKG_CHECK_MODULES([MSGPACK], [msgpack])])
@@ -28,6 +34,11 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning a
 WARNING_FLAGS="-Wall -Wextra -Wconversion -Wshadow"
 AS_IF([test "x$enable_werror" = xyes], [WARNING_FLAGS="$WARNING_FLAGS -Werror"])
 AC_SUBST([WARNING_FLAGS])
+
+AC_ARG_WITH([zsh-completion-dir],
+    [AS_HELP_STRING([--with-zsh-completion-dir=DIR], [@<:@DATADIR/zsh/site-functions@:>@])],
+    [], [with_zsh_completion_dir='${datadir}/zsh/site-functions'])
+AC_SUBST([zshcompletiondir], [$with_zsh_completion_dir])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
