@@ -39,6 +39,7 @@ include src/base/module.am
 include src/model/module.am
 include src/feed/module.am
 include src/out/module.am
+include src/tui/module.am
 
 include bench/module.am
 
@@ -48,3 +49,4 @@ include tests/fuzz/module.am
 include tests/base/module.am
 include tests/model/module.am
 include tests/feed/module.am
+include tests/tui/module.am

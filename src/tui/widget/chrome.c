@@ -1,0 +1,100 @@
+#include "tui/widget/chrome.h"
+
+#include <string.h>
+
+#include "tui/widget/document.h"
+
+int chrome_rule(struct canvas canvas, const char *title)
+{
+    canvas_fill(canvas_row(canvas, 0), STYLE_DIM, U'─');
+    return title ? canvas_print(canvas, 1, 0, STYLE_TITLE, " %s ", title) : 1;
+}
+
+struct canvas chrome_box(struct canvas canvas, const char *title)
+{
+    const int right = canvas.width - 1;
+    const int bottom = canvas.height - 1;
+    canvas_fill(canvas_part(canvas, 0, 0, 1, canvas.height), STYLE_DIM, U'│');
+    canvas_fill(canvas_part(canvas, right, 0, 1, canvas.height), STYLE_DIM, U'│');
+    chrome_rule(canvas_row(canvas, bottom), NULL);
+    chrome_rule(canvas_inset(canvas, 1, 0), title);
+    canvas_put(canvas, 0, 0, STYLE_DIM, U'┌');
+    canvas_put(canvas, right, 0, STYLE_DIM, U'┐');
+    canvas_put(canvas, 0, bottom, STYLE_DIM, U'└');
+    canvas_put(canvas, right, bottom, STYLE_DIM, U'┘');
+    return canvas_inset(canvas, 1, 1);
+}
+
+int chrome_badge(struct canvas canvas, int x, enum style style, const char *word)
+{
+    return canvas_print(canvas, x, 0, style, " %s ", word);
+}
+
+enum tab_form {
+    TABS_SPACED,
+    TABS_TIGHT,
+    TABS_NUMBERS, /* only the current one has its name */
+    TABS_CURRENT, /* the others are left out */
+};
+
+static int draw_tabs(struct canvas canvas, const char *const *names, int count, int current,
+                     enum tab_form form)
+{
+    const char *const space = form == TABS_SPACED ? " " : "";
+    int x = 0;
+    for (int i = 0; i < count; i++) {
+        if (i == current) {
+            x = canvas_print(canvas, x, 0, STYLE_SELECTED, " %d%s%s ", (i + 1) % 10,
+                             form == TABS_TIGHT ? "" : " ", names[i]);
+        } else if (form != TABS_CURRENT) {
+            x = canvas_print(canvas, x, 0, STYLE_KEY, " %d%s", (i + 1) % 10, space);
+            if (form != TABS_NUMBERS)
+                x = canvas_text(canvas, x, 0, STYLE_PLAIN, names[i]);
+            x += i + 1 == current;
+        }
+    }
+    return x;
+}
+
+int chrome_tabs(struct canvas canvas, const char *const *names, int count, int current)
+{
+    const struct canvas trial = {.grid = canvas.grid, .width = INT16_MAX};
+    enum tab_form form = TABS_SPACED;
+    while (form != TABS_CURRENT && draw_tabs(trial, names, count, current, form) > canvas.width)
+        form++;
+    return draw_tabs(canvas, names, count, current, form);
+}
+
+static int hints_width(struct canvas canvas, const char *hints)
+{
+    int width = canvas_measure(canvas, hints);
+    for (const char *bar = strchr(hints, '|'); bar; bar = strchr(bar + 1, '|'))
+        width++;
+    return width;
+}
+
+void chrome_hints(struct canvas canvas, const char *hints)
+{
+    while (hints_width(canvas, hints) > canvas.width) {
+        hints = strchr(hints, '|');
+        if (!hints++)
+            return;
+    }
+    for (int x = canvas.width - hints_width(canvas, hints); *hints;) {
+        const int key = (int)strcspn(hints, ":");
+        const int all = (int)strcspn(hints, "|");
+        x = canvas_print(canvas, x, 0, STYLE_KEY, "%.*s", key, hints) + 1;
+        if (all > key)
+            x = canvas_print(canvas, x, 0, STYLE_DIM, "%.*s", all - key - 1, hints + key + 1) + 2;
+        hints += all + (hints[all] == '|');
+    }
+}
+
+void chrome_placeholder(struct canvas canvas, const char *text)
+{
+    const int width = int_min(canvas_measure(canvas, text), int_min(canvas.width - 2, 72));
+    const int x = (canvas.width - width) / 2;
+    const int rows = document_wrap(canvas_part(canvas, x, 0, width, 0), STYLE_PLAIN, text);
+    const int y = int_max(0, (canvas.height - rows) / 2);
+    document_wrap(canvas_part(canvas, x, y, width, rows), STYLE_PLAIN, text);
+}

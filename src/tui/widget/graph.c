@@ -1,0 +1,48 @@
+#include "tui/widget/graph.h"
+
+#include <math.h>
+
+enum {
+    EIGHTHS = 8
+};
+
+/* Rounded, but never so that a little looks like none or nearly all like all. */
+static int steps_of(double share, int steps)
+{
+    if (!(share > 0))
+        return 0;
+    return share >= 1 ? steps : int_clamp((int)lround(share * steps), 1, steps - 1);
+}
+
+void graph_bar(struct canvas canvas, double share, double mark, enum style style)
+{
+    if (!(share >= 0))
+        return;
+    const int filled = steps_of(share, canvas.width * EIGHTHS);
+    for (int x = 0; x < canvas.width; x++) {
+        const int part = int_min(filled - x * EIGHTHS, EIGHTHS);
+        if (part > 0)
+            canvas_put(canvas, x, 0, style, U'█' + (uint32_t)(EIGHTHS - part));
+        else
+            canvas_put(canvas, x, 0, STYLE_DIM, U'·');
+    }
+    const int tick = (steps_of(mark, canvas.width * EIGHTHS) - 1) / EIGHTHS;
+    if (tick > 0 && tick * EIGHTHS >= filled)
+        canvas_put(canvas, tick, 0, STYLE_DIM, U'│');
+}
+
+void graph_column(struct canvas canvas, int x, double share, enum style style)
+{
+    if (!(share >= 0))
+        return;
+    int left = steps_of(share, canvas.height * EIGHTHS);
+    if (left == 0)
+        canvas_put(canvas, x, canvas.height - 1, STYLE_DIM, U'▁');
+    for (int y = canvas.height - 1; left > 0; y--, left -= EIGHTHS)
+        canvas_put(canvas, x, y, style, U'▁' + (uint32_t)int_min(left, EIGHTHS) - 1);
+}
+
+int graph_row_of(struct canvas canvas, double share)
+{
+    return canvas.height - 1 - (steps_of(share, canvas.height * EIGHTHS) - 1) / EIGHTHS;
+}

@@ -1,0 +1,16 @@
+/* Amounts as shapes. A share runs from 0 to 1; a negative one is unknown and draws nothing. */
+#pragma once
+
+#include "tui/widget/canvas.h"
+
+/* A bar across the first row, with a tick at the share `mark` if that lies beyond it. */
+void graph_bar(struct canvas canvas, double share, double mark, enum style style);
+
+/*
+ * One column of a sparkline, as tall as the canvas. Zero is a dim floor, anything more shows,
+ * and only a full share reaches the top.
+ */
+void graph_column(struct canvas canvas, int x, double share, enum style style);
+
+/* The row, from the top, in which a column of this share ends. */
+int graph_row_of(struct canvas canvas, double share);

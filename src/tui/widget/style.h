@@ -1,0 +1,22 @@
+/* What a piece of the screen means. The theme decides how each looks on a given terminal. */
+#pragma once
+
+enum style {
+    STYLE_PLAIN,
+    STYLE_DIM,    /* frames, units, what is stale */
+    STYLE_STRONG, /* the words to read first */
+    STYLE_TITLE,
+    STYLE_KEY,
+    STYLE_GOOD,
+    STYLE_WARN,
+    STYLE_BAD,
+    STYLE_BLUE, /* these three only tell series apart */
+    STYLE_CYAN,
+    STYLE_MAGENTA,
+    STYLE_SELECTED, /* this and the rest have a background */
+    STYLE_BADGE,
+    STYLE_BADGE_GOOD,
+    STYLE_BADGE_WARN,
+    STYLE_BADGE_BAD,
+    STYLE_COUNT
+};
