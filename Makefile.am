@@ -40,6 +40,9 @@ include src/model/module.am
 include src/feed/module.am
 include src/out/module.am
 include src/tui/module.am
+include src/profile/module.am
+include src/out/profile/module.am
+include src/tui/profile/module.am
 
 include bench/module.am
 
@@ -50,3 +53,4 @@ include tests/base/module.am
 include tests/model/module.am
 include tests/feed/module.am
 include tests/tui/module.am
+include tests/profile/module.am

@@ -13,7 +13,7 @@
 #include "base/clock.h"
 #include "base/figure.h"
 
-PRINTF_LIKE(1) static struct label label_of(const char *format, ...)
+struct label label_of(const char *format, ...)
 {
     struct label label;
     va_list arguments;

@@ -4,10 +4,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/error.h"
+
 /* Returned by value, so that a call fits in an argument list: format_count(n).text. */
 struct label {
     char text[32];
 };
+
+/* What does not fit is cut off. */
+struct label label_of(const char *format, ...) PRINTF_LIKE(1);
 
 struct label format_exact(int64_t count);          /* 1,234,567 */
 struct label format_count(int64_t count);          /* 9999, 16.4k, 1.2M: at most 5 columns */

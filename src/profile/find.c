@@ -1,0 +1,250 @@
+#include "profile/find.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <sys/stat.h>
+
+#include "base/format.h"
+#include "base/text.h"
+#include "profile/read/parser.h"
+#include "profile/read/unpacker.h"
+
+#define ROOT_PREFIX "OPPROF_"
+#define BLOCKS_NAME "visualize_data.bin"
+#define CORE_FOLDER "core[0-9]*.*core*"
+
+enum {
+    DEPTH_LIMIT = 6, /* OPPROF_x/device0/kernel/0/simulator/core0.veccore0 */
+    PROFILE_LIMIT = 65536,
+    GLANCE_LIMIT = 4096, /* entries that profile_recognise() looks at */
+};
+
+static bool matches(const char *pattern, const char *name)
+{
+    return fnmatch(pattern, name, 0) == 0;
+}
+
+/* Cuts the last name off a path, and returns it. */
+static const char *pop_name(char *path)
+{
+    char *const slash = strrchr(path, '/');
+    if (!slash)
+        return "";
+    *slash = '\0';
+    return slash + 1;
+}
+
+/* Reads [deviceN/][KERNEL/LAUNCH/][simulator/][coreN.typeM] from the end of a folder's path. */
+static struct profile_origin origin_of(const char *path, bool is_folder)
+{
+    struct profile_origin origin = {
+        .path = text_copy_safe(path), .device = UNKNOWN, .launch = UNKNOWN};
+    char *const place = realpath(path, NULL);
+    if (!place)
+        return origin;
+    const bool trusted = is_folder || strstr(place, "/" ROOT_PREFIX);
+    if (!is_folder)
+        pop_name(place);
+    const char *name = pop_name(place);
+    if (matches(CORE_FOLDER, name)) {
+        origin.core = text_copy_safe(name);
+        name = pop_name(place);
+    }
+    if (strcmp(name, "simulator") == 0)
+        name = pop_name(place);
+    int64_t number = 0;
+    if (trusted && parse_count(name, &number)) {
+        origin.launch = number;
+        origin.kernel = text_copy_safe(pop_name(place));
+        name = pop_name(place);
+    }
+    if (trusted && text_starts_with(name, "device") &&
+        parse_count(name + strlen("device"), &number))
+        origin.device = number;
+    free(place);
+    return origin;
+}
+
+static char *join(const char *folder, const char *name)
+{
+    return memory_format("%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
+}
+
+static int is_worth_a_look(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.' && strcmp(entry->d_name, "dump") != 0;
+}
+
+static bool list_folder(const char *folder, text_lines *names)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(folder, &entries, is_worth_a_look, versionsort);
+    for (int i = 0; i < count; i++) {
+        ARRAY_PUSH(names, memory_copy_text(entries[i]->d_name));
+        free(entries[i]);
+    }
+    free(entries);
+    return count >= 0;
+}
+
+/* Takes the path over. */
+static void add_file(struct found_profile *profile, char *path, bool is_spare_trace)
+{
+    struct stat status;
+    const int64_t size = stat(path, &status) == 0 ? status.st_size : 0;
+    ARRAY_PUSH(&profile->files, (struct profile_file){path, size, is_spare_trace});
+}
+
+/* The first name that matches, so that x.gz is left out if x is there. */
+static void add_first(struct found_profile *profile, const char *folder, const text_lines *names,
+                      const char *wanted)
+{
+    ARRAY_EACH (name, names) {
+        if (text_starts_with(*name, wanted) &&
+            (!(*name)[strlen(wanted)] || strcmp(*name + strlen(wanted), ".gz") == 0)) {
+            add_file(profile, join(folder, *name), profile->files.count > 0);
+            return;
+        }
+    }
+}
+
+/* True if the folder's own files hold the timeline of all its cores. */
+static bool add_folder_files(const char *folder, const text_lines *names, found_profiles *found)
+{
+    struct found_profile profile = {0};
+    add_first(&profile, folder, names, BLOCKS_NAME);
+    add_first(&profile, folder, names, "trace.json");
+    const bool covers_cores = profile.files.count > 0;
+    ARRAY_EACH (name, names) {
+        if (matches("memory_info*.json", *name) || matches("memory_info*.json.gz", *name))
+            add_file(&profile, join(folder, *name), false);
+    }
+    if (profile.files.count > 0) {
+        profile.origin = origin_of(folder, true);
+        ARRAY_PUSH(found, profile);
+    }
+    return covers_cores;
+}
+
+/* Links to folders are not followed, so that no launch is listed twice. */
+static bool is_real_folder(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than DEPTH_LIMIT
+static void search(const char *folder, int depth, found_profiles *found)
+{
+    text_lines names = {0};
+    if (!list_folder(folder, &names)) {
+        /* Opening it as a file fails the same way, and is reported like any file that fails. */
+        struct found_profile unreadable = {.origin = origin_of(folder, true)};
+        add_file(&unreadable, memory_copy_text(folder), false);
+        ARRAY_PUSH(found, unreadable);
+        return;
+    }
+    const bool covers_cores = add_folder_files(folder, &names, found);
+    ARRAY_EACH (name, &names) {
+        char *const path = join(folder, *name);
+        const bool repeats_parent = covers_cores && matches(CORE_FOLDER, *name);
+        if (depth < DEPTH_LIMIT && found->count <= PROFILE_LIMIT && !repeats_parent &&
+            is_real_folder(path))
+            search(path, depth + 1, found);
+        free(path);
+    }
+    text_lines_free(&names);
+}
+
+bool profile_find(const char *path, found_profiles *found, struct error *error)
+{
+    struct stat status = {0};
+    if (strcmp(path, "-") != 0 && stat(path, &status) != 0)
+        return error_set(error, "%s: %s", path, strerror(errno));
+    if (!S_ISDIR(status.st_mode)) {
+        struct found_profile profile = {.origin = origin_of(path, false)};
+        add_file(&profile, memory_copy_text(path), false);
+        ARRAY_PUSH(found, profile);
+        return true;
+    }
+    const size_t before = found->count;
+    search(path, 0, found);
+    if (found->count > PROFILE_LIMIT)
+        return error_set(error, "%s: over the limit of 65,536 profiles", path);
+    if (found->count == before)
+        return error_set(error,
+                         "%s: no visualize_data.bin, trace.json or memory_info.json in this "
+                         "folder, or up to %d levels below it",
+                         path, DEPTH_LIMIT);
+    return true;
+}
+
+void found_profiles_free(found_profiles *found)
+{
+    ARRAY_EACH (profile, found) {
+        profile_origin_free(&profile->origin);
+        ARRAY_EACH (file, &profile->files)
+            free(file->path);
+        ARRAY_FREE(&profile->files);
+    }
+    ARRAY_FREE(found);
+}
+
+static bool recognise_file(const char *path)
+{
+    struct error ignored;
+    struct json_slice start = {"", 0};
+    struct unpacker *const unpacker = unpacker_open(path, &ignored);
+    if (unpacker)
+        unpacker_read(unpacker, &start, &ignored);
+    const bool is_profile = profile_parser_recognise(start.start, start.length);
+    unpacker_close(unpacker);
+    return is_profile;
+}
+
+struct glance {
+    int entries_seen;
+    bool saw_profile;
+    bool saw_run;
+};
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than DEPTH_LIMIT
+static void glance_at(const char *folder, int depth, struct glance *glance)
+{
+    text_lines names = {0};
+    list_folder(folder, &names);
+    ARRAY_EACH (name, &names) {
+        if (glance->saw_run || ++glance->entries_seen > GLANCE_LIMIT)
+            break;
+        char *const path = join(folder, *name);
+        glance->saw_run = text_starts_with(*name, "scope_stats");
+        if (text_starts_with(*name, BLOCKS_NAME) || text_starts_with(*name, ROOT_PREFIX))
+            glance->saw_profile = true;
+        else if (depth < DEPTH_LIMIT && is_real_folder(path))
+            glance_at(path, depth + 1, glance);
+        free(path);
+    }
+    text_lines_free(&names);
+}
+
+/* A folder that holds runs as well as profiles is opened for its runs. */
+static bool recognise_folder(const char *path)
+{
+    struct glance glance = {0};
+    char *const place = realpath(path, NULL);
+    glance.saw_profile = place && strstr(place, "/" ROOT_PREFIX);
+    free(place);
+    glance_at(path, 0, &glance);
+    return glance.saw_profile && !glance.saw_run;
+}
+
+bool profile_recognise(const char *path)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0 || stat(path, &status) != 0)
+        return false;
+    if (S_ISDIR(status.st_mode))
+        return recognise_folder(path);
+    return S_ISREG(status.st_mode) && recognise_file(path);
+}

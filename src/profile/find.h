@@ -1,0 +1,25 @@
+/* Finds profiles: in a file of any name, or in the folders that `msprof op` writes. */
+#pragma once
+
+#include "profile/profile.h"
+
+struct profile_file {
+    char *path;
+    int64_t size;
+    bool is_spare_trace; /* lies beside a visualize_data.bin, which may hold the same timeline */
+};
+
+/* The files of one launch. */
+struct found_profile {
+    struct profile_origin origin;
+    ARRAY(struct profile_file) files;
+};
+
+typedef ARRAY(struct found_profile) found_profiles;
+
+/* Adds what is at `path`. A file is taken at its word; a folder with no profile is an error. */
+bool profile_find(const char *path, found_profiles *found, struct error *error);
+void found_profiles_free(found_profiles *found);
+
+/* Whether this is a profile, by its content, or a folder of them. It leaves a pipe unread. */
+bool profile_recognise(const char *path);

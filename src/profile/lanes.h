@@ -1,0 +1,52 @@
+/* A kernel's timeline: one lane for each pipe of each core. Times are microseconds. */
+#pragma once
+
+#include "profile/pool.h"
+#include "profile/spread.h"
+#include "profile/track.h"
+
+struct lane {
+    char *core;
+    char *pipe;
+    struct track work;
+    struct track waits; /* for a flag: the pipe is idle meanwhile */
+};
+
+struct trace_counter {
+    char *name;
+    size_t samples;
+    double sum;
+    double max;
+};
+
+struct lanes {
+    ARRAY(struct lane) lanes; /* by core, then as data flows: load, compute, store, the rest */
+    ARRAY(struct trace_counter) counters;
+    double start;
+    double end;
+    size_t event_count;
+    struct pool names;     /* JSON strings without their quotes, undecoded */
+    struct pool arguments; /* three such strings, with a NUL after each: address, code, detail */
+};
+
+/* An interval in words. A part that it lacks is "". */
+struct interval_text {
+    char *name;
+    char *address;
+    char *code;
+    char *detail;
+};
+
+void lanes_sort(struct lanes *lanes);
+void lanes_free(struct lanes *lanes);
+
+/* From the first start to the last end. */
+double lanes_length(const struct lanes *lanes);
+
+/* The union of a track's intervals, as a fraction of that length. */
+double lanes_share(const struct lanes *lanes, const struct track *track);
+
+size_t lane_event_count(const struct lane *lane);
+
+struct interval_text lanes_describe(const struct lanes *lanes, const struct interval *interval);
+void interval_text_free(struct interval_text *text);

@@ -1,0 +1,167 @@
+#include "profile/read/parser.h"
+
+#include <inttypes.h>
+
+#include "profile/read/container.h"
+
+#define NOT_A_PROFILE                                                                              \
+    "not an operator profile: expected visualize_data.bin, trace.json or memory_info.json"
+
+enum file_kind {
+    KIND_UNDECIDED,
+    KIND_BLOCKS,
+    KIND_JSON,
+};
+
+struct profile_parser {
+    struct profile *profile;
+    int64_t size;
+    enum file_kind kind;
+    struct buffer start; /* held until the kind is decided */
+    struct container container;
+    struct json_stream document;
+    struct trace_reader *trace; /* belongs to one of those two */
+};
+
+struct profile_parser *profile_parser_new(struct profile *profile, int64_t size)
+{
+    struct profile_parser *const parser = memory_new(1, sizeof *parser);
+    parser->profile = profile;
+    parser->size = size;
+    return parser;
+}
+
+void profile_parser_free(struct profile_parser *parser)
+{
+    if (!parser)
+        return;
+    buffer_free(&parser->start);
+    container_close(&parser->container);
+    json_stream_close(&parser->document);
+    free(parser);
+}
+
+static bool pass_on(struct profile_parser *parser, const char *bytes, size_t length,
+                    struct error *error)
+{
+    if (parser->kind == KIND_BLOCKS)
+        return container_add(&parser->container, bytes, length, error);
+    json_stream_add(&parser->document, bytes, length);
+    return true;
+}
+
+static bool decide_kind(struct profile_parser *parser, struct error *error)
+{
+    const struct buffer *const start = &parser->start;
+    if (start->length == 0)
+        return error_set(error, "the file is empty");
+    if (start->length >= BLOCK_HEADER_SIZE && container_is_header(start->bytes)) {
+        parser->kind = KIND_BLOCKS;
+        container_open(&parser->container, parser->profile, (uint64_t)parser->size);
+    } else if (memcmp(start->bytes, "\xff\xfe", 2) == 0 ||
+               memcmp(start->bytes, "\xfe\xff", 2) == 0) {
+        return error_set(error, "the file is UTF-16; convert it with `iconv -f UTF-16 -t UTF-8`");
+    } else {
+        parser->kind = KIND_JSON;
+        json_stream_open(&parser->document, parser->profile, NULL, 0);
+    }
+    return pass_on(parser, start->bytes, start->length, error);
+}
+
+bool profile_parser_add(struct profile_parser *parser, const char *bytes, size_t length,
+                        struct error *error)
+{
+    if (parser->kind != KIND_UNDECIDED)
+        return pass_on(parser, bytes, length, error);
+    buffer_add(&parser->start, bytes, length);
+    return parser->start.length < BLOCK_HEADER_SIZE || decide_kind(parser, error);
+}
+
+bool profile_parser_wants_more(const struct profile_parser *parser)
+{
+    return !parser->container.lost && parser->document.state <= STREAM_WHOLE;
+}
+
+/* Unlike a block, a file of JSON is all that there is, so what came before a fault is kept. */
+static bool end_json(struct profile_parser *parser, struct error *error)
+{
+    struct json_stream *const document = &parser->document;
+    json_stream_end(document);
+    if (document->state != STREAM_REFUSED)
+        json_stream_keep(document);
+    if (document->state == STREAM_REFUSED)
+        return error_set(error, "%s", document->cause.text);
+    const uint64_t length = document->offset + document->pending.length;
+    if (!document->section) {
+        if (document->state == STREAM_IN_OBJECT)
+            return error_set(error, "the JSON is cut short at byte %" PRIu64 ", before any record",
+                             length);
+        return error_set(error, NOT_A_PROFILE);
+    }
+    if (document->state == STREAM_DAMAGED) {
+        profile_note(parser->profile, "%s; the rest of the %s is skipped", document->cause.text,
+                     document->section->title);
+    } else if (document->state != STREAM_WHOLE) {
+        profile_note(parser->profile, "the %s is cut short at byte %" PRIu64,
+                     document->section->title, length);
+        parser->profile->cut_at = (int64_t)length;
+    }
+    parser->trace = document->trace;
+    return true;
+}
+
+bool profile_parser_end(struct profile_parser *parser, struct error *error)
+{
+    if (parser->kind == KIND_UNDECIDED && !decide_kind(parser, error))
+        return false;
+    if (parser->kind == KIND_JSON)
+        return end_json(parser, error);
+    container_end(&parser->container);
+    parser->trace = parser->container.trace;
+    return true;
+}
+
+bool profile_parser_finish_step(struct profile_parser *parser)
+{
+    if (parser->trace && !trace_reader_finish_step(parser->trace))
+        parser->trace = NULL;
+    return parser->trace != NULL;
+}
+
+void profile_parser_summarise(struct profile *profile)
+{
+    ARRAY_EACH (sheet, &profile->memory_tables.sheets)
+        cache_add_sheet(&profile->cache, sheet);
+    const struct sheet *const l2 = sheets_find(&profile->paths, L2_SHEET);
+    if (l2 && profile->cache.rows.count == 0)
+        cache_add_sheet(&profile->cache, l2);
+    hot_spots_summarise(&profile->hot_spots);
+}
+
+static bool has_key(struct json_slice object, const char *const *keys)
+{
+    struct member_scan scan = scan_members(object);
+    for (bool more = !scan.broken; more;) {
+        more = scan_next_member(&scan); /* a value that is cut off still leaves its key */
+        for (const char *const *key = keys; *key; key++) {
+            if (scan_equals(scan.key, *key))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool profile_parser_recognise(const char *bytes, size_t length)
+{
+    static const char *const DOCUMENT_KEYS[] = {"traceEvents", "profilingType", "Record", NULL};
+    static const char *const EVENT_KEYS[] = {"ph", NULL};
+    if (length >= BLOCK_HEADER_SIZE && container_is_header(bytes))
+        return true;
+    const char *const end = bytes + length;
+    const char *at = scan_space(json_stream_skip_mark(bytes, end), end);
+    const bool is_list = at < end && *at == '[';
+    if (is_list)
+        at = scan_space(at + 1, end);
+    return has_key((struct json_slice){at, (size_t)(end - at)},
+                   is_list ? EVENT_KEYS : DOCUMENT_KEYS);
+}

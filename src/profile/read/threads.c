@@ -1,0 +1,206 @@
+#include "profile/read/threads.h"
+
+#include <strings.h>
+
+#include "base/text.h"
+
+enum {
+    THREAD_LIMIT = 65536,
+    KEY_BUDGET = 16 << 20,
+    PAIRING_REACH = 64, /* how many open B events an E looks through for its own name */
+};
+
+/* In a trace of one core, a process is a pipe, and its threads only keep overlaps apart. */
+static const struct {
+    const char *id;
+    const char *name;
+} PIPES[] = {{"10", "SCALAR"},   {"20", "SCALARLDST"}, {"30", "VECTOR"},     {"40", "CUBE"},
+             {"50", "MTE1"},     {"60", "MTE2"},       {"70", "MTE3"},       {"80", "FIXP"},
+             {"90", "FLOWCTRL"}, {"100", "ALL"},       {"110", "CACHEMISS"}, {"120", "USERMARK"}};
+
+struct trace_thread *trace_threads_find(struct trace_threads *threads, struct json_slice pid,
+                                        struct json_slice tid, struct error *error)
+{
+    struct buffer *const key = &threads->key;
+    buffer_clear(key);
+    buffer_add(key, &pid.length, sizeof pid.length);
+    buffer_add(key, pid.start, pid.length);
+    buffer_add(key, tid.start, tid.length);
+    const uint32_t entry = pool_add(&threads->thread_keys, key->bytes, key->length, KEY_BUDGET);
+    if (entry >= THREAD_LIMIT) {
+        error_format(error, "over the limit of 65,536 lanes, or of 16 MiB for their names");
+        return NULL;
+    }
+    if (entry == threads->threads.count) {
+        const uint32_t process =
+            pool_add(&threads->process_keys, pid.start, pid.length, UINT32_MAX);
+        if (process == threads->processes.count)
+            ARRAY_PUSH(&threads->processes, (struct trace_process){.id = scan_decode(pid)});
+        ARRAY_PUSH(&threads->threads,
+                   (struct trace_thread){.process = process, .id = scan_decode(tid)});
+    }
+    return &threads->threads.items[entry];
+}
+
+void trace_thread_add(struct trace_thread *thread, const struct lanes *lanes,
+                      struct interval interval)
+{
+    const bool waits = strncasecmp(pool_text(&lanes->names, interval.name), "WAIT_", 5) == 0;
+    struct track *const track = waits ? &thread->waits : &thread->work;
+    ARRAY_PUSH(&track->intervals, interval);
+}
+
+static int compare_marks(const void *left, const void *right)
+{
+    const struct trace_mark *const a = left;
+    const struct trace_mark *const b = right;
+    if (a->pair != b->pair)
+        return a->pair < b->pair ? -1 : 1;
+    if (a->time != b->time)
+        return a->time < b->time ? -1 : 1;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+void trace_threads_sort_marks(struct trace_threads *threads, struct sorter *sorter)
+{
+    ARRAY_EACH (thread, &threads->threads)
+        sorter_add(sorter, (struct sorter_range){(char *)thread->marks.items, thread->marks.count,
+                                                 sizeof(struct trace_mark), compare_marks});
+}
+
+static bool is_end(const struct trace_mark *mark)
+{
+    return mark->order & 1;
+}
+
+/* The latest of the open marks with this name; failing that, the latest. */
+static size_t find_begin(const struct trace_mark *open, size_t count, uint32_t name)
+{
+    for (size_t back = 1; back <= count && back <= PAIRING_REACH; back++) {
+        if (open[count - back].name == name)
+            return count - back;
+    }
+    return count - 1;
+}
+
+/* Returns how many marks are left over. The open ones are stacked at the front of the array. */
+static size_t pair_marks(struct trace_thread *thread, const struct lanes *lanes)
+{
+    struct trace_mark *const marks = thread->marks.items;
+    size_t unpaired = thread->marks.count;
+    size_t open = 0;
+    for (size_t i = 0; i < thread->marks.count; i++) {
+        const struct trace_mark mark = marks[i];
+        /* An E that found nothing open waits for a B at the same instant, and no longer. */
+        const bool end_waits = open > 0 && is_end(&marks[0]);
+        if (open > 0 && (marks[0].pair != mark.pair || (end_waits && marks[0].time != mark.time)))
+            open = 0;
+        if (open == 0 || is_end(&mark) == is_end(&marks[0])) {
+            marks[open++] = mark;
+            continue;
+        }
+        const size_t other = find_begin(marks, open, mark.name);
+        const struct trace_mark *const begin = is_end(&mark) ? &marks[other] : &mark;
+        trace_thread_add(thread, lanes,
+                         (struct interval){begin->time, mark.time, begin->name, begin->arguments});
+        array_remove(marks, &open, other, 1, sizeof mark);
+        unpaired -= 2;
+    }
+    ARRAY_FREE(&thread->marks);
+    return unpaired;
+}
+
+static bool is_number(const char *text)
+{
+    return *text && !text[strspn(text, "0123456789")];
+}
+
+static const char *pipe_named_by(const struct trace_process *process)
+{
+    for (size_t i = 0; i < COUNT_OF(PIPES); i++) {
+        if (process->title ? strcasecmp(process->title, PIPES[i].name) == 0
+                           : strcmp(process->id, PIPES[i].id) == 0)
+            return PIPES[i].name;
+    }
+    return NULL;
+}
+
+static bool shows_one_core(const struct trace_threads *threads)
+{
+    bool has_pipe = false;
+    ARRAY_EACH (thread, &threads->threads) {
+        const struct trace_process *const process = &threads->processes.items[thread->process];
+        if (is_number(process->id) && is_number(thread->id) && pipe_named_by(process))
+            has_pipe = true;
+        else if (process->title && text_starts_with(process->title, "core"))
+            return false;
+    }
+    return has_pipe;
+}
+
+static void move_intervals(struct track *to, struct track *from)
+{
+    if (to->intervals.count < from->intervals.count) {
+        const struct track smaller = *to;
+        *to = *from;
+        *from = smaller;
+    }
+    ARRAY_EACH (interval, &from->intervals)
+        ARRAY_PUSH(&to->intervals, *interval);
+    track_free(from);
+}
+
+static struct lane *lane_named(struct lanes *lanes, struct pool *keys, const char *core,
+                               const char *pipe)
+{
+    char *const key = memory_format("%.256s\n%.256s", core, pipe);
+    const uint32_t entry = pool_add(keys, key, strlen(key), UINT32_MAX);
+    free(key);
+    if (entry == lanes->lanes.count)
+        ARRAY_PUSH(&lanes->lanes, (struct lane){.core = memory_format("%.256s", core),
+                                                .pipe = memory_format("%.256s", pipe)});
+    return &lanes->lanes.items[entry];
+}
+
+void trace_threads_make_lanes(struct trace_threads *threads, struct lanes *lanes, const char *core)
+{
+    const bool one_core = shows_one_core(threads);
+    struct pool keys = {0};
+    ARRAY_EACH (thread, &threads->threads) {
+        threads->unpaired_count += pair_marks(thread, lanes);
+        if (thread->work.intervals.count + thread->waits.intervals.count == 0)
+            continue;
+        const struct trace_process *const process = &threads->processes.items[thread->process];
+        const char *outer = process->title ? process->title : process->id;
+        const char *inner = thread->title ? thread->title : thread->id;
+        if (one_core && is_number(process->id)) {
+            const char *const pipe = pipe_named_by(process);
+            inner = pipe ? pipe : outer;
+            outer = core ? core : "core";
+        }
+        struct lane *const lane = lane_named(lanes, &keys, outer, inner);
+        move_intervals(&lane->work, &thread->work);
+        move_intervals(&lane->waits, &thread->waits);
+    }
+    pool_free(&keys);
+}
+
+void trace_threads_free(struct trace_threads *threads)
+{
+    ARRAY_EACH (thread, &threads->threads) {
+        free(thread->id);
+        free(thread->title);
+        track_free(&thread->work);
+        track_free(&thread->waits);
+        ARRAY_FREE(&thread->marks);
+    }
+    ARRAY_EACH (process, &threads->processes) {
+        free(process->id);
+        free(process->title);
+    }
+    ARRAY_FREE(&threads->threads);
+    ARRAY_FREE(&threads->processes);
+    pool_free(&threads->process_keys);
+    pool_free(&threads->thread_keys);
+    buffer_free(&threads->key);
+}

@@ -1,0 +1,52 @@
+/* The threads of a Chrome trace while it is being read, and how they become lanes. */
+#pragma once
+
+#include "profile/lanes.h"
+#include "profile/read/scan.h"
+#include "profile/read/sorter.h"
+
+/* A B or an E event. Events come in any order, so these are paired only at the end. */
+struct trace_mark {
+    double time;
+    uint32_t pair;  /* a hash of its id */
+    uint32_t order; /* twice its place in the file, and one more for an E */
+    uint32_t name;
+    uint32_t arguments;
+};
+
+struct trace_thread {
+    size_t process; /* in the list of processes */
+    char *id;
+    char *title; /* from metadata, or NULL */
+    struct track work;
+    struct track waits;
+    ARRAY(struct trace_mark) marks;
+};
+
+struct trace_process {
+    char *id;
+    char *title;
+};
+
+struct trace_threads {
+    ARRAY(struct trace_process) processes;
+    ARRAY(struct trace_thread) threads;
+    struct pool process_keys; /* entry i is process i */
+    struct pool thread_keys;
+    struct buffer key;
+    size_t unpaired_count; /* marks */
+};
+
+/* Makes the thread if it is new. Fails past the limit on lanes. */
+struct trace_thread *trace_threads_find(struct trace_threads *threads, struct json_slice pid,
+                                        struct json_slice tid, struct error *error);
+
+/* Files the interval under work or waits, by its name. */
+void trace_thread_add(struct trace_thread *thread, const struct lanes *lanes,
+                      struct interval interval);
+
+void trace_threads_sort_marks(struct trace_threads *threads, struct sorter *sorter);
+
+/* Once the marks are sorted: moves every interval to a lane. `core` may be NULL. */
+void trace_threads_make_lanes(struct trace_threads *threads, struct lanes *lanes, const char *core);
+void trace_threads_free(struct trace_threads *threads);
