@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <time.h>
 
 #define MICROSECOND INT64_C(1000)
 #define MILLISECOND (1000 * MICROSECOND)
@@ -12,3 +13,6 @@ int64_t clock_now(void);
 
 /* Puts a reading of CLOCK_MONOTONIC on the axis of clock_now(). */
 int64_t clock_from_monotonic(int64_t monotonic);
+
+/* One of the system's own clocks, as it reads now. */
+int64_t clock_read(clockid_t clock);
