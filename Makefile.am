@@ -38,6 +38,7 @@ include src/module.am
 include src/base/module.am
 include src/model/module.am
 include src/feed/module.am
+include src/feed/live/module.am
 include src/out/module.am
 include src/tui/module.am
 include src/profile/module.am

@@ -29,6 +29,7 @@ const Option<uint64_t> number_options[] = {
     {"--runs", &Plan::runs, "runs in each process; 0 for no end (1)"},
     {"--records", &Plan::records, "records in a run, an even number (2000)"},
     {"--run-ms", &Plan::run_ms, "spread a run's records over this long"},
+    {"--work", &Plan::work, "compute this many steps for each record"},
     {"--linger-ms", &Plan::linger_ms, "keep a finished run's store readable this long (100)"},
     {"--gap-ms", &Plan::gap_ms, "stay idle this long after each run"},
     {"--stall-at", &Plan::stall_at, "pause as \"stalled\" after this many records"},

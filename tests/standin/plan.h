@@ -17,6 +17,7 @@ struct Plan {
     uint64_t runs = 1;
     uint64_t records = 2000;
     uint64_t run_ms = 0;
+    uint64_t work = 0;
     uint64_t linger_ms = 100;
     uint64_t gap_ms = 0;
     uint64_t stall_at = 0;

@@ -44,6 +44,14 @@ ScopeStatsRecord encode(const struct workload_record &from)
     return record;
 }
 
+// A pace that, unlike sleeping to a deadline, can't make up for time that was taken from it.
+void compute(uint64_t steps)
+{
+    static volatile uint64_t state = 1;
+    for (uint64_t step = 0; step < steps; step++)
+        state = state * 6364136223846793005 + 1;
+}
+
 void log_deadlock(const struct workload_record &last)
 {
     fprintf(stderr,
@@ -180,6 +188,7 @@ class Worker
                 device->sample(&record);
             if (!plan.no_scope_stats)
                 transport.append(encode(record));
+            compute(plan.work);
             if (index + 1 == plan.stall_at)
                 stall(transport);
             // In steps of 5 ms, which keeps a paced stand-in cheap.

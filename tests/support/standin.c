@@ -98,35 +98,46 @@ static bool read_more(struct standin *standin, int timeout_ms)
     return length > 0;
 }
 
-static bool find_event(struct standin *standin, const char *event, int timeout_ms)
+/* Returns whichever of the two it finds first, or NULL. */
+static const char *find_event(struct standin *standin, const char *event, const char *other,
+                              int timeout_ms)
 {
     for (;;) {
         const char *line = buffer_text(&standin->unread);
         const char *end = strchr(line, '\n');
         if (!end) {
             if (!read_more(standin, timeout_ms))
-                return false;
+                return NULL;
             continue;
         }
-        const bool found = text_starts_with(line, event);
+        const char *found = text_starts_with(line, event)   ? event
+                            : text_starts_with(line, other) ? other
+                                                            : NULL;
         if (found)
-            standin->last_speaker = (pid_t)strtol(line + strlen(event), NULL, 10);
+            standin->last_speaker = (pid_t)strtol(line + strlen(found), NULL, 10);
         buffer_drop_front(&standin->unread, (size_t)(end + 1 - line));
         if (found)
-            return true;
+            return found;
     }
 }
 
 bool standin_announced(struct standin *standin, const char *event)
 {
-    return find_event(standin, event, 0);
+    return find_event(standin, event, event, 0) != NULL;
+}
+
+bool standin_await_either(struct standin *standin, const char *event, const char *other)
+{
+    const char *found = find_event(standin, event, other, PATIENCE_MS);
+    if (!found)
+        fail_msg("the stand-in never said \"%s\": see %s/run.log", event, standin->directory);
+    return found == event;
 }
 
 void standin_await(struct standin *standin, const char *event, int times)
 {
     for (int i = 0; i < times; i++)
-        if (!find_event(standin, event, PATIENCE_MS))
-            fail_msg("the stand-in never said \"%s\": see %s/run.log", event, standin->directory);
+        standin_await_either(standin, event, event);
 }
 
 void standin_resume(struct standin *standin)

@@ -41,6 +41,9 @@ void standin_start(struct standin *standin, const char *options, ...) PRINTF_LIK
 bool standin_announced(struct standin *standin, const char *event);
 void standin_await(struct standin *standin, const char *event, int times);
 
+/* True if `event` comes before `other`. */
+bool standin_await_either(struct standin *standin, const char *event, const char *other);
+
 /* Ends one pause on every device. */
 void standin_resume(struct standin *standin);
 

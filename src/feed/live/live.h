@@ -9,6 +9,9 @@ struct live_options {
     pid_t pid; /* this process and its descendants; 0 for every process */
     bool once; /* send the state as it is now and be done; fail if there is nothing to read */
 
+    /* With `once`, a run that stands still is watched this long, to tell a stall from a pause. */
+    int64_t patience;
+
     /* `pid` is a job of ours: no refusal is an error, and the feed outlasts a quiet start. */
     bool own_job;
 

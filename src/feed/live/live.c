@@ -1,0 +1,244 @@
+#include "feed/live/live.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "feed/live/discovery.h"
+
+/* A run is readable for 100 ms or more, so this misses none even on a busy host. */
+#define POLL_INTERVAL (10 * MILLISECOND)
+#define IDLE_INTERVAL (20 * MILLISECOND)
+#define SLICE (4 * MILLISECOND)
+/* With `once`, no run is watched for longer than the caller's patience and this. */
+#define GRACE (300 * MILLISECOND)
+
+struct live {
+    struct target_commons commons;
+    struct discovery discovery;
+    int64_t poll_due;
+    bool reading;        /* some reader has more to do at once */
+    bool had_data;       /* some source has been readable */
+    int64_t explored_at; /* when every process had first been searched, or UNKNOWN */
+    size_t turn;         /* the target that searches first */
+    char activity[160];
+    double percent;
+};
+
+/* How things stand over all targets. */
+struct survey {
+    int sources;
+    int runs;
+    int undecided; /* runs that have neither moved nor been read to their end */
+    int with_data;
+    const struct target *searching; /* and no runner is known in it yet */
+    const struct target *without_runner;
+    const struct target *refused;
+    const char *problem;
+    bool unsearched;
+    double percent;
+};
+
+static void survey_reader(struct survey *survey, const struct reader *reader)
+{
+    const struct live_run *run = reader->run;
+    survey->sources += reader->announced;
+    survey->runs += run != NULL;
+    survey->undecided += run && !run->has_moved;
+    if (reader->info.sight == SIGHT_STATS_OFF && !reader->device.layout)
+        survey->problem = reader->info.problem;
+    else
+        survey->with_data += reader->announced;
+}
+
+static struct survey take_survey(const struct live *live)
+{
+    struct survey survey = {.percent = -1};
+    ARRAY_EACH (each, &live->discovery.targets) {
+        const struct target *target = *each;
+        if (target->refusal && !survey.refused)
+            survey.refused = target;
+        ARRAY_EACH (reader, &target->readers)
+            survey_reader(&survey, *reader);
+        ARRAY_EACH (runtime, &target->runtimes) {
+            if (!(*runtime)->model.layout || target->gone)
+                continue;
+            survey.unsearched |= !(*runtime)->searched;
+            survey.without_runner = target;
+            if ((*runtime)->search && target->readers.count == 0) {
+                survey.searching = target;
+                survey.percent = search_percent((*runtime)->search);
+            }
+        }
+    }
+    return survey;
+}
+
+static void note_activity(struct live *live, const struct survey *survey)
+{
+    char *text = live->activity;
+    const size_t room = sizeof live->activity;
+    const int root = (int)live->discovery.root;
+    live->percent = survey->percent;
+    if (survey->searching)
+        snprintf(text, room, "searching the memory of process %d",
+                 (int)survey->searching->process.pid);
+    else if (survey->sources > 0 || survey->refused)
+        *text = '\0';
+    else if (survey->without_runner)
+        snprintf(text, room, "waiting for process %d to open a device",
+                 (int)survey->without_runner->process.pid);
+    else if (root != 0)
+        snprintf(text, room, "waiting for process %d or a descendant to load the runtime", root);
+    else
+        snprintf(text, room, "waiting for a runtime process%s",
+                 live->discovery.unreadable > 0 ? " that this user may read" : "");
+}
+
+static bool explain_refusal(const struct target *target, struct error *error)
+{
+    return error_set(error, "process %d: %s", (int)target->process.pid, target->refusal);
+}
+
+static bool explain_nothing(const struct live *live, const struct survey *survey,
+                            struct error *error)
+{
+    if (survey->problem)
+        return error_set(error, "%s", survey->problem);
+    if (survey->refused)
+        return explain_refusal(survey->refused, error);
+    if (survey->without_runner)
+        return error_set(error,
+                         "process %d has loaded the runtime but has no device open; try again "
+                         "once the job is running",
+                         (int)survey->without_runner->process.pid);
+    if (live->discovery.root != 0)
+        return error_set(error,
+                         "process %d is not the runtime: neither it nor a descendant has "
+                         "loaded " RUNTIME_LIBRARY "; run scopetop without -p to find one that has",
+                         (int)live->discovery.root);
+    return error_set(error,
+                     "no process %shas loaded the runtime (" RUNTIME_LIBRARY "); start a job, or "
+                     "name a file to read",
+                     live->discovery.unreadable > 0 ? "that this user may read " : "");
+}
+
+static bool has_seen_enough(struct live *live, const struct survey *survey)
+{
+    const int64_t now = clock_now();
+    if (!figure_known(live->explored_at)) {
+        if (live->discovery.rounds == 0 || survey->unsearched)
+            return false;
+        live->explored_at = now;
+    }
+    return (survey->undecided == 0 && !live->reading) || survey->with_data == 0 ||
+           (now - live->explored_at > live->commons.options.patience + GRACE &&
+            (!live->reading || survey->undecided == 0));
+}
+
+/* FEED_WAITING unless it is time to stop. */
+static enum feed_state conclude(struct live *live, const struct survey *survey, struct error *error)
+{
+    const struct live_options *options = &live->commons.options;
+    const bool over =
+        options->once ? has_seen_enough(live, survey) : !discovery_has_processes(&live->discovery);
+    live->had_data |= options->once ? survey->with_data > 0 && over : survey->sources > 0;
+    if (options->own_job)
+        return over ? FEED_DONE : FEED_WAITING;
+
+    /* Waiting would not help the very process that was asked for. */
+    const struct target *refused = survey->refused;
+    if (refused && refused->process.pid == live->discovery.root && !live->had_data &&
+        !live->discovery.in_round && !survey->without_runner && !explain_refusal(refused, error))
+        return FEED_FAILED;
+    if (!over)
+        return FEED_WAITING;
+    return live->had_data || explain_nothing(live, survey, error) ? FEED_DONE : FEED_FAILED;
+}
+
+static bool search_targets(struct live *live, int64_t deadline)
+{
+    const size_t count = live->discovery.targets.count;
+    bool searching = false;
+    live->turn++;
+    for (size_t i = 0; i < count; i++) {
+        struct target *target = live->discovery.targets.items[(live->turn + i) % count];
+        const size_t readers = target->readers.count;
+        searching |= target_search(target, deadline);
+        live->reading |= target->readers.count > readers;
+    }
+    return searching;
+}
+
+static void poll_targets(struct live *live)
+{
+    live->reading = false;
+    ARRAY_EACH (target, &live->discovery.targets)
+        live->reading |= target_poll(*target);
+}
+
+static enum feed_state step(void *self, struct feed_wait *wait, struct error *error)
+{
+    struct live *live = self;
+    const int64_t now = live->commons.outlet.now = clock_now();
+    bool busy = discovery_step(&live->discovery, now + SLICE);
+    busy |= search_targets(live, now + SLICE);
+    const bool polled = live->reading || !busy || now >= live->poll_due;
+    if (polled)
+        poll_targets(live);
+    if (live->commons.outlet.failed) {
+        *error = live->commons.outlet.error;
+        return FEED_FAILED;
+    }
+
+    const struct survey survey = take_survey(live);
+    if (polled)
+        live->poll_due = now + (survey.runs > 0 ? POLL_INTERVAL : IDLE_INTERVAL);
+    note_activity(live, &survey);
+    const enum feed_state state = conclude(live, &survey, error);
+    if (state != FEED_WAITING)
+        return state;
+    if (busy || live->reading)
+        return FEED_BUSY;
+    const int64_t due = live->discovery.targets.count ? live->poll_due : live->discovery.round_due;
+    wait->delay = figure_max(due - clock_now(), MILLISECOND);
+    return FEED_WAITING;
+}
+
+static void describe(const void *self, struct feed_progress *progress)
+{
+    const struct live *live = self;
+    *progress = (struct feed_progress){*live->activity ? live->activity : NULL, live->percent};
+}
+
+static void close_feed(void *self)
+{
+    struct live *live = self;
+    discovery_close(&live->discovery);
+    library_cache_free(&live->commons.libraries);
+    prefixes_free(&live->commons.prefixes);
+    free(live);
+}
+
+static const struct feed_ops LIVE_FEED = {step, describe, close_feed};
+
+bool live_feed_open(const struct live_options *options, struct sink sink, struct feed *feed,
+                    struct error *error)
+{
+    char host[256] = "";
+    gethostname(host, sizeof host - 1);
+    struct live *live = memory_new(1, sizeof *live);
+    live->commons = (struct target_commons){.options = *options,
+                                            .outlet = {.sink = sink},
+                                            .host_identity = hash_text(HASH_START, host),
+                                            .opened = clock_now()};
+    live->explored_at = UNKNOWN;
+    live->percent = -1;
+    if (!discovery_open(&live->discovery, &live->commons, error)) {
+        close_feed(live);
+        return false;
+    }
+    *feed = (struct feed){&LIVE_FEED, live};
+    return true;
+}

@@ -1,0 +1,297 @@
+#include "feed/live/live_run.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "feed/live/store.h"
+
+#define LEVELS_INTERVAL (50 * MILLISECOND)
+#define SETTLING_TIME (50 * MILLISECOND)
+/* A finished run's store stays readable for about this long. */
+#define LINGER_TIME (100 * MILLISECOND)
+
+enum {
+    COPY_ELEMENTS = 1024,
+    COPIES_PER_SAMPLE = 8,
+};
+
+/* Shared by all runs: there is one thread, and nothing stays here between calls. */
+static uint8_t scratch[COPY_ELEMENTS * ELEMENT_SIZE_LIMIT];
+
+void live_run_send(struct live_run *run, struct feed_event event)
+{
+    event.source = run->source;
+    event.run = run->mark.epoch;
+    outlet_send(run->outlet, event);
+}
+
+struct live_run *live_run_begin(struct outlet *outlet, uint64_t source, const struct run_mark *mark)
+{
+    struct live_run *run = memory_new(1, sizeof *run);
+    run->outlet = outlet;
+    run->source = source;
+    run->mark = *mark;
+    run->caught_up = UNKNOWN;
+    run->scope_stats =
+        (struct watched_counters){counters_new(COLLECTOR_SCOPE_STATS), UNKNOWN, false};
+    run->dep_gen = (struct watched_counters){counters_new(COLLECTOR_DEP_GEN), UNKNOWN, false};
+    run->device.reading = run->reading_sent = reading_new();
+
+    /* A process in a time namespace of its own can seem to have started in the future. */
+    const struct run_info info = {
+        .epoch = (int64_t)mark->epoch,
+        .started = figure_known(mark->started)
+                       ? figure_min(clock_from_monotonic(mark->started), outlet->now)
+                       : UNKNOWN,
+    };
+    live_run_send(run, (struct feed_event){.kind = EVENT_RUN_BEGAN, .run_info = &info});
+    return run;
+}
+
+void live_run_free(struct live_run *run)
+{
+    if (run)
+        sequence_free(&run->sequence);
+    free(run);
+}
+
+/* True if the store has more. Its length goes to `*stored`, if it made sense. */
+static bool read_store(struct live_run *run, const struct runner *runner, int64_t *stored)
+{
+    struct sequence *sequence = &run->sequence;
+    struct store store;
+    if (!store_find(&store, runner, run->mark.epoch))
+        return false;
+    for (int i = 0; i < COPIES_PER_SAMPLE && sequence->stored < store.count; i++) {
+        const uint64_t before = sequence->stored;
+        const size_t count =
+            store_copy(&store, runner, run->mark.epoch, before, scratch, COPY_ELEMENTS);
+        if (count == 0 || !runner_is_still_at(runner, &run->mark))
+            return false;
+        sequence_take_stored(sequence, runner->layout, scratch, count);
+        if (sequence->stored != before + count)
+            return false;
+    }
+    if (sequence->stored <= store.count)
+        *stored = (int64_t)store.count;
+    return sequence->stored < store.count;
+}
+
+/* Takes what joins on to the known records from the buffers that the host has yet to collect. */
+static void read_buffers(struct live_run *run, const struct runner *runner,
+                         const struct region *region)
+{
+    struct sequence *sequence = &run->sequence;
+    for (const struct pending_buffer *buffer = region->pending;
+         buffer < region->pending + region->pending_count; buffer++) {
+        const uint64_t start = buffer->sequence * region->layout->buffer.records.count;
+        if (start < sequence->stored || start > sequence_end(sequence))
+            continue;
+        /* A buffer that is dropped is refilled under the same number. */
+        const uint64_t first = region->counters.dropped > 0 ? 0 : sequence_end(sequence) - start;
+        struct region after;
+        if (first < buffer->count && buffer->count <= COPY_ELEMENTS &&
+            region_copy(region, runner, buffer, first, scratch) &&
+            region_read(&after, runner, COLLECTOR_SCOPE_STATS, run->mark.epoch) == REGION_READ &&
+            region_kept(region, &after, buffer) && runner_is_still_at(runner, &run->mark))
+            sequence_take_buffered(sequence, runner->layout, start + first, scratch,
+                                   buffer->count - first);
+    }
+}
+
+static void overlay(struct capacities *capacities, const struct capacities *better)
+{
+    for (int i = 0; i < POOL_LIMIT; i++)
+        if (better->of[i] > 0)
+            capacities->of[i] = better->of[i];
+}
+
+static void send_capacities(struct live_run *run, const struct runner *runner,
+                            const struct capacities *of_region)
+{
+    struct capacities capacities = run->capacities;
+    if (!run->sampled)
+        runner_capacities(runner, &capacities);
+    overlay(&capacities, &run->device.capacities);
+    overlay(&capacities, of_region);
+    /* Heap counters stopped wrapping soon after records gained the dep pool. */
+    capacities.heap_wraps = !field_exists(runner->layout->record.heads[RESOURCE_DEP_POOL]);
+    if (run->sampled && memcmp(capacities.of, run->capacities.of, sizeof capacities.of) == 0)
+        return;
+    run->capacities = capacities;
+    live_run_send(run, (struct feed_event){.kind = EVENT_CAPACITIES, .capacities = &capacities});
+}
+
+static void send_records(struct live_run *run)
+{
+    const struct batch batch = sequence_release(&run->sequence);
+    if (batch.count == 0)
+        return;
+    run->has_moved |= figure_known(run->caught_up);
+    live_run_send(run, (struct feed_event){.kind = EVENT_RECORDS, .batch = &batch});
+}
+
+static int64_t device_code(const struct reading *reading)
+{
+    return reading->code > 0 ? reading->code : reading->scheduler_code;
+}
+
+static bool counters_equal(const struct counters *a, const struct counters *b)
+{
+    return a->total == b->total && a->collected == b->collected && a->dropped == b->dropped &&
+           a->buffered == b->buffered && a->queued == b->queued && a->fatal == b->fatal &&
+           a->blocking == b->blocking && a->damaged == b->damaged;
+}
+
+static void send_counters(struct live_run *run, struct watched_counters *watched,
+                          const struct counters *counters)
+{
+    const bool orchestrated = run->sequence.root_closed || run->device.reading.orchestrated ||
+                              device_code(&run->device.reading) > 0;
+    const bool changed = !counters_equal(&watched->sent, counters);
+    if (changed || !figure_known(watched->steady_since))
+        watched->steady_since = orchestrated ? run->outlet->now : UNKNOWN;
+    watched->settled =
+        !run->mark.active || (figure_known(watched->steady_since) &&
+                              run->outlet->now - watched->steady_since >= SETTLING_TIME);
+    if (!changed)
+        return;
+    watched->sent = *counters;
+    live_run_send(run, (struct feed_event){.kind = EVENT_COUNTERS, .counters = counters});
+}
+
+static bool readings_equal(const struct reading *a, const struct reading *b)
+{
+    return memcmp(a->rings, b->rings, sizeof a->rings) == 0 && a->tensormap == b->tensormap &&
+           a->completed == b->completed && a->code == b->code &&
+           a->scheduler_code == b->scheduler_code && a->stall_class == b->stall_class &&
+           a->stuck_task == b->stuck_task && a->orchestrated == b->orchestrated;
+}
+
+static void send_reading(struct live_run *run)
+{
+    if (readings_equal(&run->device.reading, &run->reading_sent))
+        return;
+    run->has_moved |= figure_known(run->caught_up);
+    run->reading_sent = run->device.reading;
+    live_run_send(run, (struct feed_event){.kind = EVENT_READING, .reading = &run->reading_sent});
+}
+
+static void read_device(struct live_run *run, const struct runner *runner, struct device device)
+{
+    struct device_state state = run->device;
+    device_read_status(&runner->remote, device, &state);
+    const bool news = device_code(&state.reading) != device_code(&run->device.reading);
+    if (run->mark.active && (news || !state.header || run->outlet->now >= run->levels_due)) {
+        run->levels_due = run->outlet->now + LEVELS_INTERVAL;
+        device_read_levels(&runner->remote, device, &state);
+        device_read_status(&runner->remote, device, &state);
+    }
+    if (device.layout && runner_is_still_at(runner, &run->mark))
+        run->device = state;
+}
+
+static void sample_dep_gen(struct live_run *run, const struct runner *runner)
+{
+    struct region region;
+    if (region_read(&region, runner, COLLECTOR_DEP_GEN, run->mark.epoch) != REGION_ABSENT &&
+        runner_is_still_at(runner, &run->mark))
+        send_counters(run, &run->dep_gen, &region.counters);
+}
+
+static bool sample_scope_stats(struct live_run *run, const struct runner *runner)
+{
+    struct sequence *sequence = &run->sequence;
+    struct region region;
+    int64_t stored = UNKNOWN;
+    const bool more = read_store(run, runner, &stored);
+    enum region_state state = region_read(&region, runner, COLLECTOR_SCOPE_STATS, run->mark.epoch);
+    if (state == REGION_READ && !more)
+        read_buffers(run, runner, &region);
+    if (state == REGION_ABSENT || !runner_is_still_at(runner, &run->mark)) {
+        state = REGION_ABSENT;
+        region.capacities = run->capacities;
+    }
+    send_capacities(run, runner, &region.capacities);
+    send_records(run);
+    if (state == REGION_ABSENT)
+        return more;
+
+    struct counters *counters = &region.counters;
+    run->sight = state == REGION_READ ? SIGHT_FULL : SIGHT_STORE_ONLY;
+    counters->collected = figure_max(stored, run->scope_stats.sent.collected);
+    counters->damaged = sequence->unreadable;
+    const int64_t placed = figure_sum((int64_t)sequence_end(sequence), counters->dropped);
+    if (figure_known(counters->total))
+        counters->total = figure_max(counters->total, placed);
+    send_counters(run, &run->scope_stats, counters);
+    if (!more && (state == REGION_HIDDEN || counters->total == placed))
+        run->caught_up = run->outlet->now;
+    return more;
+}
+
+bool live_run_sample(struct live_run *run, const struct runner *runner, struct device device)
+{
+    /* The device first, so that the records behind any error code are read in the same pass. */
+    read_device(run, runner, device);
+    bool more = false;
+    if (run->sight == SIGHT_STATS_OFF) {
+        send_capacities(run, runner, &run->capacities);
+    } else {
+        more = sample_scope_stats(run, runner);
+    }
+    if (!more)
+        send_reading(run);
+    if (run->sight == SIGHT_STATS_OFF)
+        run->caught_up = run->outlet->now;
+    sample_dep_gen(run, runner);
+    run->sampled = true;
+    run->failure_seen |= run->caught_up == run->outlet->now &&
+                         (device_code(&run->device.reading) > 0 || run->scope_stats.sent.fatal);
+    return more;
+}
+
+int64_t live_run_code(const struct live_run *run)
+{
+    const int64_t code = device_code(&run->device.reading);
+    return figure_or(run->mark.code, code > 0 ? code : UNKNOWN);
+}
+
+bool live_run_is_whole(const struct live_run *run)
+{
+    if (run->sequence.root_closed || run->sight == SIGHT_STATS_OFF)
+        return true;
+    const bool read_to_the_end =
+        figure_known(run->caught_up) && run->outlet->now - run->caught_up <= LINGER_TIME;
+    return run->sight == SIGHT_FULL &&
+           (run->failure_seen || (run->mark.code > 0 && read_to_the_end));
+}
+
+/* Counts that were still moving at the last look would show records in flight as lost. */
+static void send_last_counters(struct live_run *run)
+{
+    struct counters counters = run->dep_gen.sent;
+    if (!run->dep_gen.settled &&
+        counters.total > figure_sum(counters.collected, counters.dropped)) {
+        counters.collected = counters.buffered = counters.queued = UNKNOWN;
+        send_counters(run, &run->dep_gen, &counters);
+    }
+    counters = run->scope_stats.sent;
+    if (!run->scope_stats.settled && figure_known(counters.total)) {
+        counters.collected = (int64_t)sequence_end(&run->sequence);
+        counters.buffered = counters.queued = 0;
+        send_counters(run, &run->scope_stats, &counters);
+    }
+}
+
+void live_run_end(struct live_run *run, enum ending ending)
+{
+    if (ending == ENDING_SEEN)
+        send_last_counters(run);
+    if (run->sequence.misread > 0)
+        outlet_warn(run->outlet, "run %s: %s records were read before the device had written them",
+                    format_exact((int64_t)run->mark.epoch).text,
+                    format_exact(run->sequence.misread).text);
+    const struct run_end end = {ending, live_run_code(run)};
+    live_run_send(run, (struct feed_event){.kind = EVENT_RUN_ENDED, .run_end = &end});
+}

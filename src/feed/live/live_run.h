@@ -1,0 +1,48 @@
+/* One run as it is being read: takes what is new from its runner, and sends what has changed. */
+#pragma once
+
+#include "feed/live/device.h"
+#include "feed/live/outlet.h"
+#include "feed/live/region.h"
+#include "feed/live/sequence.h"
+
+/* A collector's counts as last sent. */
+struct watched_counters {
+    struct counters sent;
+    int64_t steady_since; /* since orchestration ended, or UNKNOWN */
+    bool settled;         /* steady for so long that what is pending will stay so */
+};
+
+struct live_run {
+    struct outlet *outlet;
+    uint64_t source;
+    struct run_mark mark;
+    struct sequence sequence;
+
+    enum sight sight;
+    bool sampled;      /* at least once, which is when `sight` is known */
+    bool has_moved;    /* since it was first read to its end */
+    bool failure_seen; /* and whatever led up to it was read afterwards */
+    int64_t caught_up; /* when nothing was last left to read, or UNKNOWN */
+
+    struct capacities capacities;
+    struct watched_counters scope_stats;
+    struct watched_counters dep_gen;
+    struct device_state device;
+    struct reading reading_sent;
+    int64_t levels_due;
+};
+
+struct live_run *live_run_begin(struct outlet *outlet, uint64_t source,
+                                const struct run_mark *mark);
+void live_run_free(struct live_run *run);
+
+/* Reads for a few milliseconds at most. True if more is waiting. */
+bool live_run_sample(struct live_run *run, const struct runner *runner, struct device device);
+
+/* Do we have every record that the run will ever have, now that it is over? */
+bool live_run_is_whole(const struct live_run *run);
+
+int64_t live_run_code(const struct live_run *run);
+void live_run_send(struct live_run *run, struct feed_event event);
+void live_run_end(struct live_run *run, enum ending ending);

@@ -1,0 +1,305 @@
+#include "feed/live/reader.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "feed/live/completion.h"
+#include "feed/live/store.h"
+
+#define TICK_INTERVAL (100 * MILLISECOND)
+#define IDLE_TICK_INTERVAL (500 * MILLISECOND)
+#define CLOCK_JUMP (5 * MILLISECOND)
+/* Building and stopping its collector keeps a run of the runtime from being shorter. */
+#define SHORTEST_RUN (100 * MILLISECOND)
+/* File times come from the kernel's tick, which is at most this long. */
+#define FILE_TIME_ERROR (10 * MILLISECOND)
+
+static const char STATS_OFF[] =
+    "scope stats are off; run the job with --enable-scope-stats, CallConfig.enable_scope_stats or "
+    "pypto's RunConfig(enable_scope_stats=True)";
+static const char HIDDEN[] = "up to 512 recent records are out of sight in device memory; "
+                             "`scopetop record --tap` can read them";
+static const char OUT_OF_REACH[] = "up to 512 recent records are out of sight in device memory";
+static const char STOPPED[] = "the process is stopped, by a signal or a debugger";
+
+static int64_t wall_offset(void)
+{
+    return clock_read(CLOCK_REALTIME) - clock_now();
+}
+
+struct reader *reader_new(struct runner runner, struct reader_host host, struct outlet *outlet,
+                          uint64_t identity, const struct source_info *info)
+{
+    struct reader *reader = memory_new(1, sizeof *reader);
+    reader->runner = runner;
+    reader->host = host;
+    reader->outlet = outlet;
+    reader->source = hash_number(identity, runner.address);
+    reader->info = *info;
+    reader->inherited_at = UNKNOWN;
+    reader->latest.started = UNKNOWN;
+    reader->wall_offset = wall_offset();
+    return reader;
+}
+
+void reader_free(struct reader *reader)
+{
+    completion_free(reader->completion);
+    live_run_free(reader->run);
+    free(reader);
+}
+
+static void send_own(struct reader *reader, struct feed_event event)
+{
+    event.source = reader->source;
+    outlet_send(reader->outlet, event);
+}
+
+static const char *problem_of(const struct reader *reader, enum sight sight)
+{
+    if (reader->stopped)
+        return STOPPED;
+    if (sight == SIGHT_STORE_ONLY)
+        return reader->runner.access == ACCESS_HOST_ADDRESS ? HIDDEN : OUT_OF_REACH;
+    return sight == SIGHT_STATS_OFF ? STATS_OFF : NULL;
+}
+
+static int64_t rank_in(const char *prefix)
+{
+    int64_t rank = UNKNOWN;
+    for (const char *at = prefix; (at = strstr(at, "/rank")); at++) {
+        char *after = NULL;
+        const long number = strtol(at + strlen("/rank"), &after, 10);
+        if (after > at + strlen("/rank") && (*after == '/' || *after == '\0'))
+            rank = figure_max(number, UNKNOWN);
+    }
+    return rank;
+}
+
+static void describe(struct reader *reader, enum sight sight)
+{
+    struct source_info *info = &reader->info;
+    const char *problem = problem_of(reader, sight);
+    const int64_t rank = rank_in(reader->prefix);
+    if (reader->announced && sight == info->sight && problem == info->problem && rank == info->rank)
+        return;
+    info->sight = sight;
+    info->problem = problem;
+    info->rank = rank;
+    reader->announced = true;
+    send_own(reader, (struct feed_event){.kind = EVENT_SOURCE_SEEN, .source_info = info});
+}
+
+/* What to expect until the region has been tried. */
+static enum sight likely_sight(const struct runner *runner)
+{
+    return runner->access == ACCESS_DEVICE_ADDRESS ||
+                   (runner->access == ACCESS_HOST_ADDRESS && runner->remote.read_hidden)
+               ? SIGHT_FULL
+               : SIGHT_STORE_ONLY;
+}
+
+static bool announce(struct reader *reader, const struct run_mark *mark)
+{
+    if (figure_known(reader->inherited_at) &&
+        !(mark->active && (!figure_known(mark->started) ||
+                           clock_from_monotonic(mark->started) >= reader->inherited_at)))
+        return false;
+    reader->info.device = runner_device(&reader->runner);
+    if (!figure_known(reader->info.device))
+        return false;
+    reader->source = hash_number(reader->source, (uint64_t)reader->info.device);
+    describe(reader, likely_sight(&reader->runner));
+    return true;
+}
+
+/* The runner takes these from a run's configuration while it prepares the run. */
+static void read_configuration(struct reader *reader)
+{
+    const struct runner *runner = &reader->runner;
+    const struct runner_layout *layout = &runner->layout->runner;
+    char path[PATH_MAX];
+    if (remote_text(&runner->remote, runner->address, &layout->output_prefix, path, sizeof path) &&
+        runner_is_still_at(runner, &reader->run->mark)) {
+        reader->host.resolve(reader->host.context, path);
+        memcpy(reader->prefix, path, sizeof path);
+    }
+    if (!reader->device.layout && runner->access == ACCESS_DEVICE_ADDRESS) {
+        if (!remote_text(&runner->remote, runner->address, &layout->device_library, path,
+                         sizeof path))
+            *path = '\0';
+        reader->device = reader->host.find_device(reader->host.context, path);
+    }
+    reader->run->sight = runner_stats_enabled(runner) ? likely_sight(runner) : SIGHT_STATS_OFF;
+    describe(reader, reader->run->sight);
+}
+
+static bool sample(struct reader *reader, const struct run_mark *mark)
+{
+    struct live_run *run = reader->run;
+    reader->latest = run->mark = *mark;
+    if (mark->active)
+        reader->last_seen = reader->outlet->now;
+    if (mark->phase == PHASE_PREPARING)
+        return false;
+    if (!run->sampled)
+        read_configuration(reader);
+    const bool more = live_run_sample(run, &reader->runner, reader->device);
+    describe(reader, run->sight);
+    return more;
+}
+
+/* When the next run began, or the latest moment at which it surely had not. */
+static int64_t next_start(const struct reader *reader)
+{
+    const uint64_t epoch = reader->run->mark.epoch;
+    struct run_mark mark;
+    switch (runner_look(&reader->runner, reader->latest.context, &mark)) {
+    case RUNNER_GONE:
+        return reader->last_seen + SHORTEST_RUN;
+    case RUNNER_PRESENT:
+        if (!mark.active && mark.epoch == reader->latest.epoch)
+            return INT64_MAX;
+        if (mark.epoch == epoch + 1 && mark.started > reader->run->mark.started)
+            return clock_from_monotonic(mark.started);
+        return reader->last_seen;
+    default:
+        return reader->last_seen;
+    }
+}
+
+/* Asked once the file is open, so that it can't be of a run that starts after the answer. */
+static bool is_runs_own(const struct reader *reader, const struct completion *completion)
+{
+    const struct live_run *run = reader->run;
+    const int64_t offset = wall_offset();
+    const int64_t written = completion_written(completion) - offset;
+    const int64_t started = figure_known(run->mark.started)
+                                ? clock_from_monotonic(run->mark.started)
+                                : reader->first_seen;
+    /* With no records to compare, the time alone has to decide. */
+    const int64_t margin = run->sequence.sent > 0 ? 0 : FILE_TIME_ERROR;
+    return llabs(offset - reader->wall_offset) < CLOCK_JUMP && written >= started &&
+           written < next_start(reader) - margin &&
+           !reader->host.is_shared(reader->host.context, reader->source, reader->prefix, started);
+}
+
+static struct completion *open_own_file(const struct reader *reader)
+{
+    if (!*reader->prefix || reader->host.root < 0 || reader->run->sight == SIGHT_STATS_OFF)
+        return NULL;
+    char *path = memory_format("%s/scope_stats/scope_stats.jsonl", reader->prefix);
+    struct completion *completion = completion_open(reader->host.root, path, reader->run);
+    free(path);
+    if (completion && is_runs_own(reader, completion))
+        return completion;
+    completion_free(completion);
+    return NULL;
+}
+
+static void end_run(struct reader *reader, bool completed)
+{
+    struct live_run *run = reader->run;
+    const bool died = reader->died && !figure_known(live_run_code(run));
+    live_run_end(run, completed || (live_run_is_whole(run) && !died) ? ENDING_SEEN
+                      : died                                         ? ENDING_DIED
+                                                                     : ENDING_NOT_SEEN);
+    live_run_free(run);
+    reader->run = NULL;
+    reader->wall_offset = wall_offset();
+}
+
+/* The file has what we lack: records, counters that were hidden, or proof of a proper end. */
+static void close_run(struct reader *reader)
+{
+    const struct live_run *run = reader->run;
+    if (!run->sequence.root_closed || run->sight != SIGHT_FULL || reader->died)
+        reader->completion = open_own_file(reader);
+    if (!reader->completion)
+        end_run(reader, false);
+}
+
+static void go_on_completing(struct reader *reader)
+{
+    if (completion_step(reader->completion))
+        return;
+    const bool completed = completion_apply(reader->completion, reader->run);
+    completion_free(reader->completion);
+    reader->completion = NULL;
+    end_run(reader, completed);
+}
+
+static bool is_new_run(const struct reader *reader, const struct run_mark *mark)
+{
+    if (mark->active || mark->epoch == 0)
+        return mark->active && mark->epoch != reader->latest.epoch;
+    /* It came and went between two looks. A context that is being reused has the old start. */
+    return mark->epoch > reader->latest.epoch && mark->phase == PHASE_COMPLETE &&
+           (mark->context == 0 || mark->started > reader->latest.started);
+}
+
+static enum reader_state follow(struct reader *reader, struct run_mark mark)
+{
+    /* On attaching between runs, a later build still has the last one's records. */
+    if (!mark.active && mark.context == 0 && !reader->run) {
+        mark.epoch = store_leftover_epoch(&reader->runner);
+        mark.phase = PHASE_COMPLETE;
+    }
+    if (!reader->run && is_new_run(reader, &mark)) {
+        reader->run = live_run_begin(reader->outlet, reader->source, &mark);
+        reader->first_seen = reader->last_seen = reader->outlet->now;
+    } else if (!reader->run) {
+        reader->wall_offset = wall_offset();
+        describe(reader, reader->info.sight);
+        return READER_WAITING;
+    } else if (!mark.active && mark.context == 0 && reader->run->mark.context == 0) {
+        mark = reader->run->mark;
+    }
+
+    const bool same_run = mark.epoch == reader->run->mark.epoch;
+    if (same_run && sample(reader, &mark))
+        return READER_BUSY;
+    if (same_run && mark.active)
+        return READER_WAITING;
+    close_run(reader);
+    return READER_BUSY;
+}
+
+static void tick(struct reader *reader)
+{
+    if (reader->outlet->now < reader->tick_due)
+        return;
+    reader->tick_due = reader->outlet->now + (reader->run ? TICK_INTERVAL : IDLE_TICK_INTERVAL);
+    send_own(reader, (struct feed_event){.kind = EVENT_TICK});
+}
+
+enum reader_state reader_poll(struct reader *reader)
+{
+    if (reader->completion) {
+        go_on_completing(reader);
+        return READER_BUSY;
+    }
+    struct run_mark mark;
+    const enum runner_state state =
+        reader->gone ? RUNNER_GONE : runner_look(&reader->runner, reader->latest.context, &mark);
+    if (state == RUNNER_GONE && !reader->gone) {
+        reader->gone = true;
+        reader->died = !reader->host.is_alive(reader->host.context);
+    }
+    if (reader->gone && reader->run) {
+        close_run(reader);
+        return READER_BUSY;
+    }
+    if (reader->gone) {
+        if (reader->announced)
+            send_own(reader, (struct feed_event){.kind = EVENT_SOURCE_GONE});
+        return READER_DONE;
+    }
+    if (state == RUNNER_UNCLEAR || (!reader->announced && !announce(reader, &mark)))
+        return READER_WAITING;
+    const enum reader_state result = follow(reader, mark);
+    tick(reader);
+    return result;
+}

@@ -1,0 +1,60 @@
+/* Follows one runner from run to run, as one source. It knows nothing of processes. */
+#pragma once
+
+#include <limits.h>
+
+#include "feed/live/live_run.h"
+
+/* What a reader asks of whoever owns it. */
+struct reader_host {
+    /* The simulated device that was loaded from this file ("" if unknown), or one with no layout.
+     */
+    struct device (*find_device)(void *context, const char *path);
+    /* Makes an output prefix absolute, in place. */
+    void (*resolve)(void *context, char path[PATH_MAX]);
+    /* Has another source had this prefix since then (base/clock.h)? */
+    bool (*is_shared)(void *context, uint64_t source, const char *prefix, int64_t since);
+    /* Tells a runner that was closed from one that died with its process. */
+    bool (*is_alive)(void *context);
+    void *context;
+    int root; /* the process's root directory, or -1 to read no files */
+};
+
+struct reader {
+    struct runner runner;
+    struct reader_host host;
+    struct outlet *outlet;
+    uint64_t source;
+    struct source_info info;
+    bool announced;
+    bool stopped; /* the owner sets it: the process is stopped */
+
+    /* For a copy inherited through fork, the time of the fork: it shows once it runs after that. */
+    int64_t inherited_at;
+
+    struct run_mark latest; /* of the last run that was begun */
+    struct live_run *run;   /* NULL between runs */
+    int64_t first_seen;     /* of `run`: these two are on the axis of clock_now() */
+    int64_t last_seen;
+    int64_t wall_offset; /* how far the wall clock was from that axis before the run */
+    struct device device;
+    char prefix[PATH_MAX];
+
+    struct completion *completion; /* while the run is being completed from its file */
+    bool gone;
+    bool died; /* it went with its process */
+    int64_t tick_due;
+};
+
+enum reader_state {
+    READER_WAITING,
+    READER_BUSY, /* poll it again at once */
+    READER_DONE, /* the runner has gone, and all was sent */
+};
+
+/* The strings in `info` must outlive it. `identity` is a hash that tells the process apart. */
+struct reader *reader_new(struct runner runner, struct reader_host host, struct outlet *outlet,
+                          uint64_t identity, const struct source_info *info);
+void reader_free(struct reader *reader);
+
+enum reader_state reader_poll(struct reader *reader);

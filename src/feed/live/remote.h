@@ -1,0 +1,70 @@
+/* Another process's memory, read by fields. Every read may fail, and every value may be a lie. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct remote {
+    /* All of it or nothing. */
+    bool (*read)(void *context, uint64_t address, void *out, size_t length);
+    /* A second way, for the device's pages. May be NULL. */
+    bool (*read_hidden)(void *context, uint64_t address, void *out, size_t length);
+    void *context;
+};
+
+/* Where a member lies in its object. One that this build lacks is all zeros, and reads as 0. */
+struct field {
+    uint32_t offset;
+    uint32_t size;
+    uint32_t count; /* of the last array on the way to the member, over all its dimensions */
+    uint32_t stride;
+};
+
+static inline bool field_exists(struct field field)
+{
+    return field.size != 0;
+}
+
+/* The same member of a later element of the array. */
+static inline struct field field_at(struct field field, uint32_t index)
+{
+    field.offset += index * field.stride;
+    return field;
+}
+
+/* From a local copy of the object. Unsigned, and 0 unless it lies within `length`. */
+uint64_t field_get(const uint8_t *object, size_t length, struct field field);
+
+/* The same value, as the signed member that it was. */
+int64_t field_signed(struct field field, uint64_t value);
+
+static inline bool remote_read(const struct remote *remote, uint64_t address, void *out,
+                               size_t length)
+{
+    return address != 0 && remote->read(remote->context, address, out, length);
+}
+
+bool remote_field(const struct remote *remote, uint64_t object, struct field field,
+                  uint64_t *value);
+
+struct field_request {
+    struct field field;
+    uint64_t *value;
+};
+
+/* Members of one object, in a single read when they lie close together. */
+bool remote_fields(const struct remote *remote, uint64_t object,
+                   const struct field_request *requests, size_t count);
+
+/* A std::string. */
+struct text_layout {
+    struct field bytes;
+    struct field length;
+};
+
+bool remote_text(const struct remote *remote, uint64_t object, const struct text_layout *layout,
+                 char *out, size_t room);
+
+/* The same memory, for reading the device's pages: tries `read`, and then `read_hidden`. */
+struct remote remote_with_hidden(const struct remote *remote);

@@ -1,0 +1,336 @@
+#include "feed/live/target.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "feed/live/permission.h"
+
+#define DEVICE_LIBRARY "aicpu_sim_"
+#define DEVICE_RETRY (10 * SECOND)
+
+enum {
+    READER_LIMIT = 64,
+    EPOCH_GAP_LIMIT = 1 << 30,
+};
+
+struct target *target_new(struct target_commons *commons, struct process process,
+                          const struct process_status *status)
+{
+    struct target *target = memory_new(1, sizeof *target);
+    target->commons = commons;
+    target->process = process;
+    target->status = *status;
+    /* Kept open, because a run's file is wanted most when its process has gone. */
+    target->root = openat(process.directory, "root", O_PATH | O_DIRECTORY | O_CLOEXEC);
+    target->identity =
+        hash_number(hash_number(commons->host_identity, (uint64_t)process.pid), status->started);
+    target->name = process_describe(&process, status);
+    target->settings = process_variables(&process, "PTO2_RING_");
+    const bool seen_from_its_start =
+        !status->forked && process_start_time(status) > commons->opened;
+    target->epochs.first = seen_from_its_start ? 0 : UNKNOWN;
+    return target;
+}
+
+void target_free(struct target *target)
+{
+    if (!target)
+        return;
+    ARRAY_EACH (reader, &target->readers)
+        reader_free(*reader);
+    ARRAY_EACH (runtime, &target->runtimes) {
+        runtime_close(*runtime);
+        free(*runtime);
+    }
+    ARRAY_FREE(&target->readers);
+    ARRAY_FREE(&target->runtimes);
+    process_close(&target->process);
+    if (target->root >= 0)
+        close(target->root);
+    free(target->name);
+    free(target->settings);
+    free(target->refusal);
+    free(target);
+}
+
+static struct source_info describe(const struct target *target, const char *platform)
+{
+    struct source_info info = source_info_new(SOURCE_PROCESS, target->name);
+    info.pid = target->process.pid;
+    info.platform = platform;
+    info.settings = target->settings;
+    return info;
+}
+
+void target_refuse(struct target *target, const struct error *cause)
+{
+    if (target->refusal || !process_exists(&target->process))
+        return;
+    target->refusal = memory_copy_text(cause->text);
+    struct source_info info =
+        describe(target, target->runtimes.count ? ARRAY_LAST(&target->runtimes)->platform : NULL);
+    info.sight = SIGHT_NONE;
+    info.problem = target->refusal;
+    outlet_send(&target->commons->outlet, (struct feed_event){.kind = EVENT_SOURCE_SEEN,
+                                                              .source = target->identity,
+                                                              .source_info = &info});
+}
+
+static bool read_memory(void *context, uint64_t address, void *out, size_t length)
+{
+    struct target *target = context;
+    return !target->gone && process_read(&target->process, address, out, length);
+}
+
+static bool read_hidden(void *context, uint64_t address, void *out, size_t length)
+{
+    const struct target *target = context;
+    const struct live_options *options = &target->commons->options;
+    return !target->gone &&
+           options->read_hidden(options->hidden_context, target->process.pid, address, out, length);
+}
+
+static const struct mapping *device_mapping(const struct mappings *mappings, const char *path)
+{
+    const char *name = strrchr(path, '/');
+    const struct mapping *found = NULL;
+    ARRAY_EACH (mapping, &mappings->list) {
+        if (!mapping_starts_library(mapping, name ? name + 1 : DEVICE_LIBRARY))
+            continue;
+        if (found && found->inode != mapping->inode)
+            return NULL;
+        if (!found)
+            found = mapping;
+    }
+    return found;
+}
+
+static struct device find_device(void *context, const char *path)
+{
+    struct target *target = context;
+    struct device device = {0};
+    struct mappings mappings = {0};
+    if (clock_now() < target->device_due)
+        return device;
+    process_read_mappings(&target->process, &mappings);
+    const struct mapping *mapping = device_mapping(&mappings, path);
+    struct error unimportant; /* a build without these names loses only the direct readings */
+    const struct library *library =
+        mapping ? library_load(&target->commons->libraries, LIBRARY_DEVICE, &target->process,
+                               mapping, &device.bias, &unimportant)
+                : NULL;
+    mappings_free(&mappings);
+    if (library)
+        device.layout = &library->device;
+    else
+        target->device_due = clock_now() + DEVICE_RETRY;
+    return device;
+}
+
+static void resolve(void *context, char path[PATH_MAX])
+{
+    const struct target *target = context;
+    char directory[PATH_MAX] = "";
+    for (size_t length = strlen(path); length > 1 && path[length - 1] == '/';)
+        path[--length] = '\0';
+    if (*path == '/')
+        return;
+    const bool known = readlinkat(target->process.directory, "cwd", directory, PATH_MAX - 1) > 0;
+    char *whole = memory_format("%s%s%s", directory, *path ? "/" : "", path);
+    snprintf(path, PATH_MAX, "%s", known ? whole : "");
+    free(whole);
+}
+
+static bool is_shared(void *context, uint64_t source, const char *prefix, int64_t since)
+{
+    const struct target *target = context;
+    return prefixes_is_shared(&target->commons->prefixes, source, prefix, since);
+}
+
+static bool is_alive(void *context)
+{
+    const struct target *target = context;
+    struct process_status status;
+    return !target->gone && process_status_of(target->process.pid, &status) && status.size > 0;
+}
+
+/* A forked child has its parent's runners at the same addresses. */
+static bool is_inherited(const struct target *target, const struct runner *runner)
+{
+    struct process parent;
+    uint64_t word = 0;
+    if (!target->status.forked || !process_open(&parent, target->status.parent))
+        return false;
+    const bool same =
+        process_read(&parent, runner->address, &word, sizeof word) && word == runner->first_word;
+    process_close(&parent);
+    return same;
+}
+
+static void meet_runner(void *context, const struct runtime *runtime, struct runner runner)
+{
+    struct target *target = context;
+    ARRAY_EACH (known, &target->readers)
+        if ((*known)->runner.address == runner.address)
+            return;
+    if (target->readers.count == READER_LIMIT)
+        return;
+    const struct reader_host host = {find_device, resolve, is_shared,
+                                     is_alive,    target,  target->root};
+    const struct source_info info = describe(target, runtime->platform);
+    struct reader *reader =
+        reader_new(runner, host, &target->commons->outlet, target->identity, &info);
+    if (is_inherited(target, &runner))
+        reader->inherited_at = process_start_time(&target->status);
+    ARRAY_PUSH(&target->readers, reader);
+}
+
+static void add_runtime(struct target *target, const struct mapping *mapping)
+{
+    struct runtime *runtime = memory_new(1, sizeof *runtime);
+    *runtime = (struct runtime){.start = mapping->start,
+                                .inode = mapping->inode,
+                                .platform = runtime_platform(mapping->path),
+                                .meet = meet_runner,
+                                .context = target};
+    ARRAY_PUSH(&target->runtimes, runtime);
+
+    struct error cause;
+    char first = 0;
+    const struct remote remote = {
+        read_memory, target->commons->options.read_hidden ? read_hidden : NULL, target};
+    if (process_read(&target->process, mapping->start, &first, 1)) {
+        if (!runtime_load(runtime, &target->commons->libraries, &target->process, mapping, remote,
+                          &cause))
+            target_refuse(target, &cause);
+    } else if (errno == EPERM || errno == EACCES) {
+        const struct permission_facts facts = permission_gather(&target->process);
+        permission_explain(&facts, &cause);
+        target_refuse(target, &cause);
+    } else {
+        free(target->runtimes.items[--target->runtimes.count]); /* it was unmapped meanwhile */
+    }
+}
+
+static bool is_mapping_of(const struct mapping *mapping, const struct runtime *runtime)
+{
+    return mapping->start == runtime->start && mapping->inode == runtime->inode;
+}
+
+static void drop_unmapped_runtimes(struct target *target, const struct mappings *mappings)
+{
+    for (size_t i = target->runtimes.count; i-- > 0;) {
+        struct runtime *runtime = target->runtimes.items[i];
+        bool mapped = false;
+        ARRAY_EACH (mapping, &mappings->list)
+            mapped |= is_mapping_of(mapping, runtime);
+        if (mapped)
+            continue;
+        runtime_close(runtime);
+        free(runtime);
+        ARRAY_REMOVE(&target->runtimes, i, 1);
+    }
+}
+
+/* The loader first maps the whole file at once, and then its segments over that. */
+static bool is_loaded_runtime(const struct mappings *mappings, const struct mapping *mapping)
+{
+    if (!mapping_starts_library(mapping, RUNTIME_LIBRARY) ||
+        (mapping > mappings->list.items && mapping[-1].inode == mapping->inode))
+        return false;
+    ARRAY_EACH (other, &mappings->list)
+        if (other > mapping && other->inode == mapping->inode && other->private_data)
+            return true;
+    return false;
+}
+
+void target_take_mappings(struct target *target, const struct mappings *mappings)
+{
+    drop_unmapped_runtimes(target, mappings);
+    ARRAY_EACH (mapping, &mappings->list) {
+        bool known = false;
+        ARRAY_EACH (runtime, &target->runtimes)
+            known |= is_mapping_of(mapping, *runtime);
+        if (!known && is_loaded_runtime(mappings, mapping))
+            add_runtime(target, mapping);
+    }
+}
+
+bool target_search(struct target *target, int64_t deadline)
+{
+    bool searching = false;
+    ARRAY_EACH (runtime, &target->runtimes)
+        searching |= !target->gone && runtime_search(*runtime, &target->process, deadline);
+    return searching;
+}
+
+static void search_soon(struct target *target)
+{
+    ARRAY_EACH (runtime, &target->runtimes)
+        runtime_search_soon(*runtime);
+}
+
+static void count_run(struct target *target, const struct reader *reader)
+{
+    struct epoch_tally *tally = &target->epochs;
+    const int64_t epoch = (int64_t)reader->latest.epoch;
+    if (!figure_known(tally->first) || epoch - figure_max(tally->highest, 0) > EPOCH_GAP_LIMIT)
+        *tally = (struct epoch_tally){.first = epoch - 1 - tally->missed, .missed = tally->missed};
+    tally->seen += epoch > tally->first;
+    tally->highest = figure_max(tally->highest, epoch);
+    const int64_t missed = figure_max(tally->highest - tally->first - tally->seen, 0);
+    if (missed == tally->missed)
+        return;
+    tally->missed = missed;
+    outlet_send(&target->commons->outlet, (struct feed_event){.kind = EVENT_RUNS_MISSED,
+                                                              .source = reader->source,
+                                                              .runs_missed = missed});
+    search_soon(target); /* the gap may be a runner that we have not met */
+}
+
+static enum reader_state poll_reader(struct target *target, struct reader *reader)
+{
+    struct target_commons *commons = target->commons;
+    const uint64_t epoch = reader->latest.epoch;
+    commons->outlet.now = clock_now();
+    reader->stopped = target->status.stopped;
+    const enum reader_state state = reader_poll(reader);
+    if (reader->latest.epoch != epoch)
+        count_run(target, reader);
+    if (*reader->prefix)
+        prefixes_note(&commons->prefixes, reader->source, reader->prefix, commons->outlet.now);
+    return state;
+}
+
+bool target_poll(struct target *target)
+{
+    /* Reads go by process id, so make sure that it still means this process. */
+    target->gone = target->gone || !process_exists(&target->process);
+    bool busy = false;
+    for (size_t i = 0; i < target->readers.count; i++) {
+        const enum reader_state state = poll_reader(target, target->readers.items[i]);
+        busy |= state == READER_BUSY;
+        if (state != READER_DONE)
+            continue;
+        reader_free(target->readers.items[i]);
+        ARRAY_REMOVE(&target->readers, i--, 1);
+        search_soon(target);
+    }
+    if (target->gone && target->refusal) {
+        outlet_send(&target->commons->outlet,
+                    (struct feed_event){.kind = EVENT_SOURCE_GONE, .source = target->identity});
+        free(target->refusal);
+        target->refusal = NULL;
+    }
+    return busy;
+}
+
+bool target_is_over(const struct target *target)
+{
+    return target->gone && target->readers.count == 0 && !target->refusal;
+}

@@ -1,0 +1,60 @@
+/* A process that maps the runtime: its libraries, its runners, or why it can't be read. */
+#pragma once
+
+#include "feed/live/live.h"
+#include "feed/live/prefixes.h"
+#include "feed/live/reader.h"
+#include "feed/live/runtime.h"
+
+/* What all the targets of a feed have in common. */
+struct target_commons {
+    struct live_options options;
+    struct outlet outlet;
+    struct library_cache libraries;
+    struct prefixes prefixes;
+    uint64_t host_identity;
+    int64_t opened;
+};
+
+/* A process's runners draw their epochs from one counter, so missed runs are counted across them.
+ */
+struct epoch_tally {
+    int64_t first; /* the epoch before those that we could have seen, or UNKNOWN */
+    int64_t highest;
+    int64_t seen;
+    int64_t missed;
+};
+
+struct target {
+    struct target_commons *commons;
+    struct process process;
+    struct process_status status;
+    int root;
+    uint64_t identity;
+    char *name;
+    char *settings;
+    char *refusal; /* or NULL */
+    bool gone;
+
+    ARRAY(struct runtime *) runtimes;
+    ARRAY(struct reader *) readers;
+    struct epoch_tally epochs;
+    int64_t device_due; /* when to try again for a device library that could not be used */
+};
+
+/* Takes the process over. */
+struct target *target_new(struct target_commons *commons, struct process process,
+                          const struct process_status *status);
+void target_free(struct target *target);
+
+void target_take_mappings(struct target *target, const struct mappings *mappings);
+
+/* Shows the process as a source that can't be read. Only the first cause is kept. */
+void target_refuse(struct target *target, const struct error *cause);
+
+/* Both are true if there is more to do at once. */
+bool target_search(struct target *target, int64_t deadline);
+bool target_poll(struct target *target);
+
+/* The process has gone, and all was sent. */
+bool target_is_over(const struct target *target);
