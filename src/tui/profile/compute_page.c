@@ -14,12 +14,6 @@ enum {
     BAR,
 };
 
-static const struct column COLUMNS[] = {
-    [NAME] = {"figure", 8, ALIGN_LEFT, 0, 36}, [GROUP] = {"core", 7, ALIGN_LEFT, 1, 12},
-    [MEAN] = {"mean", 9, ALIGN_RIGHT, 0, 11},  [MIN] = {"min", 9, ALIGN_RIGHT, 3, 11},
-    [MAX] = {"max", 9, ALIGN_RIGHT, 2, 11},    [BAR] = {"", 8, ALIGN_LEFT, 4, 40},
-};
-
 struct pipe_figure {
     const char *group;
     const char *name;

@@ -10,6 +10,14 @@ enum {
     FAR = INT_MAX / 2,
 };
 
+const struct page *const PAGES[PAGE_COUNT] = {
+    [SECTION_BASIC] = &SUMMARY_PAGE,     [SECTION_OCCUPANCY] = &OCCUPANCY_PAGE,
+    [SECTION_COMPUTE] = &COMPUTE_PAGE,   [SECTION_MEMORY] = &MEMORY_PAGE,
+    [SECTION_CACHE] = &CACHE_PAGE,       [SECTION_ROOFLINE] = &ROOFLINE_PAGE,
+    [SECTION_TIMELINE] = &TIMELINE_PAGE, [SECTION_HOT_SPOTS] = &HOT_SPOTS_PAGE,
+    [SECTION_ONCHIP] = &ONCHIP_PAGE,     [LAUNCHES] = &LAUNCHES_PAGE,
+};
+
 bool page_act(struct page_place *place, int action)
 {
     switch (action) {

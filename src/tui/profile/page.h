@@ -55,6 +55,13 @@ struct page {
     bool (*act)(const struct page_view *view, int action);
 };
 
+enum {
+    LAUNCHES = SECTION_COUNT, /* the one page that is not a section */
+    PAGE_COUNT
+};
+
+extern const struct page *const PAGES[PAGE_COUNT];
+
 extern const struct page LAUNCHES_PAGE;
 extern const struct page SUMMARY_PAGE;
 extern const struct page OCCUPANCY_PAGE;

@@ -5,19 +5,9 @@
 #include "tui/widget/graph.h"
 
 enum {
-    LAUNCHES = SECTION_COUNT, /* the one page that is not a section */
-    PAGE_COUNT,
     HEIGHT_FOR_HINTS = 12,
     WIDTH_FOR_NAME = 60,
     PROGRESS_WIDTH = 60,
-};
-
-static const struct page *const PAGES[PAGE_COUNT] = {
-    [SECTION_BASIC] = &SUMMARY_PAGE,     [SECTION_OCCUPANCY] = &OCCUPANCY_PAGE,
-    [SECTION_COMPUTE] = &COMPUTE_PAGE,   [SECTION_MEMORY] = &MEMORY_PAGE,
-    [SECTION_CACHE] = &CACHE_PAGE,       [SECTION_ROOFLINE] = &ROOFLINE_PAGE,
-    [SECTION_TIMELINE] = &TIMELINE_PAGE, [SECTION_HOT_SPOTS] = &HOT_SPOTS_PAGE,
-    [SECTION_ONCHIP] = &ONCHIP_PAGE,     [LAUNCHES] = &LAUNCHES_PAGE,
 };
 
 static const struct binding BINDINGS[] = {
