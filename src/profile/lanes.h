@@ -25,8 +25,9 @@ struct lanes {
     double start;
     double end;
     size_t event_count;
-    struct pool names;     /* JSON strings without their quotes, undecoded */
-    struct pool arguments; /* three such strings, with a NUL after each: address, code, detail */
+    /* Both hold JSON strings without their quotes, undecoded. */
+    struct pool labels; /* a name, an address and a place in the code, with a NUL after each */
+    struct pool details;
 };
 
 /* An interval in words. A part that it lacks is "". */

@@ -10,8 +10,8 @@
 struct interval {
     double start;
     double end;
-    uint32_t name;      /* in the timeline's names */
-    uint32_t arguments; /* in the timeline's arguments */
+    uint32_t label;  /* in the timeline's labels */
+    uint32_t detail; /* in the timeline's details */
 };
 
 /* What the intervals before some point add up to. */

@@ -188,7 +188,7 @@ summary_lines wording_summary(const struct profile *profile)
         if (scope->failed)
             ARRAY_PUSH(&lines,
                        (struct summary_line){"compiler",
-                                             memory_format("failed to fit %s: %s", scope->name,
+                                             memory_format("failed for %s: %s", scope->name,
                                                            wording_or_missing(scope->error)),
                                              true});
     }

@@ -97,7 +97,7 @@ static void test_compute(void **state)
     assert_shows(text, "cube0, block 1: 30.0%");
     assert_shows(after(">>>"), "▸MTE2");
     assert_shows(after("<Tab>"), "Cube Data Size cube0 2 KiB");
-    assert_shows(after(""), "block 1: ?");
+    assert_shows(after("<Right>"), "block 1: ?");
 }
 
 static void test_memory(void **state)
@@ -246,7 +246,8 @@ static void test_keys_answer_while_loading(void **state)
     assert_true(preview.quit);
     while (profile_loader_step(loader) != LOADER_DONE)
         continue;
-    assert_shows(after(""), "7 events on 5 lanes");
+    preview_draw(&preview);
+    assert_shows(preview_text(&preview), "7 events on 5 lanes");
 }
 
 /* The preview fails a test if anything is drawn outside it. */

@@ -192,7 +192,7 @@ static void test_text_is_shortened_before_events_are_lost(void **state)
     assert_true(track->whole.total == 20);
     assert_string_equal(last.address, "0x13");
     assert_string_equal(last.detail, "");
-    assert_shows(profile->notes.items[0], "4 trace events kept with shortened text");
+    assert_shows(profile->notes.items[0], "9 trace events kept with shortened text");
     interval_text_free(&last);
     profile_loader_free(loader);
 }

@@ -71,8 +71,10 @@ void text_occupancy(FILE *out, const struct profile *profile)
     print_subcores(out, occupancy);
 }
 
-static void add_compute_set(struct lineup *lineup, const struct sheet_set *set)
+static void add_compute_set(struct lineup *lineup, const char *titles, const struct sheet_set *set)
 {
+    if (set->sheets.count > 0)
+        lineup_add_titles(lineup, titles);
     ARRAY_EACH (sheet, &set->sheets) {
         ARRAY_EACH (row, &sheet->rows) {
             const struct spread *const spread = &row->cells.items[0].spread;
@@ -88,9 +90,8 @@ static void add_compute_set(struct lineup *lineup, const struct sheet_set *set)
 void text_compute(FILE *out, const struct profile *profile)
 {
     struct lineup lineup = {.alignments = "llrrr"};
-    lineup_add_titles(&lineup, "||mean|min|max");
-    add_compute_set(&lineup, &profile->pipe_use);
-    add_compute_set(&lineup, &profile->pipe_counts);
+    add_compute_set(&lineup, "Use||mean|min|max", &profile->pipe_use);
+    add_compute_set(&lineup, "Counters||mean|min|max", &profile->pipe_counts);
     lineup_print(&lineup, out);
 }
 

@@ -6,11 +6,12 @@
 #include "profile/read/section.h"
 #include "profile/read/threads.h"
 
-/* Every event keeps its times. Its words are kept within these budgets, the detail going first. */
+/* Every event keeps its times. Its words are kept within these budgets. */
 enum {
-    NAME_BUDGET = 8 << 20,
-    DETAIL_BUDGET = 16 << 20,
-    ARGUMENT_BUDGET = 24 << 20,
+    LABEL_BUDGET = 12 << 20,
+    NAME_BUDGET = 16 << 20, /* past the first, a label is the name alone */
+    DETAIL_ALLOWANCE = 8 << 20,
+    DETAIL_SHARE = 6, /* beyond the allowance, one byte in so many of the trace */
     COUNTER_BUDGET = 256 << 10,
 };
 
@@ -28,6 +29,7 @@ struct trace_reader {
     struct sorter sorter;
     struct pool counter_keys; /* entry i is counter i */
     struct buffer key;
+    int64_t bytes_read;
     size_t timeless_count;
     size_t shortened_count;
 };
@@ -59,29 +61,37 @@ static void add_key_part(struct buffer *key, struct json_slice part)
     buffer_add(key, "", 1);
 }
 
+static uint32_t keep_label(struct trace_reader *reader, const struct trace_event *event,
+                           const struct trace_arguments *arguments, bool *shortened)
+{
+    struct buffer *const key = &reader->key;
+    buffer_clear(key);
+    add_key_part(key, event->name);
+    add_key_part(key, arguments->address);
+    add_key_part(key, arguments->code);
+    const uint32_t label = pool_add(&reader->lanes.labels, key->bytes, key->length, LABEL_BUDGET);
+    if (label != POOL_NONE)
+        return label;
+    *shortened = true;
+    return pool_add(&reader->lanes.labels, event->name.start, event->name.length, NAME_BUDGET);
+}
+
 static struct interval interval_of(struct trace_reader *reader, const struct trace_event *event)
 {
     const struct trace_arguments arguments = trace_event_arguments(event);
-    struct lanes *const lanes = &reader->lanes;
-    struct buffer *const key = &reader->key;
-    buffer_clear(key);
-    add_key_part(key, arguments.address);
-    add_key_part(key, arguments.code);
-    const size_t without_detail = key->length;
-    buffer_add(key, arguments.detail.start, arguments.detail.length);
-
-    struct interval interval = {
+    const struct json_slice detail = arguments.detail;
+    const int64_t detail_budget =
+        figure_min(DETAIL_ALLOWANCE + reader->bytes_read / DETAIL_SHARE, INT32_MAX);
+    bool shortened = false;
+    const struct interval interval = {
         .start = event->time,
         .end = event->time + event->duration,
-        .name = pool_add(&lanes->names, event->name.start, event->name.length, NAME_BUDGET),
-        .arguments = pool_add(&lanes->arguments, key->bytes, key->length,
-                              arguments.detail.length ? DETAIL_BUDGET : ARGUMENT_BUDGET),
+        .label = keep_label(reader, event, &arguments, &shortened),
+        .detail = detail.length == 0 ? POOL_NONE
+                                     : pool_add(&reader->lanes.details, detail.start, detail.length,
+                                                (uint32_t)detail_budget),
     };
-    if (interval.name == POOL_NONE || interval.arguments == POOL_NONE)
-        reader->shortened_count++;
-    if (interval.arguments == POOL_NONE)
-        interval.arguments =
-            pool_add(&lanes->arguments, key->bytes, without_detail, ARGUMENT_BUDGET);
+    reader->shortened_count += shortened || (detail.length > 0 && interval.detail == POOL_NONE);
     return interval;
 }
 
@@ -94,8 +104,8 @@ static void add_mark(struct trace_reader *reader, struct trace_thread *thread,
                    .time = event->time,
                    .pair = (uint32_t)hash_bytes(HASH_START, event->id.start, event->id.length),
                    .order = (uint32_t)(2 * thread->marks.count + (event->phase == 'E')),
-                   .name = words.name,
-                   .arguments = words.arguments,
+                   .label = words.label,
+                   .detail = words.detail,
                });
 }
 
@@ -146,6 +156,7 @@ bool trace_reader_add(struct trace_reader *reader, const struct trace_event *eve
                       struct error *error)
 {
     const char phase = event->phase;
+    reader->bytes_read += (int64_t)event->length;
     if (phase == 'C')
         return add_counter_samples(reader, event, error);
     if (phase != 'X' && phase != 'B' && phase != 'E' && phase != 'M')

@@ -17,11 +17,12 @@ const char *scan_space(const char *at, const char *end)
 /* From an opening quote to just past the closing one; NULL if there is none. */
 static const char *skip_string(const char *at, const char *end)
 {
-    for (at++; at < end; at++) {
-        if (*at == '"')
+    for (at++; (at = memchr(at, '"', (size_t)(end - at))); at++) {
+        const char *escapes = at;
+        while (escapes[-1] == '\\')
+            escapes--;
+        if ((at - escapes) % 2 == 0)
             return at + 1;
-        if (*at == '\\' && ++at == end)
-            break;
     }
     return NULL;
 }

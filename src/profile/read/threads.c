@@ -45,7 +45,7 @@ struct trace_thread *trace_threads_find(struct trace_threads *threads, struct js
 void trace_thread_add(struct trace_thread *thread, const struct lanes *lanes,
                       struct interval interval)
 {
-    const bool waits = strncasecmp(pool_text(&lanes->names, interval.name), "WAIT_", 5) == 0;
+    const bool waits = strncasecmp(pool_text(&lanes->labels, interval.label), "WAIT_", 5) == 0;
     struct track *const track = waits ? &thread->waits : &thread->work;
     ARRAY_PUSH(&track->intervals, interval);
 }
@@ -74,10 +74,12 @@ static bool is_end(const struct trace_mark *mark)
 }
 
 /* The latest of the open marks with this name; failing that, the latest. */
-static size_t find_begin(const struct trace_mark *open, size_t count, uint32_t name)
+static size_t find_begin(const struct trace_mark *open, size_t count, const struct lanes *lanes,
+                         uint32_t label)
 {
+    const char *const name = pool_text(&lanes->labels, label);
     for (size_t back = 1; back <= count && back <= PAIRING_REACH; back++) {
-        if (open[count - back].name == name)
+        if (strcmp(pool_text(&lanes->labels, open[count - back].label), name) == 0)
             return count - back;
     }
     return count - 1;
@@ -99,10 +101,10 @@ static size_t pair_marks(struct trace_thread *thread, const struct lanes *lanes)
             marks[open++] = mark;
             continue;
         }
-        const size_t other = find_begin(marks, open, mark.name);
+        const size_t other = find_begin(marks, open, lanes, mark.label);
         const struct trace_mark *const begin = is_end(&mark) ? &marks[other] : &mark;
         trace_thread_add(thread, lanes,
-                         (struct interval){begin->time, mark.time, begin->name, begin->arguments});
+                         (struct interval){begin->time, mark.time, begin->label, begin->detail});
         array_remove(marks, &open, other, 1, sizeof mark);
         unpaired -= 2;
     }

@@ -6,7 +6,8 @@ static const struct json_slice NOTHING = {"", 0};
 
 bool trace_event_parse(struct json_slice text, struct trace_event *event)
 {
-    *event = (struct trace_event){0, MISSING, MISSING, NOTHING, NOTHING, NOTHING, NOTHING, NOTHING};
+    *event = (struct trace_event){text.length, 0,       MISSING, MISSING, NOTHING,
+                                  NOTHING,     NOTHING, NOTHING, NOTHING};
     struct member_scan scan = scan_members(text);
     while (scan_next_member(&scan)) {
         if (!scan.is_string && scan_equals(scan.value, "null"))

@@ -5,6 +5,7 @@
 
 /* A part that the event lacks is empty. Numbers and strings alike are given as their text. */
 struct trace_event {
+    size_t length; /* of all its text */
     char phase;
     double time; /* microseconds, whatever displayTimeUnit says */
     double duration;

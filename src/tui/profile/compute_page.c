@@ -97,8 +97,21 @@ static void draw(const struct page_view *view, struct canvas canvas)
     page_heading(&canvas, view->place, choices, "Compute: %s",
                  shows_use ? "share of each block's cycles" : "counters");
     const struct canvas panel = page_take_panel(&canvas, int_clamp(canvas.height / 4, 4, 10), 4);
+    int name_width = 0;
+    ARRAY_EACH (figure, &figures)
+        name_width = int_max(name_width, canvas_measure(canvas, figure->name));
+    const int width = shows_use ? 7 : 11;
+    const struct column columns[] = {
+        [NAME] = {"figure", int_clamp(name_width, 7, canvas.width * 2 / 5), ALIGN_LEFT, 0,
+                  name_width},
+        [GROUP] = {"core", shows_use ? 12 : 7, ALIGN_LEFT, 1, 0},
+        [MEAN] = {"mean", width, ALIGN_RIGHT, 0, 0},
+        [MIN] = {"min", width, ALIGN_RIGHT, 3, 0},
+        [MAX] = {"max", width, ALIGN_RIGHT, 2, 0},
+        [BAR] = {"", 8, ALIGN_LEFT, 4, 40},
+    };
     const struct listing listing = {
-        COLUMNS, shows_use ? COUNT_OF(COLUMNS) : BAR, figures.count, cell, NULL, figures.items};
+        columns, shows_use ? COUNT_OF(columns) : BAR, figures.count, cell, NULL, figures.items};
     if (listing_draw(&listing, canvas, view->place) && figures.items)
         draw_by_block(panel, &figures.items[view->place->row], view->place);
     ARRAY_FREE(&figures);

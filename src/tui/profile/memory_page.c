@@ -50,7 +50,8 @@ static size_t plan_columns(struct shown_sheet *shown, struct canvas canvas, stru
     ARRAY_EACH (row, &sheet->rows)
         name_width = int_max(name_width, canvas_measure(canvas, row->name));
     size_t count = 0;
-    columns[count++] = (struct column){"name", 6, ALIGN_LEFT, 0, name_width};
+    columns[count++] = (struct column){"name", int_clamp(name_width, 5, canvas.width / 3),
+                                       ALIGN_LEFT, 0, name_width};
     shown->figure_count = int_min((int)sheet->columns.count, FIGURE_COLUMN_LIMIT);
     shown->percent_column = -1;
     for (int i = 0; i < shown->figure_count; i++) {

@@ -19,6 +19,10 @@ enum {
     WIDEST_NAME = 18,
 };
 
+/* Of a row. The gap above a full column keeps the lanes apart. */
+static const double FULL_HEIGHT = 7.0 / 8;
+static const double LEAST_HEIGHT = 1.0 / 8;
+
 struct lanes_view {
     const struct lanes *timeline;
     struct time_window *window;
@@ -36,24 +40,29 @@ static struct listed lane_cell(const void *context, size_t row, int column)
     return listed_drawn(0);
 }
 
+/* Moving data, computing, and the rest. */
+static enum style style_of(const char *pipe)
+{
+    if (strcasestr(pipe, "MTE") || strcasestr(pipe, "FIX"))
+        return STYLE_BLUE;
+    return strcasestr(pipe, "VEC") || strcasestr(pipe, "CUBE") ? STYLE_GOOD : STYLE_MAGENTA;
+}
+
 /* A column is as tall as the pipe was busy in it. The shortest event still shows. */
 static void draw_lane(const void *context, size_t row, struct canvas canvas)
 {
     const struct lanes_view *const view = context;
     const struct lane *const lane = &view->timeline->lanes.items[row];
     const struct time_scale scale = time_window_fit(view->window, view->timeline, canvas.width);
-    const enum style style =
-        strcasestr(lane->pipe, "MTE") || strcasestr(lane->pipe, "FIX")    ? STYLE_BLUE
-        : strcasestr(lane->pipe, "VEC") || strcasestr(lane->pipe, "CUBE") ? STYLE_GOOD
-                                                                          : STYLE_MAGENTA;
+    const enum style style = style_of(lane->pipe);
     *view->last_lane = canvas;
     for (int x = 0; x < canvas.width; x++) {
         const double from = time_scale_edge(&scale, x);
         const double to = time_scale_edge(&scale, x + 1);
         if (track_touches(&lane->work, from, to)) {
-            const double rounding = 1e-3;
-            graph_column(canvas, x, track_covered(&lane->work, from, to) / scale.step + rounding,
-                         style);
+            const double busy = track_covered(&lane->work, from, to) / scale.step;
+            graph_column(canvas, x, fmax(busy * FULL_HEIGHT, LEAST_HEIGHT),
+                         x == scale.cursor ? STYLE_STRONG : style);
         } else if (track_touches(&lane->waits, from, to)) {
             canvas_put(canvas, x, 0, STYLE_WARN, U'░');
         } else if (x == scale.cursor) {
