@@ -41,10 +41,17 @@ static bool rearranges_text(uint32_t character)
 
 void text_add_safe(struct buffer *out, const char *bytes, size_t length)
 {
+    /* So "dir\name" reads the same whether or not JSON took its backslash for an escape. */
+    static const char NAMED[] = "\b\f\n\r\t";
+    static const char LETTERS[] = "bfnrt";
     for (size_t at = 0; at < length;) {
         uint32_t character = 0;
         const size_t used = text_decode(bytes + at, length - at, &character);
-        if (character < 0x20 || (character >= 0x7f && character < 0xa0))
+        const char *const named =
+            character && character < 0x20 ? strchr(NAMED, (int)character) : NULL;
+        if (named)
+            buffer_format(out, "\\%c", LETTERS[named - NAMED]);
+        else if (character < 0x20 || (character >= 0x7f && character < 0xa0))
             buffer_format(out, "\\x%02x", character);
         else if (character == TEXT_REPLACEMENT || rearranges_text(character))
             buffer_add_text(out, "\xef\xbf\xbd");

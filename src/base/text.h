@@ -12,7 +12,7 @@
 /* Reads one UTF-8 character and returns its length. A broken one reads as TEXT_REPLACEMENT. */
 size_t text_decode(const char *bytes, size_t length, uint32_t *character);
 
-/* Appends valid UTF-8 with no control characters: they are spelt out, as in \x1b. */
+/* Appends valid UTF-8 with no control characters: they are spelt out, as in \n and \x1b. */
 void text_add_safe(struct buffer *out, const char *bytes, size_t length);
 
 /* The same, in memory that the caller frees. NULL stays NULL. */

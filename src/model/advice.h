@@ -17,4 +17,7 @@ struct advice {
 
 void advice_of(struct advice *advice, const struct snapshot *snapshot,
                const struct verdict *verdict);
+
+/* How many rings of a resource have a size in the advice; 0 if any of the runtime's has none. */
+int advice_ring_count(const struct advice *advice, enum resource resource);
 void advice_free(struct advice *advice);

@@ -9,7 +9,7 @@ enum fact_kind {
     FACT_HEAP_DEADLOCK,      /* ring */
     FACT_DEP_POOL_DEADLOCK,  /* also its overflow */
     FACT_SPILL_DEADLOCK,     /* also its overflow */
-    FACT_TENSORMAP_DEADLOCK, /* */
+    FACT_TENSORMAP_DEADLOCK, /* its figures come as FACT_POOL_STATE */
     FACT_WINDOW_BLOCKED,     /* waiting, not yet failed: ring, used, size */
     FACT_HEAP_BLOCKED,       /* the same; old logs give no `used` */
     FACT_HEAD_OF_LINE,       /* the runtime proved that an open scope holds the oldest task */
@@ -22,7 +22,7 @@ enum fact_kind {
     FACT_PRODUCER_TIMEOUT,   /* ring, task */
     FACT_CONSUMER_TIMEOUT,   /* ring, task */
     FACT_SCHEDULER_STALL,    /* stall_class, ring, task, completed, total, core, orchestrated */
-    FACT_CORE_EXCEPTION,     /* */
+    FACT_CORE_EXCEPTION,     /* a kernel crashed */
     FACT_FATAL,              /* code */
     FACT_STATUS,             /* code, scheduler_code */
     FACT_RUN_FAILED,         /* code, epoch: the last word on a run */

@@ -67,5 +67,6 @@ void history_add_sample(struct history *history, const struct tally *after,
 void history_seal(struct history *history);
 size_t history_bytes(const struct history *history);
 
-/* Gives up some of the oldest detail. False when there is none left to give. */
-bool history_fold(struct history *history);
+/* How many times it can fold. Each fold gives up the oldest records that it still has. */
+size_t history_foldable(const struct history *history);
+void history_fold(struct history *history);

@@ -30,3 +30,7 @@ void owners_add(struct owners *owners, const struct task_range *range);
 void owners_prune(struct owners *owners, uint64_t tail);
 const struct task_range *owners_find(const struct owners *owners, uint64_t task);
 void owners_free(struct owners *owners);
+
+/* The tasks that a record is the first to show, given the tally before it. False if none. */
+bool task_range_of(const struct tally *before, const struct record *record,
+                   struct task_range *range);

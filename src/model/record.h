@@ -22,10 +22,8 @@ enum resource {
     RESOURCE_TENSORMAP, /* one pool for all rings */
 };
 
-enum {
-    RING_RESOURCES = RESOURCE_TENSORMAP,
-    RESOURCE_COUNT
-};
+#define RING_RESOURCES 3 /* those before the tensormap */
+#define RESOURCE_COUNT 4
 
 /* One resource of one ring: a row on the screen. The tensormap's ring is NO_RING. */
 struct pool {
@@ -74,7 +72,7 @@ struct span {
 enum record_flag {
     RECORD_END = 1,         /* else it begins a scope */
     RECORD_NO_DEP_POOL = 2, /* as in version 4 */
-    RECORD_AFTER_GAP = 4,   /* records are known to be missing just before this one */
+    RECORD_AFTER_GAP = 4,   /* records are or may be missing just before this one */
 };
 
 struct record {

@@ -21,11 +21,14 @@ struct run {
     const struct source *source;
     const struct settings *settings;
     uint64_t key;
+    uint64_t order; /* among all runs of the session */
     int64_t number; /* from 1 within its source; it stays when older runs are let go */
     struct run_info info;
     int64_t first_seen; /* times, UNKNOWN for input that has none */
     int64_t last_seen;  /* stops when the run ends */
+    enum sight sight;   /* the source's, while the run lasted */
     bool ended;
+    bool failed; /* its verdict was bad when it ended */
     struct run_end end;
 
     struct capacities capacities;

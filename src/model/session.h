@@ -6,11 +6,13 @@
  */
 #pragma once
 
+#include "model/incident.h"
 #include "model/run.h"
 #include "model/verdict_kind.h"
 
 enum {
-    SOURCE_LIMIT = 1024
+    SOURCE_LIMIT = 1024,
+    LOG_LIMIT = 16384
 };
 
 struct source {
@@ -23,7 +25,7 @@ struct source {
     int64_t runs_begun;
     int64_t runs_missed;
     int64_t runs_let_go[VERDICT_KIND_COUNT]; /* by their verdict */
-    ARRAY(struct incident *) incidents;      /* of a SOURCE_LOG */
+    incident_list incidents;                 /* of a SOURCE_LOG */
 };
 
 struct session {
@@ -33,7 +35,9 @@ struct session {
     int64_t warning_count;
     uint64_t revision; /* goes up with every event: nothing to redraw while it stands */
     size_t bytes;      /* that runs take */
+    bool has_logs;
     bool logs_unplaced;
+    uint64_t runs_begun;
 };
 
 struct session *session_new(struct settings settings);
@@ -48,6 +52,8 @@ struct sink session_sink(struct session *session);
  */
 void session_settle(struct session *session);
 
+struct run *session_add_run(struct session *session, struct source *source,
+                            const struct feed_event *began);
 struct source *session_find_source(const struct session *session, uint64_t key);
 struct run *source_find_run(const struct source *source, uint64_t key);
 struct run *source_latest_run(const struct source *source); /* or NULL */

@@ -18,6 +18,7 @@ struct site_totals {
 struct site_node {
     uint32_t parent;
     uint32_t first_child; /* children are in order of first appearance */
+    uint32_t last_child;
     uint32_t next_sibling;
     uint16_t site;
     uint8_t depth;

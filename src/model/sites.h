@@ -8,7 +8,7 @@
 
 enum {
     SITE_LIMIT = 65536,
-    SITE_NAME_LIMIT = 256
+    SITE_NAME_LIMIT = 1024
 };
 
 struct sites {

@@ -14,6 +14,8 @@ struct snapshot {
     int64_t still_for; /* since anything moved; UNKNOWN without times */
     bool latest;       /* nothing newer is known */
     bool ended;
+    bool gaps_unplaced; /* records are missing, so any buffer's edge may be a gap */
+    bool end_unsure;    /* records after the last one may be missing or out of sight */
 };
 
 void snapshot_latest(struct snapshot *snapshot, const struct run *run);
@@ -57,6 +59,13 @@ struct dominant_site {
 
 bool snapshot_dominant_site(const struct snapshot *snapshot, struct dominant_site *dominant);
 
-/* The scope that submitted a task, or NO_HOLDER if the records can't tell for sure. */
-struct holder snapshot_task_owner(const struct snapshot *snapshot, int ring, uint64_t task);
-struct holder snapshot_innermost(const struct snapshot *snapshot, int ring);
+/* Whether the direct reading shows this very moment. */
+bool snapshot_has_reading(const struct snapshot *snapshot);
+
+/* Steps through the log facts about the run that had been heard by then. Start `at` zeroed. */
+struct fact_cursor {
+    size_t incident;
+    size_t fact;
+};
+
+const struct fact *snapshot_next_fact(const struct snapshot *snapshot, struct fact_cursor *at);

@@ -67,11 +67,10 @@ struct pool_tally {
 
 struct tally {
     int64_t records;
-    int64_t scopes;       /* closed */
-    int64_t gaps;         /* places where records are known to be missing */
-    int64_t last_gap;     /* the record after the latest of them, or UNKNOWN */
-    int64_t buffer_start; /* the latest record that began a buffer */
-    int ring_count;       /* the highest ring seen, plus one */
+    int64_t scopes;   /* closed */
+    int64_t gaps;     /* places where a feed or the nesting showed that records are missing */
+    int64_t last_gap; /* the record after the latest of them, or UNKNOWN */
+    int ring_count;   /* the highest ring seen, plus one */
     int open_count;
     int max_depth;
     bool root_closed;
@@ -100,3 +99,8 @@ static inline const struct pool_tally *tally_pool(const struct tally *tally, str
 /* The innermost open scope on a ring, or on any with NO_RING. NULL if there is none. */
 const struct scope *tally_innermost(const struct tally *tally, int ring);
 bool tally_is_open(const struct tally *tally, int64_t begin_record);
+
+/* The alert level that a pool this full would rise to. A dep pool is full by design: never. */
+enum alert_level alert_level_for(struct pool pool, double percent, const struct settings *settings);
+
+void raises_add(struct raises *raises, struct mark mark);

@@ -48,3 +48,6 @@ int64_t timeline_still_for(const struct timeline *timeline, int64_t time);
 
 size_t timeline_bytes(const struct timeline *timeline);
 void timeline_free(struct timeline *timeline);
+
+/* Nothing observed yet. */
+struct observation observation_new(void);

@@ -1,6 +1,7 @@
 /* What happened to a run, how sure that is, which scope to look at, and what to do. */
 #pragma once
 
+#include "model/sentences.h"
 #include "model/snapshot.h"
 #include "model/verdict_kind.h"
 
@@ -16,8 +17,6 @@ enum resize {
     RESIZE_YES
 };
 
-typedef ARRAY(char *) sentences;
-
 struct verdict {
     enum verdict_kind kind;
     enum confidence confidence;
@@ -25,6 +24,8 @@ struct verdict {
     struct holder holder;
     int64_t task;    /* the oldest or stuck task of that ring, or UNKNOWN */
     int64_t request; /* what the failed allocation asked for, or UNKNOWN */
+    int64_t used;    /* the pool's level and size at the failure, or UNKNOWN */
+    int64_t size;
     enum resize resize;
     char *summary; /* one line, most telling words first; all text here is safe */
     sentences evidence;

@@ -1,0 +1,11 @@
+/* What made each high peak. */
+#pragma once
+
+#include "model/sentences.h"
+#include "model/snapshot.h"
+
+void pressure_explain(sentences *pressure, const struct snapshot *snapshot);
+
+/* The largest request that a heap with these counters could serve; free bytes may lie in two parts.
+ */
+int64_t pressure_largest_request(struct span heap, int64_t capacity);

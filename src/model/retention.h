@@ -1,0 +1,9 @@
+/* What a session gives up to stay within its memory. */
+#pragma once
+
+#include "model/session.h"
+
+void retention_enforce(struct session *session);
+
+/* Frees a source's run, and keeps count of its verdict. */
+void retention_let_go(struct session *session, struct source *source, size_t index);
