@@ -1,0 +1,23 @@
+/* The feed that reads one file or pipe, with whichever decoder knows it. */
+#pragma once
+
+#include "feed/feed.h"
+
+enum file_role {
+    FILE_NAMED, /* the user named it: not knowing its format is an error */
+    FILE_FOUND, /* it lay in a folder: it is passed over unless it holds runs */
+    FILE_LOG,   /* any text is read as a log */
+};
+
+struct file_request {
+    const char *path;
+    enum file_role role;
+    bool follow;       /* wait at its end for more, and start over if it is replaced */
+    uint64_t instance; /* tells two readings of one path apart */
+};
+
+/* It opens the file in its first step. */
+struct feed file_feed_new(const struct file_request *request, struct sink sink);
+
+/* Whether a decoder has taken the file. */
+bool file_feed_is_recognised(struct feed feed);

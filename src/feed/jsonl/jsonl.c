@@ -1,0 +1,208 @@
+/* The decoder for scope_stats.jsonl: finds the entries in text as people really pass it around. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "feed/jsonl/run_sender.h"
+
+enum {
+    WARNING_LIMIT = 10,
+    OLDEST_VERSION = 4,
+    NEWEST_VERSION = 6,
+    PIECES_PER_LINE_LIMIT = 8, /* of damaged entries to look past on one line */
+};
+
+struct jsonl {
+    struct lines lines;
+    struct entry_reader reader;
+    struct entry entry;
+    struct buffer spread; /* an object that a pretty-printer spread over several lines */
+    int64_t skipped;
+    struct run_sender sender;
+};
+
+static bool contains(struct line text, const char *word)
+{
+    return memmem(text.text, text.length, word, strlen(word)) != NULL;
+}
+
+static bool jsonl_recognise(const char *bytes, size_t length)
+{
+    const struct line head = {bytes, length};
+    return contains(head, "\"task_window_max\"") ||
+           (contains(head, "\"phase\"") && contains(head, "\"task_window_end\"")) ||
+           (contains(head, "\"fatal\"") && contains(head, "\"dropped\"") &&
+            contains(head, "\"total\""));
+}
+
+static void *jsonl_open(const struct decoder_origin *origin, struct sink sink)
+{
+    struct jsonl *const jsonl = memory_new(1, sizeof *jsonl);
+    run_sender_init(&jsonl->sender, origin, sink);
+    return jsonl;
+}
+
+static void jsonl_close(void *self)
+{
+    struct jsonl *const jsonl = self;
+    lines_free(&jsonl->lines);
+    entry_reader_free(&jsonl->reader);
+    buffer_free(&jsonl->spread);
+    run_sender_free(&jsonl->sender);
+    free(jsonl);
+}
+
+static bool warn_skipped(struct jsonl *jsonl, const char *problem, struct error *error)
+{
+    return ++jsonl->skipped > WARNING_LIMIT ||
+           sink_warn(jsonl->sender.sink, error, "%s:%" PRId64 ": skipped this line: %s",
+                     jsonl->sender.path, jsonl->lines.number, problem);
+}
+
+static bool take_damage(struct jsonl *jsonl, struct line text, const char *problem,
+                        struct error *error)
+{
+    struct run_sender *const sender = &jsonl->sender;
+    const bool was_header =
+        contains(text, "\"fatal\"") || contains(text, "_max\"") || contains(text, "{\"version\"");
+    const bool was_record =
+        text.text[0] == '{' || contains(text, "\"tensormap\"") || contains(text, "\"phase\"");
+    if (was_header)
+        return warn_skipped(jsonl, problem, error) && run_sender_begin(sender, NULL, error);
+    if (was_record) {
+        if (!sender->has_run && !run_sender_begin(sender, NULL, error))
+            return false;
+        run_sender_note_damage(sender);
+        return warn_skipped(jsonl, problem, error);
+    }
+    if (run_sender_is_between_runs(sender))
+        return true; /* a title or a shell prompt */
+
+    /* Stray text may stand in for a record or beside one: the total will tell. */
+    sender->damaged += figure_known(sender->header.counters.total);
+    return warn_skipped(jsonl, problem, error);
+}
+
+static bool take_header(struct jsonl *jsonl, const struct entry_header *header, struct error *error)
+{
+    if (figure_known(header->version) && header->version < OLDEST_VERSION)
+        return error_set(error, "it is version %" PRId64 ", and the oldest that can be read is %d",
+                         header->version, OLDEST_VERSION);
+    if (header->version > NEWEST_VERSION &&
+        !sink_warn(jsonl->sender.sink, error,
+                   "%s: version %" PRId64 " is newer than this program; reading it as %d",
+                   jsonl->sender.path, header->version, NEWEST_VERSION))
+        return false;
+    return run_sender_begin(&jsonl->sender, header, error);
+}
+
+static struct line rest_of(struct line text, size_t taken)
+{
+    return (struct line){text.text + taken, text.length - taken};
+}
+
+/* Also passes over a byte order mark, and the commas and brackets of a JSON array. */
+static struct line skip_filler(struct line text)
+{
+    while (text.length > 0 && text.text[0] && strchr(" \t\r,[]\xef\xbb\xbf", text.text[0]))
+        text = rest_of(text, 1);
+    return text;
+}
+
+/* `cat` puts the next file right after a last line that is cut or has no newline. */
+static size_t length_of_damage(struct line text)
+{
+    const char *const next = memmem(text.text + 1, text.length - 1, "{\"", 2);
+    return next ? (size_t)(next - text.text) : text.length;
+}
+
+static bool take_entries(struct jsonl *jsonl, struct line text, struct error *error)
+{
+    struct entry *const entry = &jsonl->entry;
+    bool taken = true;
+    for (int damaged = 0; taken && (text = skip_filler(text)).length > 0;
+         text = rest_of(text, entry->length)) {
+        if (text.text[0] == '{')
+            entry_read(&jsonl->reader, text, entry);
+        else
+            *entry = (struct entry){.kind = ENTRY_DAMAGED, .problem = "it is not JSON"};
+        if (entry->length == 0)
+            entry->length =
+                ++damaged < PIECES_PER_LINE_LIMIT ? length_of_damage(text) : text.length;
+
+        if (entry->kind == ENTRY_RECORD)
+            taken = run_sender_add(&jsonl->sender, &entry->record, error);
+        else if (entry->kind == ENTRY_HEADER)
+            taken = take_header(jsonl, &entry->header, error);
+        else if (entry->kind == ENTRY_UNKNOWN)
+            jsonl->sender.unknown_entries++;
+        else if (entry->kind == ENTRY_DAMAGED)
+            taken =
+                take_damage(jsonl, (struct line){text.text, entry->length}, entry->problem, error);
+        else
+            taken = error_set(error, "%s", entry->problem);
+    }
+    return taken;
+}
+
+static bool take_spread(struct jsonl *jsonl, struct error *error)
+{
+    const struct line whole = {buffer_text(&jsonl->spread), jsonl->spread.length};
+    const bool taken = take_entries(jsonl, whole, error);
+    buffer_clear(&jsonl->spread);
+    return taken;
+}
+
+static bool take_odd_line(struct jsonl *jsonl, struct line line, struct error *error)
+{
+    const struct line text = skip_filler(line);
+    const bool opens = text.length > 0 && text.text[0] == '{';
+    if (opens && !take_spread(jsonl, error))
+        return false;
+    if (jsonl->spread.length == 0 && !(opens && text.length == 1))
+        return take_entries(jsonl, text, error);
+
+    buffer_add(&jsonl->spread, line.text, line.length);
+    const bool closes = text.length > 0 && text.text[0] == '}';
+    return (!closes && jsonl->spread.length <= LINE_LIMIT) || take_spread(jsonl, error);
+}
+
+static bool take_line(struct jsonl *jsonl, struct line line, struct error *error)
+{
+    struct entry_record record;
+    const bool taken = jsonl->spread.length == 0 && entry_read_fast(line, &record)
+                           ? run_sender_add(&jsonl->sender, &record, error)
+                           : take_odd_line(jsonl, line, error);
+    return taken || error_prefix(error, "line %" PRId64, jsonl->lines.number);
+}
+
+static bool jsonl_take(void *self, const char *bytes, size_t length, struct error *error)
+{
+    struct jsonl *const jsonl = self;
+    lines_feed(&jsonl->lines, bytes, length);
+    for (struct line line; lines_next(&jsonl->lines, &line);)
+        if (!take_line(jsonl, line, error))
+            return false;
+    if (jsonl->lines.too_long)
+        return error_set(error, "line %" PRId64 " is longer than the limit of 1 MiB",
+                         jsonl->lines.number + 1);
+    return run_sender_flush(&jsonl->sender, error);
+}
+
+static bool jsonl_finish(void *self, struct error *error)
+{
+    struct jsonl *const jsonl = self;
+    struct line line;
+    if ((lines_last(&jsonl->lines, &line) && !take_line(jsonl, line, error)) ||
+        !take_spread(jsonl, error))
+        return false;
+    if (jsonl->sender.runs == 0)
+        return error_set(error, "it mentions scope stats, but no line is a header or a record");
+    if (jsonl->skipped > WARNING_LIMIT &&
+        !sink_warn(jsonl->sender.sink, error, "%s: skipped %" PRId64 " more lines",
+                   jsonl->sender.path, jsonl->skipped - WARNING_LIMIT))
+        return false;
+    return run_sender_end(&jsonl->sender, error);
+}
+
+const struct decoder_ops JSONL_DECODER = {jsonl_recognise, jsonl_open, jsonl_take, jsonl_finish,
+                                          jsonl_close};

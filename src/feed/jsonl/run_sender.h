@@ -1,0 +1,46 @@
+/* Turns a file's headers and records into the events of its runs. */
+#pragma once
+
+#include "feed/decoder.h"
+#include "feed/jsonl/entry.h"
+
+struct run_sender {
+    struct sink sink;
+    char *path;
+    char *source_name;
+    struct decoder_origin origin;
+    uint64_t runs;
+
+    /* The run being read. It is announced at its first record, which may give its epoch. */
+    bool has_run;
+    bool announced;
+    struct entry_header header;
+    struct sites sites;
+    struct recent_site {
+        const char *name;
+        size_t length;
+        uint16_t number;
+    } recent[DEPTH_LIMIT + 1]; /* at each depth: a record nearly always repeats one */
+    struct record records[BUFFER_RECORDS];
+    size_t pending;
+    int64_t sent;
+    int64_t unknown_entries;
+    int64_t damaged;
+    bool gap_ahead; /* the next record follows a damaged line */
+};
+
+void run_sender_init(struct run_sender *sender, const struct decoder_origin *origin,
+                     struct sink sink);
+void run_sender_free(struct run_sender *sender);
+
+/* Ends the run before it. A NULL header is one that is missing or can't be read. */
+bool run_sender_begin(struct run_sender *sender, const struct entry_header *header,
+                      struct error *error);
+bool run_sender_add(struct run_sender *sender, const struct entry_record *entry,
+                    struct error *error);
+void run_sender_note_damage(struct run_sender *sender);
+bool run_sender_flush(struct run_sender *sender, struct error *error);
+bool run_sender_end(struct run_sender *sender, struct error *error);
+
+/* No run is being read, or it has all its records: other text here is no sign of damage. */
+bool run_sender_is_between_runs(const struct run_sender *sender);

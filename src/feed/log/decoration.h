@@ -1,0 +1,20 @@
+/* What terminals, CI, launchers and test runners put around a log line, and what it tells us. */
+#pragma once
+
+#include "base/buffer.h"
+#include "feed/lines.h"
+#include "model/fact.h"
+
+struct bare_line {
+    struct line text;
+    int64_t rank;      /* from a launcher's prefix, or UNKNOWN */
+    int64_t logged_at; /* from a CI's time stamp, or UNKNOWN */
+    bool starts_entry; /* it opens with the logger's own prefix, so it continues no other line */
+};
+
+/* The result points into `scratch`. */
+struct bare_line decoration_strip(struct line line, struct buffer *scratch);
+
+/* Fills in who spoke and when, from the text before a message or from a log's path. */
+void decoration_read_speaker(const char *prefix, size_t length, struct fact *fact);
+void decoration_read_path(const char *path, struct fact *fact);

@@ -1,0 +1,16 @@
+/* The runtime's log messages, in their old and new wordings, and the facts that each gives. */
+#pragma once
+
+#include "feed/log/message.h"
+#include "model/fact.h"
+
+struct pattern;
+
+/* NULL if the message is none that we read. */
+const struct pattern *pattern_find(const struct message *message);
+
+/* Nothing that we read of it can be on a following line. */
+bool pattern_is_complete(const struct pattern *pattern, const struct message *message);
+
+/* False if it gives no fact after all. The fact's text points into the message. */
+bool pattern_read(const struct pattern *pattern, const struct message *message, struct fact *fact);

@@ -1,0 +1,212 @@
+#include "feed/paths_feed.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <search.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "feed/file_feed.h"
+
+struct pending {
+    char *path;
+    enum file_role role;
+    enum {
+        PENDING_FILE,
+        PENDING_FOLDER,
+        PENDING_VERDICT_ON_FOLDER
+    } kind;
+};
+
+struct paths_feed {
+    struct sink sink;
+    ARRAY(struct pending) named; /* in order */
+    size_t next_named;
+    ARRAY(struct pending) found; /* a stack, for the folder being walked */
+    void *visited;               /* a tsearch(3) tree of folders and logs */
+    struct feed file;
+    uint64_t files_read;
+    bool folder_has_input;
+};
+
+struct identity {
+    uint64_t device;
+    uint64_t inode;
+};
+
+static int compare_identities(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(struct identity));
+}
+
+/* Links can lead to a folder twice, and a folder's log may also be named with --log. */
+static bool visit_once(struct paths_feed *paths, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return true;
+    const struct identity identity = {status.st_dev, status.st_ino};
+    return !tfind(&identity, &paths->visited, compare_identities) &&
+           tsearch(memory_copy(&identity, sizeof identity), &paths->visited, compare_identities);
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* One mode of the runtime writes NAME.tmp and links NAME to it. */
+static bool is_spare_copy(const char *path)
+{
+    if (!text_ends_with(path, ".tmp"))
+        return false;
+    char *const final = memory_format("%.*s", (int)(strlen(path) - strlen(".tmp")), path);
+    const bool exists = access(final, F_OK) == 0;
+    free(final);
+    return exists;
+}
+
+static void push_entry(struct paths_feed *paths, const char *folder, const char *name,
+                       bool wants_logs)
+{
+    char *const path =
+        memory_format("%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
+    const bool is_log = text_ends_with(name, ".log") || text_ends_with(name, ".log.gz");
+    struct stat status;
+    const bool exists = name[0] != '.' && stat(path, &status) == 0;
+    if (exists && S_ISDIR(status.st_mode))
+        ARRAY_PUSH(&paths->found, (struct pending){path, FILE_FOUND, PENDING_FOLDER});
+    else if (exists && S_ISREG(status.st_mode) && (is_log ? wants_logs : !is_spare_copy(path)))
+        ARRAY_PUSH(&paths->found,
+                   (struct pending){path, is_log ? FILE_LOG : FILE_FOUND, PENDING_FILE});
+    else
+        free(path);
+}
+
+/* A failed run may leave a log and no file, so a named folder of nothing else brings its logs too.
+ */
+static bool wants_logs(const struct pending *folder, struct dirent *const *entries, int count)
+{
+    bool only_logs = folder->role == FILE_NAMED;
+    for (int i = 0; i < count; i++) {
+        const char *const name = entries[i]->d_name;
+        if (strcmp(name, "scope_stats") == 0)
+            return true;
+        only_logs = only_logs && (name[0] == '.' || text_ends_with(name, ".log"));
+    }
+    return only_logs;
+}
+
+static bool open_folder(struct paths_feed *paths, const struct pending *folder, struct error *error)
+{
+    if (!visit_once(paths, folder->path) && folder->role != FILE_NAMED)
+        return true;
+    struct dirent **entries = NULL;
+    const int count = scandir(folder->path, &entries, NULL, versionsort);
+    if (count < 0)
+        return sink_warn(paths->sink, error, "%s: skipped: %s", folder->path, strerror(errno));
+
+    if (folder->role == FILE_NAMED) {
+        paths->folder_has_input = false;
+        ARRAY_PUSH(&paths->found, (struct pending){memory_copy_text(folder->path), FILE_NAMED,
+                                                   PENDING_VERDICT_ON_FOLDER});
+    }
+    const bool logs = wants_logs(folder, entries, count);
+    for (int i = count - 1; i >= 0; i--) {
+        push_entry(paths, folder->path, entries[i]->d_name, logs);
+        free(entries[i]);
+    }
+    free(entries);
+    return true;
+}
+
+static bool start(struct paths_feed *paths, const struct pending *next, struct error *error)
+{
+    if (next->kind == PENDING_FOLDER)
+        return open_folder(paths, next, error);
+    if (next->kind == PENDING_VERDICT_ON_FOLDER)
+        return paths->folder_has_input ||
+               error_set(
+                   error,
+                   "%s: no scope_stats.jsonl or capture in this folder. A run writes one only "
+                   "with scope stats on, and on older simulators only if it succeeds",
+                   next->path);
+    if (next->role == FILE_LOG && !visit_once(paths, next->path))
+        return true;
+    if (paths->found.count > 0 && access(next->path, R_OK) != 0)
+        return sink_warn(paths->sink, error, "%s: skipped: %s", next->path, strerror(errno));
+    const struct file_request request = {next->path, next->role, false, paths->files_read++};
+    paths->file = file_feed_new(&request, paths->sink);
+    return true;
+}
+
+static enum feed_state paths_step(void *self, struct feed_wait *wait, struct error *error)
+{
+    struct paths_feed *const paths = self;
+    if (paths->file.ops) {
+        const enum feed_state state = paths->file.ops->step(paths->file.self, wait, error);
+        if (state != FEED_DONE)
+            return state;
+        paths->folder_has_input |= file_feed_is_recognised(paths->file);
+        paths->file.ops->close(paths->file.self);
+        paths->file.ops = NULL;
+    }
+    if (paths->found.count == 0 && paths->next_named == paths->named.count)
+        return FEED_DONE;
+
+    const struct pending next = paths->found.count ? paths->found.items[--paths->found.count]
+                                                   : paths->named.items[paths->next_named++];
+    const bool started = start(paths, &next, error);
+    free(next.path);
+    return started ? FEED_BUSY : FEED_FAILED;
+}
+
+static void paths_describe(const void *self, struct feed_progress *progress)
+{
+    const struct paths_feed *const paths = self;
+    if (paths->file.ops)
+        paths->file.ops->describe(paths->file.self, progress);
+    else
+        progress->activity = "loading";
+}
+
+static void paths_close(void *self)
+{
+    struct paths_feed *const paths = self;
+    if (paths->file.ops)
+        paths->file.ops->close(paths->file.self);
+    for (size_t i = paths->next_named; i < paths->named.count; i++)
+        free(paths->named.items[i].path);
+    ARRAY_EACH (pending, &paths->found)
+        free(pending->path);
+    ARRAY_FREE(&paths->named);
+    ARRAY_FREE(&paths->found);
+    tdestroy(paths->visited, free);
+    free(paths);
+}
+
+struct feed paths_feed_new(struct sink sink)
+{
+    static const struct feed_ops OPS = {paths_step, paths_describe, paths_close};
+    struct paths_feed *const paths = memory_new(1, sizeof *paths);
+    paths->sink = sink;
+    return (struct feed){&OPS, paths};
+}
+
+bool paths_feed_add(struct feed feed, const char *path, bool is_log, struct error *error)
+{
+    struct paths_feed *const paths = feed.self;
+    const bool is_input = strcmp(path, "-") == 0;
+    if (!is_input && access(path, R_OK) != 0)
+        return error_set(error, "%s: %s", path, strerror(errno));
+    const bool folder = !is_input && is_folder(path);
+    if (folder && is_log)
+        return error_set(error, "%s: --log takes a file, and this is a folder", path);
+    ARRAY_PUSH(&paths->named,
+               (struct pending){memory_copy_text(path), is_log ? FILE_LOG : FILE_NAMED,
+                                folder ? PENDING_FOLDER : PENDING_FILE});
+    return true;
+}

@@ -1,0 +1,10 @@
+/* The feed that reads files and folder trees, one file after another. */
+#pragma once
+
+#include "feed/feed.h"
+
+/* A folder brings every run in it, and the *.log files beside each scope_stats/. */
+struct feed paths_feed_new(struct sink sink);
+
+/* Fails if the path can't be opened, so that the user hears of it before any screen appears. */
+bool paths_feed_add(struct feed feed, const char *path, bool is_log, struct error *error);

@@ -1,0 +1,11 @@
+/* What a path says about its run: PREFIX/[nodeN/]rankN/dK/scope_stats/scope_stats.jsonl. */
+#pragma once
+
+#include <stdint.h>
+
+struct run_path {
+    char *source; /* the path without the parts that vary from run to run; the caller frees it */
+    int64_t rank;
+};
+
+struct run_path run_path_parse(const char *path);

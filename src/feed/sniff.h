@@ -1,0 +1,12 @@
+/* Tells what a file is from its first bytes. */
+#pragma once
+
+#include "feed/decoder.h"
+
+/* NULL if no decoder knows it. */
+const struct decoder_ops *sniff_decoder(const char *bytes, size_t length);
+
+bool sniff_is_text(const char *bytes, size_t length);
+
+/* For a file that no decoder knows: "a PNG picture", "CSV". */
+const char *sniff_describe(const char *bytes, size_t length);
