@@ -12,6 +12,7 @@ struct app {
     struct pump *pump;
     struct sink also; /* if set, gets each event after the session has */
     bool has_screen;  /* warnings and progress stay off standard error */
+    bool shows_progress;
 };
 
 void app_open(struct app *app, const struct options *options, enum retention retention);

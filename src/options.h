@@ -51,6 +51,7 @@ struct options {
     int64_t max_size; /* or 0 */
     const char *export_format;
     const char *listen;
+    int64_t peak_window; /* or 0 */
 };
 
 bool options_parse(struct options *options, int argc, char *const *argv, struct error *error);
