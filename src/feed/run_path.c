@@ -21,7 +21,7 @@ static void drop_last_part(char *path)
         part[-1] = '\0';
 }
 
-static int64_t find_rank(const char *path)
+int64_t run_path_rank(const char *path)
 {
     int64_t rank = UNKNOWN;
     for (const char *at = path; (at = strstr(at, "rank")); at++) {
@@ -46,5 +46,5 @@ struct run_path run_path_parse(const char *path)
         if (last_part(source)[0] == 'd' && parse_count(last_part(source) + 1, &dispatch))
             drop_last_part(source);
     }
-    return (struct run_path){source, find_rank(path)};
+    return (struct run_path){source, run_path_rank(path)};
 }

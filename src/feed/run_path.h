@@ -9,3 +9,6 @@ struct run_path {
 };
 
 struct run_path run_path_parse(const char *path);
+
+/* The N of a rankN in any path, or UNKNOWN. */
+int64_t run_path_rank(const char *path);

@@ -85,6 +85,10 @@ struct ledger ledger_of(const struct snapshot *snapshot, enum collector collecto
         .blocking = seen.blocking && !snapshot->ended,
     };
     ledger.collected = has_records ? snapshot->tally.records : ledger.stored;
+    /* A live feed can read records out of a buffer that the runtime then drops or strands. */
+    if (has_records && snapshot->ended && snapshot->run->end.ending == ENDING_SEEN &&
+        figure_known(seen.collected) && (seen.queued > 0 || seen.dropped > 0))
+        ledger.collected = figure_min(ledger.collected, seen.collected);
     ledger.present = has_records || ledger.partial || figure_known(ledger.total) ||
                      figure_known(ledger.stored) || figure_known(ledger.dropped) ||
                      figure_known(ledger.buffered);

@@ -95,19 +95,21 @@ struct NativeRunContext {
 #define RunnerBase SimDeviceRunnerBase
 #endif
 
-struct RunnerBase {
+// NOLINTBEGIN(misc-non-private-member-variables-in-classes): data to be read from outside
+struct alignas(64) RunnerBase {
     virtual ~RunnerBase() = default;
 
     int device_id_ = -1;
     std::string aicpu_so_path_;
     bool prebuilt_runtime_arena_cache_valid_ = false;
     std::vector<uint8_t> prebuilt_runtime_arena_cache_key_;
-    alignas(64) char other_state[400 * 1024] = {};
+    char other_state[400 * 1024] = {};
     std::atomic<const void *> active_native_run_{nullptr};
     ScopeStatsCollector scope_stats_collector_;
     bool enable_scope_stats_ = false;
     std::string output_prefix_;
 };
+// NOLINTEND(misc-non-private-member-variables-in-classes)
 
 struct DeviceRunner : RunnerBase {
     DepGenCollector dep_gen_collector_;

@@ -150,7 +150,7 @@ int drive_device(int first_device)
     (plan.wait ? pause_until_told : announce)("ready");
     int result = 0;
     for (uint64_t run = 0; result == 0 && (plan.runs == 0 || run < plan.runs); run++) {
-        result = runners[run % plan.runners].run();
+        result = runners[run % runners.size()].run();
         if (plan.step)
             pause_until_told("idle");
         if (plan.gap_ms != 0)

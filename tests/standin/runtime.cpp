@@ -293,6 +293,7 @@ class Worker
 
 } // namespace
 
+// NOLINTNEXTLINE(cert-err58-cpp): the lambdas are only named here, not called
 extern "C" const RuntimeCalls standin_runtime = {
     [](const RunnerSetup *setup) -> void * { return new Worker(*setup); },
     [](void *worker) { return static_cast<Worker *>(worker)->run(); },

@@ -112,8 +112,8 @@ void device_read_levels(const struct remote *remote, struct device device,
                         struct device_state *state)
 {
     const struct device_layout *layout = device.layout;
-    const uint64_t runtime = running_runtime(remote, device);
-    if (runtime == 0)
+    const uint64_t runtime = state->runtime ? state->runtime : running_runtime(remote, device);
+    if (!layout || runtime == 0)
         return;
 
     struct device_state next = *state;
@@ -135,9 +135,10 @@ void device_read_levels(const struct remote *remote, struct device device,
     next.capacities.of[pool_index(TENSORMAP_POOL)] = figure_max((int64_t)capacity, 0);
     if (layout->executor &&
         remote_field(remote, device.bias + layout->executor, layout->completed, &completed))
-        next.reading.completed = figure_of(layout->completed, completed);
-    if (running_runtime(remote, device) == runtime)
-        *state = next;
+        next.reading.completed =
+            figure_max(next.reading.completed, figure_of(layout->completed, completed));
+    next.runtime = runtime;
+    *state = next;
 }
 
 void device_read_status(const struct remote *remote, struct device device,

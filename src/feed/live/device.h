@@ -43,12 +43,13 @@ struct device {
 
 /* What was learnt of the device during one run. */
 struct device_state {
-    uint64_t header; /* stays good after `rt` is cleared, until the next run */
+    uint64_t runtime; /* both stay good after `rt` is cleared, until the next run */
+    uint64_t header;
     struct reading reading;
     struct capacities capacities;
 };
 
-/* Each leaves `state` as it was if the device is not running or was caught between two steps. */
+/* Each leaves `state` as it was if the device has not started, or was caught between two steps. */
 void device_read_levels(const struct remote *remote, struct device device,
                         struct device_state *state);
 void device_read_status(const struct remote *remote, struct device device,

@@ -7,14 +7,16 @@
 #include "base/clock.h"
 #include "feed/live/permission.h"
 
-/* A job can deadlock in its first half second, so a family is watched closely. */
-#define FAMILY_INTERVAL (30 * MILLISECOND)
-#define HOST_INTERVAL (200 * MILLISECOND)
+/* A job can deadlock in its first half second, so one that is starting is watched closely. */
+#define STARTING_INTERVAL (30 * MILLISECOND)
+#define STARTING_TIME (2 * SECOND) /* after a new process was met */
+#define USUAL_INTERVAL (200 * MILLISECOND)
 #define LONGEST_INTERVAL (2 * SECOND)
 #define SETTLED_INTERVAL SECOND /* for the mappings of a process that is being read */
 
 enum {
-    ROUND_REST = 200, /* pauses, as multiples of the work before them */
+    STARTING_REST = 100, /* pauses, as multiples of the work before them */
+    USUAL_REST = 400,
     MAPPINGS_REST = 20,
 };
 
@@ -122,6 +124,8 @@ static void adopt_descendants(struct discovery *discovery)
             candidate->wanted = parent && parent->wanted;
             grew |= candidate->wanted;
         }
+        if (grew)
+            discovery->grew_at = clock_now();
     }
     ARRAY_EACH (candidate, &discovery->candidates)
         candidate->parent = 0;
@@ -255,11 +259,22 @@ static void drop_finished_targets(struct discovery *discovery)
     }
 }
 
+static bool is_job_starting(const struct discovery *discovery)
+{
+    size_t readers = 0;
+    ARRAY_EACH (target, &discovery->targets)
+        readers += (*target)->readers.count;
+    return discovery->root != 0 &&
+           (readers == 0 || clock_now() - discovery->grew_at < STARTING_TIME);
+}
+
 static void end_round(struct discovery *discovery)
 {
-    const int64_t least = discovery->root != 0 ? FAMILY_INTERVAL : HOST_INTERVAL;
+    const bool starting = is_job_starting(discovery);
+    const int64_t least = starting ? STARTING_INTERVAL : USUAL_INTERVAL;
+    const int64_t factor = starting ? STARTING_REST : USUAL_REST;
     /* The first round meets every process, and says nothing of what the next will cost. */
-    const int64_t rest = discovery->rounds++ == 0 ? 0 : ROUND_REST * discovery->round_cost;
+    const int64_t rest = discovery->rounds++ == 0 ? 0 : factor * discovery->round_cost;
     discovery->round_due = clock_now() + figure_min(figure_max(rest, least), LONGEST_INTERVAL);
     discovery->in_round = false;
 }

@@ -29,6 +29,7 @@ struct discovery {
     int64_t rounds;
     int64_t round_cost;
     int64_t round_due;
+    int64_t grew_at;    /* when the family last gained a process */
     int64_t unreadable; /* processes that were passed over for lack of permission */
 };
 

@@ -19,7 +19,7 @@ struct live {
     struct discovery discovery;
     int64_t poll_due;
     bool reading;        /* some reader has more to do at once */
-    bool had_data;       /* some source has been readable */
+    bool has_shown;      /* some source, so that ending is no failure */
     int64_t explored_at; /* when every process had first been searched, or UNKNOWN */
     size_t turn;         /* the target that searches first */
     char activity[160];
@@ -143,18 +143,20 @@ static enum feed_state conclude(struct live *live, const struct survey *survey, 
     const struct live_options *options = &live->commons.options;
     const bool over =
         options->once ? has_seen_enough(live, survey) : !discovery_has_processes(&live->discovery);
-    live->had_data |= options->once ? survey->with_data > 0 && over : survey->sources > 0;
+    const struct target *refused = survey->refused;
+    const bool root_refused = refused && refused->process.pid == live->discovery.root;
+    live->has_shown |= options->once ? over && survey->with_data > 0
+                                     : survey->sources > 0 || (refused && !root_refused);
     if (options->own_job)
         return over ? FEED_DONE : FEED_WAITING;
 
     /* Waiting would not help the very process that was asked for. */
-    const struct target *refused = survey->refused;
-    if (refused && refused->process.pid == live->discovery.root && !live->had_data &&
-        !live->discovery.in_round && !survey->without_runner && !explain_refusal(refused, error))
+    if (root_refused && !live->has_shown && !live->discovery.in_round && !survey->without_runner &&
+        !explain_refusal(refused, error))
         return FEED_FAILED;
     if (!over)
         return FEED_WAITING;
-    return live->had_data || explain_nothing(live, survey, error) ? FEED_DONE : FEED_FAILED;
+    return live->has_shown || explain_nothing(live, survey, error) ? FEED_DONE : FEED_FAILED;
 }
 
 static bool search_targets(struct live *live, int64_t deadline)

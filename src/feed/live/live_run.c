@@ -181,8 +181,10 @@ static void read_device(struct live_run *run, const struct runner *runner, struc
 {
     struct device_state state = run->device;
     device_read_status(&runner->remote, device, &state);
-    const bool news = device_code(&state.reading) != device_code(&run->device.reading);
-    if (run->mark.active && (news || !state.header || run->outlet->now >= run->levels_due)) {
+    const bool news = device_code(&state.reading) != device_code(&run->device.reading) ||
+                      state.reading.orchestrated != run->device.reading.orchestrated;
+    const bool due = !state.header || run->outlet->now >= run->levels_due;
+    if (news || (run->mark.active && due)) {
         run->levels_due = run->outlet->now + LEVELS_INTERVAL;
         device_read_levels(&runner->remote, device, &state);
         device_read_status(&runner->remote, device, &state);

@@ -1,12 +1,12 @@
 #include "feed/live/reader.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/hash.h"
 #include "feed/live/completion.h"
 #include "feed/live/store.h"
+#include "feed/run_path.h"
 
 #define TICK_INTERVAL (100 * MILLISECOND)
 #define IDLE_TICK_INTERVAL (500 * MILLISECOND)
@@ -66,23 +66,11 @@ static const char *problem_of(const struct reader *reader, enum sight sight)
     return sight == SIGHT_STATS_OFF ? STATS_OFF : NULL;
 }
 
-static int64_t rank_in(const char *prefix)
-{
-    int64_t rank = UNKNOWN;
-    for (const char *at = prefix; (at = strstr(at, "/rank")); at++) {
-        char *after = NULL;
-        const long number = strtol(at + strlen("/rank"), &after, 10);
-        if (after > at + strlen("/rank") && (*after == '/' || *after == '\0'))
-            rank = figure_max(number, UNKNOWN);
-    }
-    return rank;
-}
-
 static void describe(struct reader *reader, enum sight sight)
 {
     struct source_info *info = &reader->info;
     const char *problem = problem_of(reader, sight);
-    const int64_t rank = rank_in(reader->prefix);
+    const int64_t rank = run_path_rank(reader->prefix);
     if (reader->announced && sight == info->sight && problem == info->problem && rank == info->rank)
         return;
     info->sight = sight;
@@ -115,6 +103,19 @@ static bool announce(struct reader *reader, const struct run_mark *mark)
     return true;
 }
 
+static void find_device(struct reader *reader)
+{
+    const struct runner *runner = &reader->runner;
+    char path[PATH_MAX];
+    if (!remote_text(&runner->remote, runner->address, &runner->layout->runner.device_library, path,
+                     sizeof path))
+        *path = '\0';
+    const uint64_t hash = hash_text(HASH_START, path);
+    if (!reader->device.layout || hash != reader->device_path)
+        reader->device = reader->host.find_device(reader->host.context, path);
+    reader->device_path = hash;
+}
+
 /* The runner takes these from a run's configuration while it prepares the run. */
 static void read_configuration(struct reader *reader)
 {
@@ -126,12 +127,8 @@ static void read_configuration(struct reader *reader)
         reader->host.resolve(reader->host.context, path);
         memcpy(reader->prefix, path, sizeof path);
     }
-    if (!reader->device.layout && runner->access == ACCESS_DEVICE_ADDRESS) {
-        if (!remote_text(&runner->remote, runner->address, &layout->device_library, path,
-                         sizeof path))
-            *path = '\0';
-        reader->device = reader->host.find_device(reader->host.context, path);
-    }
+    if (runner->access == ACCESS_DEVICE_ADDRESS)
+        find_device(reader);
     reader->run->sight = runner_stats_enabled(runner) ? likely_sight(runner) : SIGHT_STATS_OFF;
     describe(reader, reader->run->sight);
 }

@@ -38,6 +38,7 @@ struct reader {
     int64_t last_seen;
     int64_t wall_offset; /* how far the wall clock was from that axis before the run */
     struct device device;
+    uint64_t device_path; /* a hash of the file that `device` was found in */
     char prefix[PATH_MAX];
 
     struct completion *completion; /* while the run is being completed from its file */

@@ -77,8 +77,7 @@ static bool consider(void *context, uint64_t address)
     runner.address = address;
     if (!runner_is_plausible(&runner))
         return false;
-    runtime->found = true;
-    runtime->meet(runtime->context, runtime, runner);
+    runtime->found |= runtime->meet(runtime->context, runtime, runner);
     return true;
 }
 
@@ -120,6 +119,12 @@ bool runtime_search(struct runtime *runtime, struct process *process, int64_t de
         runtime->rest_factor = figure_max(runtime->rest_factor, LONGEST_REST / 4);
     rest(runtime);
     return false;
+}
+
+void runtime_search_afresh(struct runtime *runtime)
+{
+    runtime->rest_factor = FIRST_REST;
+    rest(runtime);
 }
 
 void runtime_search_soon(struct runtime *runtime)

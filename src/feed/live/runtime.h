@@ -13,8 +13,8 @@ struct runtime {
     const char *platform; /* or NULL */
     struct runner model;  /* a runner of this runtime, but for its address */
 
-    /* Told of each runner that a search meets, new or not. */
-    void (*meet)(void *context, const struct runtime *runtime, struct runner runner);
+    /* Told of each runner that a search meets, new or not. False for an inherited copy. */
+    bool (*meet)(void *context, const struct runtime *runtime, struct runner runner);
     void *context;
 
     struct search *search; /* while one is under way */
@@ -36,5 +36,8 @@ void runtime_close(struct runtime *runtime);
 /* Searches until `deadline`, if a search is due. True if one is under way. */
 bool runtime_search(struct runtime *runtime, struct process *process, int64_t deadline);
 
-/* There is reason to think that it has a new runner. */
+/* It has lost a runner, and is likely to make another: search as eagerly as at first. */
+void runtime_search_afresh(struct runtime *runtime);
+
+/* It may have a new runner. However often this is called, searching stays cheap. */
 void runtime_search_soon(struct runtime *runtime);

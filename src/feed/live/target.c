@@ -172,14 +172,14 @@ static bool is_inherited(const struct target *target, const struct runner *runne
     return same;
 }
 
-static void meet_runner(void *context, const struct runtime *runtime, struct runner runner)
+static bool meet_runner(void *context, const struct runtime *runtime, struct runner runner)
 {
     struct target *target = context;
     ARRAY_EACH (known, &target->readers)
         if ((*known)->runner.address == runner.address)
-            return;
+            return (*known)->announced || !figure_known((*known)->inherited_at);
     if (target->readers.count == READER_LIMIT)
-        return;
+        return true;
     const struct reader_host host = {find_device, resolve, is_shared,
                                      is_alive,    target,  target->root};
     const struct source_info info = describe(target, runtime->platform);
@@ -188,6 +188,7 @@ static void meet_runner(void *context, const struct runtime *runtime, struct run
     if (is_inherited(target, &runner))
         reader->inherited_at = process_start_time(&target->status);
     ARRAY_PUSH(&target->readers, reader);
+    return !figure_known(reader->inherited_at);
 }
 
 static void add_runtime(struct target *target, const struct mapping *mapping)
@@ -237,11 +238,16 @@ static void drop_unmapped_runtimes(struct target *target, const struct mappings 
     }
 }
 
+/* In a small library, several segments can start in the file's first page. */
+static bool is_repeat(const struct mappings *mappings, const struct mapping *mapping)
+{
+    return mapping > mappings->list.items && mapping[-1].inode == mapping->inode;
+}
+
 /* The loader first maps the whole file at once, and then its segments over that. */
 static bool is_loaded_runtime(const struct mappings *mappings, const struct mapping *mapping)
 {
-    if (!mapping_starts_library(mapping, RUNTIME_LIBRARY) ||
-        (mapping > mappings->list.items && mapping[-1].inode == mapping->inode))
+    if (!mapping_starts_library(mapping, RUNTIME_LIBRARY) || is_repeat(mappings, mapping))
         return false;
     ARRAY_EACH (other, &mappings->list)
         if (other > mapping && other->inode == mapping->inode && other->private_data)
@@ -249,16 +255,27 @@ static bool is_loaded_runtime(const struct mappings *mappings, const struct mapp
     return false;
 }
 
+static void search_soon(struct target *target)
+{
+    ARRAY_EACH (runtime, &target->runtimes)
+        runtime_search_soon(*runtime);
+}
+
 void target_take_mappings(struct target *target, const struct mappings *mappings)
 {
+    size_t devices = 0;
     drop_unmapped_runtimes(target, mappings);
     ARRAY_EACH (mapping, &mappings->list) {
+        devices += mapping_starts_library(mapping, DEVICE_LIBRARY) && !is_repeat(mappings, mapping);
         bool known = false;
         ARRAY_EACH (runtime, &target->runtimes)
             known |= is_mapping_of(mapping, *runtime);
         if (!known && is_loaded_runtime(mappings, mapping))
             add_runtime(target, mapping);
     }
+    /* On a simulator, each runner loads a device library of its own. */
+    if (target->readers.count == 0 || devices > target->readers.count)
+        search_soon(target);
 }
 
 bool target_search(struct target *target, int64_t deadline)
@@ -267,12 +284,6 @@ bool target_search(struct target *target, int64_t deadline)
     ARRAY_EACH (runtime, &target->runtimes)
         searching |= !target->gone && runtime_search(*runtime, &target->process, deadline);
     return searching;
-}
-
-static void search_soon(struct target *target)
-{
-    ARRAY_EACH (runtime, &target->runtimes)
-        runtime_search_soon(*runtime);
 }
 
 static void count_run(struct target *target, const struct reader *reader)
@@ -319,7 +330,8 @@ bool target_poll(struct target *target)
             continue;
         reader_free(target->readers.items[i]);
         ARRAY_REMOVE(&target->readers, i--, 1);
-        search_soon(target);
+        ARRAY_EACH (runtime, &target->runtimes)
+            runtime_search_afresh(*runtime);
     }
     if (target->gone && target->refusal) {
         outlet_send(&target->commons->outlet,
