@@ -53,5 +53,6 @@ include tests/fuzz/module.am
 include tests/base/module.am
 include tests/model/module.am
 include tests/feed/module.am
+include tests/live/module.am
 include tests/tui/module.am
 include tests/profile/module.am
