@@ -83,7 +83,9 @@ static void draw_frame(struct screen_loop *loop, bool send)
     loop->drawn_at = frame.now;
     loop->due_at = UNKNOWN;
     event_del(loop->frame_timer);
-    if (frame.moving)
+    if (frame.unfinished)
+        screen_loop_hurry(loop);
+    else if (frame.moving)
         screen_loop_touch(loop);
 
     loop->skipped = !send || event_pending(loop->writable, EV_WRITE, NULL);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "profile/profile.h"
+#include "profile/recognise.h"
 
 struct profile_file {
     char *path;
@@ -20,6 +21,3 @@ typedef ARRAY(struct found_profile) found_profiles;
 /* Adds what is at `path`. A file is taken at its word; a folder with no profile is an error. */
 bool profile_find(const char *path, found_profiles *found, struct error *error);
 void found_profiles_free(found_profiles *found);
-
-/* Whether this is a profile, by its content, or a folder of them. It leaves a pipe unread. */
-bool profile_recognise(const char *path);

@@ -6,8 +6,9 @@
 struct frame {
     struct canvas canvas; /* blank */
     int64_t now;
-    bool moving; /* set it to be drawn again after the refresh delay */
-    bool bell;   /* set it to ring */
+    bool moving;     /* set it to be drawn again after the refresh delay */
+    bool unfinished; /* set it to be drawn again at once */
+    bool bell;       /* set it to ring */
 };
 
 enum screen_reply {

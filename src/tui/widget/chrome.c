@@ -67,7 +67,7 @@ int chrome_tabs(struct canvas canvas, const char *const *names, int count, int c
 
 static int hints_width(struct canvas canvas, const char *hints)
 {
-    int width = canvas_measure(canvas, hints);
+    int width = canvas_measure(canvas, hints) + 2;
     for (const char *bar = strchr(hints, '|'); bar; bar = strchr(bar + 1, '|'))
         width++;
     return width;
@@ -80,12 +80,15 @@ void chrome_hints(struct canvas canvas, const char *hints)
         if (!hints++)
             return;
     }
-    for (int x = canvas.width - hints_width(canvas, hints); *hints;) {
+    int x = canvas.width - hints_width(canvas, hints);
+    if (*hints)
+        canvas_fill(canvas_part(canvas, x, 0, canvas.width, 1), STYLE_PLAIN, ' ');
+    while (*hints) {
         const int key = (int)strcspn(hints, ":");
         const int all = (int)strcspn(hints, "|");
-        x = canvas_print(canvas, x, 0, STYLE_KEY, "%.*s", key, hints) + 1;
+        x = canvas_print(canvas, x + 1, 0, STYLE_KEY, "%.*s", key, hints) + 1;
         if (all > key)
-            x = canvas_print(canvas, x, 0, STYLE_DIM, "%.*s", all - key - 1, hints + key + 1) + 2;
+            x = canvas_print(canvas, x, 0, STYLE_DIM, "%.*s", all - key - 1, hints + key + 1) + 1;
         hints += all + (hints[all] == '|');
     }
 }

@@ -1,0 +1,28 @@
+/* The screen that shows a session: a verdict on top, one view, and the keys. */
+#pragma once
+
+#include "tui/desk.h"
+#include "tui/screen.h"
+
+struct dashboard_setup {
+    struct session *session;
+    bool live;              /* show the present, rather than play from the start */
+    const char *source_dir; /* or NULL */
+    bool (*save)(const struct session *session, const char *path, struct error *error);
+
+    /* Asked for each frame. May be NULL. */
+    struct activity (*describe)(void *context);
+    void *context;
+};
+
+struct dashboard;
+
+struct dashboard *dashboard_new(const struct dashboard_setup *setup);
+void dashboard_free(struct dashboard *dashboard);
+struct screen dashboard_screen(struct dashboard *dashboard);
+
+/* New events are not to change the screen. */
+bool dashboard_is_paused(const struct dashboard *dashboard);
+
+/* There is no run on the screen yet, so the first should not wait for a refresh. */
+bool dashboard_is_empty(const struct dashboard *dashboard);

@@ -1,0 +1,244 @@
+#include "tui/headline.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "model/ledger.h"
+#include "tui/runs.h"
+#include "tui/view/looks.h"
+#include "tui/widget/chrome.h"
+#include "tui/widget/document.h"
+
+enum {
+    RECENT_RUNS = 256, /* searched for alerts that fell between two frames */
+    PROBLEM_ROWS = 3,
+};
+
+struct state_word {
+    const char *text;
+    enum style style;
+};
+
+static struct state_word state_of(const struct desk *desk, const struct scene *scene)
+{
+    const struct player *const player = &desk->player;
+    if (player->state == PLAY_PAUSED)
+        return (struct state_word){" PAUSED ", STYLE_BADGE};
+    if (player_is_moving(player))
+        return (struct state_word){"PLAYING", STYLE_KEY};
+    if (scene->source->info.sight == SIGHT_NONE && !scene->source->gone)
+        return (struct state_word){"CUT OFF", STYLE_BAD};
+    if (!scene->run->ended)
+        return (struct state_word){player->live ? "LIVE" : "READING", STYLE_GOOD};
+    if (player->live && scene->source->gone && scene->source->info.kind == SOURCE_PROCESS)
+        return (struct state_word){"EXITED", STYLE_STRONG};
+    if (player->state == PLAY_FOLLOWING && !runs_beside(scene->run, 1))
+        return (struct state_word){"IDLE", STYLE_GOOD};
+    return (struct state_word){"ENDED", STYLE_STRONG};
+}
+
+static void describe_position(struct buffer *text, const struct desk *desk,
+                              const struct scene *scene, int width)
+{
+    const struct snapshot *const now = &scene->now;
+    const int speed = desk->player.speed;
+    if (player_is_moving(&desk->player) || speed != 0)
+        buffer_format(text, " %s%dx", speed < 0 ? "1/" : "", 1 << abs(speed));
+    if (width < 40)
+        return;
+
+    if (now->latest && desk->player.state != PLAY_PAUSED) {
+        const struct ledger ledger = ledger_of(now, COLLECTOR_SCOPE_STATS);
+        const int64_t lost = figure_sum(ledger.lost, ledger.dropped);
+        buffer_format(text, "  %s record%s", format_exact(now->tally.records).text,
+                      text_plural(now->tally.records));
+        if (width >= 60 || lost > 0)
+            buffer_format(text, ", %s lost",
+                          format_exact(lost == 0 && (ledger.partial || !figure_known(ledger.lost))
+                                           ? UNKNOWN
+                                           : lost)
+                              .text);
+        return;
+    }
+    if (run_is_timed(scene->run) && width >= 70)
+        buffer_format(text, "  %s", look_time(now->time).text);
+    if (scene_record(scene) >= 0)
+        buffer_format(text, "  #%s", format_exact(scene_record(scene)).text);
+    else
+        buffer_add_text(text, "  none");
+    if (width >= 60)
+        buffer_format(text, " of %s", format_exact(scene->run->tally.records).text);
+}
+
+static void draw_position(const struct desk *desk, const struct scene *scene, struct canvas *row)
+{
+    const struct state_word state = state_of(desk, scene);
+    struct buffer text = {0};
+    describe_position(&text, desk, scene, row->width);
+
+    /* In steps, so that the words don't shift with every new digit. */
+    const int needed = canvas_measure(*row, state.text) + canvas_measure(*row, buffer_text(&text));
+    const struct canvas area =
+        canvas_take_right(row, row->width < 70 ? needed + 1 : (needed + 8) / 8 * 8);
+    canvas_text(area, canvas_text(area, 0, 0, state.style, state.text), 0, STYLE_PLAIN,
+                buffer_text(&text));
+    canvas_take_right(row, 2);
+    buffer_free(&text);
+}
+
+void headline_draw_title(const struct desk *desk, const struct scene *scene, struct canvas row)
+{
+    const bool roomy = row.width >= 70 || !scene->source;
+    canvas_take_left(&row, 1);
+    if (scene->run)
+        draw_position(desk, scene, &row);
+    if (roomy)
+        canvas_take_left(&row, canvas_text(row, 0, 0, STYLE_TITLE, "scopetop") + 2);
+    if (!scene->source)
+        return;
+
+    char run[64] = "";
+    if (scene->run && runs_beside(scene->run, 1))
+        snprintf(run, sizeof run, "  run %lld/%lld", (long long)scene->run->number,
+                 (long long)scene->source->runs_begun);
+    else if (scene->run && (desk->player.live || scene->run->number > 1))
+        snprintf(run, sizeof run, "  run %lld", (long long)scene->run->number);
+    const int room = row.width - canvas_measure(row, run);
+    const int width = int_min(canvas_measure(row, scene->source->label), room);
+    canvas_align(canvas_take_left(&row, width), ALIGN_END, STYLE_PLAIN, scene->source->label);
+    canvas_text(row, 0, 0, STYLE_PLAIN, run);
+}
+
+static void describe_activity(struct buffer *text, const struct activity *activity)
+{
+    buffer_add_text(text, activity->doing);
+    if (activity->percent >= 0)
+        buffer_format(text, " (%s)", format_percent(activity->percent).text);
+}
+
+static void note_other_runs(struct document *notes, const struct desk *desk,
+                            const struct scene *scene)
+{
+    const int64_t others = runs_count_bad(scene->source) - scene->run->failed;
+    const int64_t later = scene->source->runs_begun - scene->run->number;
+    if (desk->player.live && later > 0 && scene->now.latest)
+        document_add(notes, STYLE_WARN, "%s later run%s since this one: End returns to the present",
+                     format_exact(later).text, text_plural(later));
+    if (others > 0)
+        document_add(notes, STYLE_BAD, "%s other run%s of this source went wrong: press f",
+                     format_exact(others).text, text_plural(others));
+    if (desk->player.state != PLAY_FOLLOWING)
+        return;
+
+    const struct run *run = scene->run;
+    for (int back = 0; back < RECENT_RUNS && (run = runs_beside(run, -1)); back++) {
+        const struct fullest fullest = run_fullest(run, &run->tally);
+        if (fullest.percent >= run->settings->warn) {
+            document_add(notes, STYLE_WARN, "%s reached %s in run %s",
+                         pool_label(fullest.pool).text, format_percent(fullest.percent).text,
+                         format_exact(run->number).text);
+            break;
+        }
+    }
+}
+
+/* What the reader must know besides the verdict, the most pressing first. */
+static struct document gather_notes(const struct desk *desk, const struct scene *scene)
+{
+    const struct session *const session = desk->session;
+    struct document notes = {0};
+    if (scene->run->sight == SIGHT_STORE_ONLY && !scene->now.ended)
+        document_add(&notes, STYLE_WARN,
+                     "Up to %d recent records are out of sight; Alerts says why", BUFFER_RECORDS);
+    if (desk->activity.failure)
+        document_add(&notes, STYLE_BAD, "%s", desk->activity.failure);
+    if (desk->activity.doing && desk->activity.percent >= 0)
+        document_add(&notes, STYLE_KEY, "%s %s", format_percent(desk->activity.percent).text,
+                     desk->activity.doing);
+    note_other_runs(&notes, desk, scene);
+    if (scene->source->runs_missed > 0)
+        document_add(&notes, STYLE_WARN, "%s run%s came and went unseen",
+                     format_exact(scene->source->runs_missed).text,
+                     text_plural(scene->source->runs_missed));
+    if (session->warnings.count > 0)
+        document_add(&notes, STYLE_WARN, "%s warning%s (see Ledger): %s",
+                     format_exact(session->warning_count).text, text_plural(session->warning_count),
+                     ARRAY_LAST(&session->warnings));
+    return notes;
+}
+
+/* Returns the rows that it took. */
+static int draw_summary(const struct desk *desk, const struct scene *scene, struct canvas canvas)
+{
+    const struct verdict *const verdict = scene_verdict(scene);
+    if (!desk->player.live && !scene->run->ended && !run_is_timed(scene->run)) {
+        const int x = chrome_badge(canvas, 0, STYLE_BADGE, "LOADING");
+        canvas_text(canvas, x + 1, 0, STYLE_PLAIN, "the verdict comes with the end of the run");
+        return 1;
+    }
+    return int_min(look_draw_verdict(canvas, verdict, scene->foretold), canvas.height);
+}
+
+static bool has_problem(const struct source *source)
+{
+    return source->info.problem && source->info.sight != SIGHT_STORE_ONLY;
+}
+
+void headline_draw_verdict(const struct desk *desk, const struct scene *scene,
+                           struct canvas *canvas)
+{
+    if (!scene->run)
+        return;
+    const int rows = canvas->height < 10 ? 1 : canvas->height < 28 ? 2 : 3;
+    struct canvas area = canvas_take_top(canvas, rows);
+    struct document notes = gather_notes(desk, scene);
+    const int note_rows = int_min((int)notes.paragraphs.count, rows > 1);
+    canvas_take_top(
+        &area, draw_summary(desk, scene, canvas_part(area, 0, 0, area.width, rows - note_rows)));
+    canvas_take_left(&area, 1);
+    ARRAY_EACH (note, &notes.paragraphs)
+        canvas_text(canvas_take_top(&area, 1), 0, 0, note->style, note->text);
+    document_free(&notes);
+
+    const struct verdict *const verdict = scene_verdict(scene);
+    if (verdict->next.count > 0 && verdict_kind_is_bad(verdict->kind)) {
+        canvas_take_left(&area, canvas_text(area, 0, 0, STYLE_DIM, "next: "));
+        document_wrap(area, STYLE_PLAIN, verdict->next.items[0]);
+    }
+    if (has_problem(scene->source) && rows > 1) {
+        const struct canvas space = canvas_part(*canvas, 1, 0, canvas->width - 2, PROBLEM_ROWS);
+        const int needed = document_wrap(space, STYLE_WARN, scene->source->info.problem);
+        canvas_take_top(canvas, int_min(needed, PROBLEM_ROWS));
+    }
+}
+
+void headline_draw_wait(const struct desk *desk, const struct scene *scene, struct canvas canvas)
+{
+    const struct source *const source = scene->source;
+    struct buffer text = {0};
+    struct state_word state = {desk->player.live ? "WAITING" : "LOADING", STYLE_BADGE};
+    if (source && has_problem(source)) {
+        state = (struct state_word){look_refusal(source), STYLE_BADGE_WARN};
+        buffer_add_text(&text, source->info.problem);
+    } else if (desk->activity.failure) {
+        state = (struct state_word){"ERROR", STYLE_BADGE_BAD};
+        buffer_add_text(&text, desk->activity.failure);
+    } else if (source && source->gone) {
+        state.text = "NO DATA";
+        buffer_add_text(&text, "It ended before any run was seen.");
+    } else if (source && desk->player.live) {
+        buffer_add_text(&text, "Attached. Waiting for a run to begin.");
+    } else if (desk->activity.doing) {
+        describe_activity(&text, &desk->activity);
+    } else {
+        buffer_add_text(&text, desk->player.live ? "Waiting for data." : "No run has been read.");
+    }
+
+    chrome_badge(canvas_take_top(&canvas, canvas.height > 3), 0, state.style, state.text);
+    if (desk->session->warnings.count > 0 && canvas.height > 8)
+        document_wrap(canvas_inset(canvas_take_bottom(&canvas, 3), 1, 0), STYLE_WARN,
+                      ARRAY_LAST(&desk->session->warnings));
+    chrome_placeholder(canvas, buffer_text(&text));
+    buffer_free(&text);
+}

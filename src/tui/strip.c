@@ -1,0 +1,139 @@
+#include "tui/strip.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+#include "tui/runs.h"
+#include "tui/widget/canvas.h"
+
+enum {
+    MOST_CELLS = 8,
+    EXACT_WIDTH_LIMIT = BUFFER_RECORDS / 4,
+};
+
+static int64_t divide_up(int64_t amount, int64_t parts)
+{
+    return (amount + parts - 1) / parts;
+}
+
+static int64_t power_of_two_from(int64_t least)
+{
+    int64_t power = 1;
+    while (power < least)
+        power *= 2;
+    return power;
+}
+
+/* History answers for whole blocks without decoding them, so wide columns are made of those. */
+static int64_t width_for(int64_t records, int columns)
+{
+    const int64_t least = figure_max(divide_up(records, columns), 1);
+    const int64_t grain = least <= EXACT_WIDTH_LIMIT ? 1
+                          : least <= BUFFER_RECORDS
+                              ? EXACT_WIDTH_LIMIT
+                              : figure_max(power_of_two_from(least) / 16, BUFFER_RECORDS);
+    return divide_up(least, grain) * grain;
+}
+
+/* A run in progress is given the room that the one before it took, then twice that, and so on. */
+static int64_t records_expected(const struct run *run)
+{
+    if (run->ended)
+        return figure_max(run->tally.records, 1);
+    const struct run *const previous = runs_beside(run, -1);
+    int64_t records = previous && previous->tally.records > 0 ? previous->tally.records : 128;
+    while (records < run->tally.records)
+        records *= 2;
+    return records;
+}
+
+void strip_place(struct strip *strip, const struct run *run, int64_t cursor, int width)
+{
+    struct window *const window = &strip->window;
+    const int64_t records = records_expected(run);
+    width = int_max(width, 1);
+    strip->fit = width_for(records, width);
+    const bool whole = strip->zoom == 0 || strip->zoom >= strip->fit;
+    strip->cells = whole ? int_clamp((int)(width / records), 1, MOST_CELLS) : 1;
+    window->width = whole ? strip->fit : strip->zoom;
+    window->columns = (size_t)(width / strip->cells);
+
+    /* It turns half a page at a time: scrolling by columns would resend every one of them. */
+    const int64_t columns = (int64_t)window->columns;
+    const int64_t at = figure_max(cursor, 0) / window->width;
+    int64_t first = window->first / window->width;
+    if (at < first || at >= first + columns)
+        first = at - columns / 2;
+    first = figure_max(figure_min(first, divide_up(records, window->width) - columns), 0);
+    window->first = whole ? 0 : first * window->width;
+}
+
+static uint64_t identity_of(const struct window *window, const struct run *run,
+                            const struct series *series, size_t series_count)
+{
+    const uint64_t parts[] = {run->source->key, (uint64_t)run->number, (uint64_t)window->first,
+                              (uint64_t)window->width, window->columns};
+    uint64_t hash = hash_bytes(HASH_START, parts, sizeof parts);
+    for (size_t i = 0; i < series_count; i++) {
+        hash = hash_byte(hash, (uint8_t)pool_index(series[i].pool));
+        hash = hash_byte(hash, (uint8_t)series[i].metric);
+        hash = hash_number(hash, (uint64_t)capacity_of(&run->capacities, series[i].pool));
+    }
+    return hash;
+}
+
+void strip_measure(struct strip *strip, const struct run *run, int64_t end,
+                   const struct series *series, size_t series_count)
+{
+    struct window *const window = &strip->window;
+    const uint64_t identity = identity_of(window, run, series, series_count);
+    const bool same = identity == strip->identity;
+    if (same && end == window->end)
+        return;
+    const int64_t settled = same ? figure_min(end, window->end) - window->first : 0;
+    const size_t kept =
+        (size_t)figure_min(figure_max(settled, 0) / window->width, (int64_t)window->columns);
+    strip->identity = identity;
+    window->end = end;
+    ARRAY_RESERVE(&strip->extents, series_count * window->columns + 1);
+
+    const struct window rest = {window->first + (int64_t)kept * window->width, window->width, end,
+                                window->columns - kept};
+    struct extent *const fresh = memory_new(series_count * rest.columns + 1, sizeof *fresh);
+    history_columns(run, rest, series, series_count, fresh);
+    for (size_t i = 0; i < series_count; i++)
+        memcpy(&strip->extents.items[i * window->columns + kept], &fresh[i * rest.columns],
+               rest.columns * sizeof *fresh);
+    free(fresh);
+}
+
+int64_t strip_highest(const struct strip *strip, size_t series)
+{
+    int64_t highest = UNKNOWN;
+    for (size_t column = 0; column < strip->window.columns; column++)
+        highest = figure_max(highest, strip_extents(strip, series)[column].max);
+    return highest;
+}
+
+int strip_cell_of(const struct strip *strip, int64_t record)
+{
+    if (record < strip->window.first)
+        return -1;
+    const int64_t column = (record - strip->window.first) / strip->window.width;
+    return (int)figure_min(column, INT16_MAX) * strip->cells;
+}
+
+void strip_zoom(struct strip *strip, int direction, int64_t cursor)
+{
+    const int64_t width = figure_max(strip->window.width, 1);
+    strip->zoom = direction > 0 ? figure_max(power_of_two_from(width) / 2, 1) : 2 * width;
+    strip->window.first =
+        figure_max(cursor - strip->zoom * (int64_t)(strip->window.columns / 2), 0);
+    if (strip->zoom >= strip->fit)
+        strip->zoom = 0;
+}
+
+void strip_free(struct strip *strip)
+{
+    ARRAY_FREE(&strip->extents);
+}

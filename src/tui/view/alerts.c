@@ -1,0 +1,228 @@
+/* The whole verdict, with its evidence and advice, and below it the run's alerts and stalls. */
+#include <stdio.h>
+
+#include "model/advice.h"
+#include "tui/jump.h"
+#include "tui/view/looks.h"
+#include "tui/view/view.h"
+#include "tui/widget/chrome.h"
+
+enum {
+    WIDEST_TEXT = 110,
+    LABEL_MARGIN = 14,
+};
+
+/* A line of the history: an alert, or else a stall. */
+struct entry {
+    struct alert alert;
+    const struct stall *stall;
+    int64_t record;
+};
+
+typedef ARRAY(struct entry) entries;
+
+static void add_sentences(struct document *text, const char *title, const sentences *list,
+                          bool numbered)
+{
+    if (list->count > 0 && title)
+        document_heading(text, title);
+    for (size_t i = 0; i < list->count; i++) {
+        char label[32] = "•";
+        if (numbered)
+            snprintf(label, sizeof label, "%zu.", i + 1);
+        document_item(text, STYLE_DIM, label, numbered ? 3 : 2, "%s", list->items[i]);
+    }
+}
+
+static void add_findings(struct document *text, const struct run *run,
+                         const struct verdict *verdict)
+{
+    static const char *const RESIZES[] = {
+        [RESIZE_NO] = "would not help", [RESIZE_MAYBE] = "may help", [RESIZE_YES] = "would help"};
+    document_item(text, STYLE_DIM, "verdict", LABEL_MARGIN, "%s (confidence: %s)",
+                  verdict_kind_key(verdict->kind), confidence_key(verdict->confidence));
+    if (figure_known(verdict->holder.record))
+        document_item(text, STYLE_DIM, "look at", LABEL_MARGIN, "%s, depth %d, begun at record %s",
+                      run_site_label(run, verdict->holder.site), verdict->holder.depth,
+                      format_exact(verdict->holder.record).text);
+    if (verdict->resize != RESIZE_UNKNOWN)
+        document_item(text, STYLE_DIM, "larger rings", LABEL_MARGIN, "%s",
+                      RESIZES[verdict->resize]);
+}
+
+static struct document write_verdict(const struct scene *scene)
+{
+    const struct verdict *const verdict = scene_verdict(scene);
+    struct document text = {0};
+    struct advice advice;
+    advice_of(&advice, scene_judged(scene), verdict);
+    add_findings(&text, scene->run, verdict);
+    if (scene->source->info.problem) {
+        document_heading(&text, "What can't be seen");
+        document_add(&text, STYLE_WARN, "%s", scene->source->info.problem);
+    }
+    add_sentences(&text, "Evidence", &verdict->evidence, false);
+    add_sentences(&text, "What else would fit", &verdict->candidates, false);
+    add_sentences(&text, "Next", &verdict->next, true);
+    add_sentences(&text, "Warnings", &advice.warnings, false);
+    add_sentences(&text, "Pressure", &advice.pressure, false);
+    if (advice.resize) {
+        document_heading(&text,
+                         advice.lower_bound ? "Sizes to try (a lower bound)" : "Sizes to try");
+        ARRAY_EACH (setting, &advice.settings)
+            document_add(&text, STYLE_STRONG, "%s", *setting);
+        add_sentences(&text, NULL, &advice.reasons, false);
+    }
+    document_heading(&text, "History");
+    advice_free(&advice);
+    return text;
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    const struct entry *const a = left;
+    const struct entry *const b = right;
+    if (a->record != b->record)
+        return a->record > b->record ? -1 : 1;
+    if (a->stall && b->stall)
+        return (a->stall < b->stall) - (a->stall > b->stall);
+    if (a->stall || b->stall)
+        return a->stall ? -1 : 1;
+    return pool_index(a->alert.pool) - pool_index(b->alert.pool);
+}
+
+/* Of the whole run, so that it stays the same while the user jumps about. The latest first. */
+static entries gather_history(const struct scene *scene)
+{
+    struct alert alerts[ALERT_LIMIT];
+    struct verdict verdict;
+    entries history = {0};
+    verdict_of(&verdict, &scene->latest);
+    const size_t count = alerts_of(&scene->latest, &verdict, alerts);
+    verdict_free(&verdict);
+    ARRAY_RESERVE(&history, count + 1);
+    for (size_t i = 0; i < count; i++)
+        ARRAY_PUSH(&history, (struct entry){.alert = alerts[i], .record = alerts[i].record});
+    ARRAY_EACH (stall, &scene->run->timeline.stalls)
+        ARRAY_PUSH(&history, (struct entry){.stall = stall, .record = stall->records - 1});
+    qsort(history.items, history.count, sizeof(struct entry), compare_entries);
+    return history;
+}
+
+static void draw_entry(const struct entry *entry, struct canvas row)
+{
+    if (entry->stall) {
+        canvas_text(row, 1, 0, STYLE_BAD, "STALL");
+        canvas_print(row, 7, 0, STYLE_PLAIN, "nothing moved for %s from %s, after %s records",
+                     format_duration(entry->stall->ended - entry->stall->began).text,
+                     format_time(entry->stall->began).text,
+                     format_exact(entry->stall->records).text);
+        return;
+    }
+    char *const text = alert_describe(&entry->alert);
+    canvas_text(row, 1, 0, look_alert_style(entry->alert.level, STYLE_PLAIN),
+                look_alert_word(entry->alert.level));
+    canvas_text(row, 7, 0, STYLE_PLAIN, text);
+    free(text);
+}
+
+/* The text and the history scroll as one: `list` is that, and `second_list` the history's rows. */
+static int selected_row(const struct place *place)
+{
+    return place->list.count - int_max(place->second_list.count, 1) + place->second_list.selected;
+}
+
+static bool selection_shows(const struct place *place)
+{
+    const int y = selected_row(place) - place->list.top;
+    return place->second_list.count > 0 && y >= 0 && y < place->list.page;
+}
+
+static void draw(struct desk *desk, const struct scene *scene, struct canvas canvas)
+{
+    struct place *const place = desk_place(desk);
+    const struct verdict *const verdict = scene_verdict(scene);
+    const struct canvas summary =
+        canvas_part(canvas, 0, 0, canvas.width, int_max(canvas.height / 4, 1));
+    canvas_take_top(&canvas,
+                    int_min(look_draw_verdict(summary, verdict, scene->foretold), summary.height));
+    view_draw_heading(&canvas, place, "Diagnosis", "↑↓:scroll|Enter:go there");
+
+    struct document text = write_verdict(scene);
+    entries history = gather_history(scene);
+    const struct canvas page =
+        canvas_part(canvas, 1, 0, int_min(canvas.width - 3, WIDEST_TEXT), canvas.height);
+    const int text_rows = document_height(&text, page);
+    list_fit(&place->second_list, (int)history.count, 1);
+    list_fit(&place->list, text_rows + int_max((int)history.count, 1), canvas.height);
+    document_draw_from(&text, page, place->list.top);
+
+    const int first_y = text_rows - place->list.top;
+    if (history.count == 0)
+        canvas_text(canvas, 1, first_y, STYLE_DIM, "No ring raised an alert in this run.");
+    for (int i = 0; i < (int)history.count; i++) {
+        const struct canvas row = canvas_part(canvas, 0, first_y + i, canvas.width - 1, 1);
+        if (row.height > 0)
+            draw_entry(&history.items[i], row);
+        if (i == place->second_list.selected) {
+            canvas_put(row, 0, 0, STYLE_SELECTED, U'▸');
+            canvas_restyle(row, STYLE_SELECTED);
+        }
+    }
+    list_draw_scrollbar(&place->list, canvas);
+    desk->pick.site = figure_known(verdict->holder.record) ? verdict->holder.site : NO_SITE;
+    ARRAY_FREE(&history);
+    document_free(&text);
+}
+
+/* To the selected alert if it is in view, else to where the scope to look at began. */
+static void go_there(struct desk *desk, const struct scene *scene)
+{
+    const struct place *const place = desk_place(desk);
+    const size_t selected = (size_t)place->second_list.selected;
+    const int64_t holder = scene_verdict(scene)->holder.record;
+    entries history = gather_history(scene);
+    const struct entry *const entry =
+        selection_shows(place) && selected < history.count ? &history.items[selected] : NULL;
+    if (entry && entry->stall) {
+        jump_to_stall(&desk->player, entry->stall);
+    } else if (entry) {
+        desk_seek(desk, entry->record);
+        desk->pool = entry->alert.pool;
+    } else if (figure_known(holder)) {
+        desk_seek(desk, holder);
+    }
+    if (entry || figure_known(holder))
+        desk_open(desk, VIEW_RINGS);
+    ARRAY_FREE(&history);
+}
+
+static bool act(struct desk *desk, const struct scene *scene, int action)
+{
+    struct place *const place = desk_place(desk);
+    struct list *const rows = &place->second_list;
+    if (action == ACTION_OPEN) {
+        go_there(desk, scene);
+        return true;
+    }
+    const bool selects = selection_shows(place) &&
+                         (action == ACTION_DOWN ? rows->selected + 1 < rows->count
+                                                : action == ACTION_UP && rows->selected > 0);
+    if (selects) {
+        list_select(rows, action);
+        if (!selection_shows(place))
+            list_scroll(&place->list, action);
+        return true;
+    }
+    if (!list_scroll(&place->list, action))
+        return false;
+    const int first_in_view = rows->selected + place->list.top - selected_row(place);
+    rows->selected = int_clamp(rows->selected, first_in_view, first_in_view + place->list.page - 1);
+    return true;
+}
+
+const struct view ALERTS_VIEW = {.name = "Alerts",
+                                 .hints = "v:code|n:next alert|",
+                                 .has_no_verdict = true,
+                                 .draw = draw,
+                                 .act = act};

@@ -1,0 +1,344 @@
+/* Every source, worst first, and below them the runs of the selected one. */
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "tui/ranking.h"
+#include "tui/view/looks.h"
+#include "tui/view/view.h"
+#include "tui/widget/chrome.h"
+#include "tui/widget/graph.h"
+#include "tui/widget/table.h"
+
+enum {
+    NAME,
+    STATE,
+    COUNT,
+    PEAK,
+    POOL,
+    SPARKLINE,
+    VERDICT,
+    COLUMN_COUNT
+};
+
+enum {
+    SPARKLINE_LIMIT = 32
+};
+
+enum focus {
+    FOCUS_SOURCES,
+    FOCUS_RUNS
+};
+
+enum order {
+    ORDER_WORST,
+    ORDER_NAME,
+    ORDER_COUNT
+};
+
+struct devices {
+    const struct scene *scene;
+    struct ranking ranking;
+    int64_t time;  /* that the rows are as of, or UNKNOWN for now */
+    size_t prefix; /* bytes of folder that every label starts with */
+    struct column columns[COLUMN_COUNT];
+};
+
+static size_t shared_folder(const struct ranking *ranking)
+{
+    const char *const first =
+        ranking->conditions.count > 1 ? ranking->conditions.items[0].source->label : "";
+    size_t length = strlen(first);
+    ARRAY_EACH (condition, &ranking->conditions) {
+        while (length > 0 &&
+               (first[length - 1] != '/' || strncmp(first, condition->source->label, length) != 0))
+            length--;
+    }
+    return length;
+}
+
+static struct devices gather(const struct desk *desk, const struct scene *scene)
+{
+    const struct place *const place = &desk->places[VIEW_DEVICES];
+    struct devices devices = {.scene = scene,
+                              .time = scene->run && !scene->now.latest ? scene->now.time : UNKNOWN};
+    devices.ranking = ranking_of(desk->session, devices.time);
+    devices.prefix = shared_folder(&devices.ranking);
+
+    size_t kept = 0;
+    ARRAY_EACH (condition, &devices.ranking.conditions) {
+        if (view_filter_passes(place, condition->source->label) ||
+            view_filter_passes(place, verdict_kind_banner(condition->kind)) ||
+            view_filter_passes(place, verdict_kind_key(condition->kind)))
+            devices.ranking.conditions.items[kept++] = *condition;
+    }
+    devices.ranking.conditions.count = kept;
+    if (place->sort == ORDER_NAME)
+        qsort(devices.ranking.conditions.items, kept, sizeof(struct condition),
+              condition_compare_names);
+    return devices;
+}
+
+static void choose_columns(struct devices *devices, struct canvas canvas)
+{
+    int name = 12;
+    ARRAY_EACH (condition, &devices->ranking.conditions)
+        name = int_max(name, canvas_measure(canvas, condition->source->label + devices->prefix));
+    name = int_min(name, int_max(canvas.width * 2 / 5, 9));
+    const struct column columns[COLUMN_COUNT] = {
+        [NAME] = {"source", name, ALIGN_END, 0, 0},
+        [STATE] = {"state", 9, ALIGN_LEFT, 0, 0},
+        [COUNT] = {"runs", 7, ALIGN_RIGHT, 4, 0},
+        [PEAK] = {"peak", 6, ALIGN_LEFT, 1, 0},
+        [POOL] = {"", 13, ALIGN_LEFT, 5, 0},
+        [SPARKLINE] = {"", 8, ALIGN_LEFT, 3, int_min(canvas.width / 7, SPARKLINE_LIMIT)},
+        [VERDICT] = {"verdict", 20, ALIGN_LEFT, 2, canvas.width},
+    };
+    memcpy(devices->columns, columns, sizeof columns);
+}
+
+static void draw_percent_column(struct canvas canvas, int x, const struct run *run,
+                                struct fullest fullest)
+{
+    graph_column(canvas, x, fullest.percent / 100,
+                 look_alert_style(look_level(run, fullest.pool, fullest.percent), STYLE_CYAN));
+}
+
+/* The fullest pool through one run. Columns of whole blocks cost nothing to measure. */
+static void draw_run_sparkline(const struct condition *condition, struct canvas canvas)
+{
+    const struct series series = {condition->fullest.pool, METRIC_LEVEL};
+    if (canvas.width == 0 || series.pool.resource == RESOURCE_NONE)
+        return;
+    struct strip strip = {0};
+    strip_place(&strip, condition->run, 0, canvas.width);
+    strip_measure(&strip, condition->run, condition->records, &series, 1);
+    const int64_t usable = capacity_usable(&condition->run->capacities, series.pool);
+    for (int x = 0; x < (int)strip.window.columns * strip.cells; x++) {
+        const double percent =
+            figure_percent(strip_extents(&strip, 0)[x / strip.cells].max, usable);
+        draw_percent_column(canvas, x, condition->run, (struct fullest){series.pool, percent});
+    }
+    strip_free(&strip);
+}
+
+/* With more runs than columns, each column is the peak of one of the latest. */
+static void draw_source_sparkline(const struct devices *devices, const struct condition *condition,
+                                  struct canvas canvas)
+{
+    const struct source *const source = condition->source;
+    if (figure_known(devices->time) || source->runs.count < (size_t)canvas.width) {
+        draw_run_sparkline(condition, canvas);
+        return;
+    }
+    for (int x = 0; x < canvas.width; x++) {
+        const struct run *const run =
+            source->runs.items[source->runs.count - (size_t)(canvas.width - x)];
+        draw_percent_column(canvas, x, run, run_fullest(run, &run->tally));
+    }
+}
+
+static void draw_condition(const struct condition *condition, int64_t time, struct table_row row)
+{
+    const struct fullest fullest = condition->fullest;
+    table_text(row, STATE, look_severity_style(condition->severity),
+               verdict_kind_banner(condition->kind));
+    if (fullest.percent >= 0) {
+        look_draw_percent(table_cell(row, PEAK), fullest.percent,
+                          look_level(condition->run, fullest.pool, fullest.percent));
+        table_text(row, POOL, STYLE_DIM, pool_label(fullest.pool).text);
+    }
+    const enum style style = condition->severity >= SEVERITY_LOSS ? STYLE_PLAIN : STYLE_DIM;
+    if (table_cell(row, VERDICT).width < 40) {
+        table_text(row, VERDICT, style, verdict_kind_key(condition->kind));
+        return;
+    }
+    struct snapshot snapshot;
+    struct verdict verdict;
+    snapshot_at_time(&snapshot, condition->run, figure_or(time, INT64_MAX));
+    verdict_of(&verdict, &snapshot);
+    table_text(row, VERDICT, style, verdict.summary);
+    verdict_free(&verdict);
+}
+
+static void draw_source(const void *context, int index, struct table_row row)
+{
+    const struct devices *const devices = context;
+    const struct condition *const condition = &devices->ranking.conditions.items[index];
+    const struct source *const source = condition->source;
+    const bool exited = source->gone && source->info.kind == SOURCE_PROCESS;
+    const bool refused = source->info.problem && source->info.sight != SIGHT_STORE_ONLY &&
+                         (!condition->run || (source->info.sight == SIGHT_NONE &&
+                                              condition->severity < SEVERITY_LOSS));
+    table_text(row, NAME, exited ? STYLE_DIM : STYLE_PLAIN, source->label + devices->prefix);
+    table_text(row, COUNT, STYLE_PLAIN, format_count(source->runs_begun).text);
+    if (refused) {
+        table_text(row, STATE, STYLE_WARN, look_refusal(source));
+        table_text(row, VERDICT, STYLE_PLAIN, source->info.problem);
+    } else if (!condition->run) {
+        table_text(row, STATE, STYLE_DIM, exited ? "EXITED" : "WAITING");
+    } else {
+        draw_condition(condition, devices->time, row);
+        draw_source_sparkline(devices, condition, table_cell(row, SPARKLINE));
+        if (exited && condition->severity == SEVERITY_FINE && !figure_known(devices->time)) {
+            canvas_fill(table_cell(row, STATE), STYLE_PLAIN, ' ');
+            table_text(row, STATE, STYLE_DIM, "EXITED");
+        }
+    }
+}
+
+/* The latest comes first. */
+static const struct run *run_in_row(const struct source *source, int index)
+{
+    return source->runs.items[source->runs.count - 1 - (size_t)index];
+}
+
+/* What sets its path apart from its source's: "d12" of rank0/d12/scope_stats/scope_stats.jsonl. */
+static void draw_run_folder(const struct run *run, struct canvas canvas)
+{
+    if (!text_starts_with(run->info.path, run->source->label))
+        return;
+    const char *folder = run->info.path + strlen(run->source->label);
+    const char *const end = strstr(folder, "/scope_stats");
+    if (end && end > folder++)
+        canvas_print(canvas, 0, 0, STYLE_DIM, "%.*s", (int)(end - folder), folder);
+}
+
+static void draw_run(const void *context, int index, struct table_row row)
+{
+    const struct run *const run = run_in_row(context, index);
+    const struct condition condition = condition_of_run(run, UNKNOWN);
+    const struct canvas name = table_cell(row, NAME);
+    const int x = canvas_print(name, 0, 0, STYLE_PLAIN, "%-4lld ", (long long)run->number);
+    const struct canvas rest = canvas_part(name, x, 0, name.width, 1);
+    if (run_is_timed(run) && rest.width >= 8)
+        canvas_text(rest, 0, 0, STYLE_DIM,
+                    format_time(figure_or(run->info.started, run->first_seen)).text);
+    else if (run->info.path)
+        draw_run_folder(run, rest);
+    table_text(row, COUNT, STYLE_PLAIN, format_count(condition.records).text);
+    draw_condition(&condition, UNKNOWN, row);
+    draw_run_sparkline(&condition, table_cell(row, SPARKLINE));
+}
+
+static void draw_runs(struct devices *devices, struct place *place, struct canvas canvas)
+{
+    const struct scene *const scene = devices->scene;
+    const int count = (int)scene->source->runs.count;
+    char *const title = memory_format("Runs of %s", scene->source->label + devices->prefix);
+    view_draw_heading(&canvas, &(struct place){0}, title,
+                      place->mode == FOCUS_RUNS ? "f:failed|m:sources|Enter:open"
+                                                : "f:failed|m:choose one");
+    free(title);
+    if (!scene->run) {
+        document_wrap(canvas_inset(canvas, 1, 0), STYLE_PLAIN,
+                      scene->source->info.problem ? scene->source->info.problem : "None yet.");
+        return;
+    }
+    devices->columns[NAME].title = "run";
+    devices->columns[COUNT].title = "records";
+    place->second_list.selected = count - 1 - (int)runs_index(scene->run);
+    const struct table table = {devices->columns,         COLUMN_COUNT, count,
+                                TABLE_UNSORTED,           draw_run,     scene->source,
+                                place->mode != FOCUS_RUNS};
+    table_draw(&table, canvas, &place->second_list);
+}
+
+static int row_of_source(const struct devices *devices)
+{
+    for (size_t i = 0; i < devices->ranking.conditions.count; i++) {
+        if (devices->ranking.conditions.items[i].source == devices->scene->source)
+            return (int)i;
+    }
+    return -1;
+}
+
+static void draw_heading(const struct devices *devices, const struct place *place,
+                         struct canvas *canvas)
+{
+    size_t bad = 0;
+    ARRAY_EACH (condition, &devices->ranking.conditions)
+        bad += condition->severity >= SEVERITY_LOSS;
+    char title[96];
+    const size_t count = devices->ranking.conditions.count;
+    const int length =
+        snprintf(title, sizeof title, "%zu source%s", count, text_plural((int64_t)count));
+    if (bad > 0)
+        snprintf(title + length, sizeof title - (size_t)length, ", %zu in trouble", bad);
+    view_draw_heading(canvas, place, title, "<>:sort|/:filter|Enter:open");
+}
+
+static void draw(struct desk *desk, const struct scene *scene, struct canvas canvas)
+{
+    struct place *const place = desk_place(desk);
+    struct devices devices = gather(desk, scene);
+    const int count = (int)devices.ranking.conditions.count;
+    const int row = row_of_source(&devices);
+    choose_columns(&devices, canvas);
+
+    const int wanted = 2 + int_max((int)scene->source->runs.count, 3);
+    const int share = place->mode == FOCUS_RUNS ? canvas.height * 2 / 3 : canvas.height / 3;
+    const int run_rows = canvas.height < 14
+                             ? (place->mode == FOCUS_RUNS ? canvas.height : 0)
+                             : int_max(int_min(wanted, share), canvas.height - count - 3);
+    struct canvas top = canvas_take_top(&canvas, canvas.height - run_rows);
+    place->list.selected = row;
+    draw_heading(&devices, place, &top);
+    const struct table table = {
+        devices.columns, COLUMN_COUNT, count,  place->sort == ORDER_NAME ? NAME : STATE,
+        draw_source,     &devices,     row < 0};
+    table_draw(&table, top, &place->list);
+    if (run_rows > 0)
+        draw_runs(&devices, place, canvas);
+    ranking_free(&devices.ranking);
+}
+
+/* The selection is the playhead's source, so the verdict above is always the selected row's. */
+static bool select_source(struct desk *desk, const struct scene *scene, int action)
+{
+    struct list *const list = &desk_place(desk)->list;
+    struct devices devices = gather(desk, scene);
+    const int row = row_of_source(&devices);
+    list->selected = row;
+    list->count = (int)devices.ranking.conditions.count;
+    const bool moved = list_select(list, action);
+    if ((moved || action == ACTION_OPEN) && list->count > 0) {
+        const struct condition *const condition = &devices.ranking.conditions.items[list->selected];
+        if (list->selected != row)
+            player_show_source(&desk->player, condition->source, condition->run);
+        desk->source_chosen = true;
+    }
+    ranking_free(&devices.ranking);
+    return moved;
+}
+
+static bool act(struct desk *desk, const struct scene *scene, int action)
+{
+    struct place *const place = desk_place(desk);
+    const bool on_runs = place->mode == FOCUS_RUNS;
+    if (!scene->source)
+        return false;
+    if (on_runs && scene->run && list_select(&place->second_list, action)) {
+        const int last = (int)scene->source->runs.count - 1;
+        player_show_run(&desk->player,
+                        run_in_row(scene->source, int_min(place->second_list.selected, last)));
+    } else if (on_runs && action == ACTION_BACK) {
+        place->mode = FOCUS_SOURCES;
+    } else if (!on_runs && select_source(desk, scene, action)) {
+        return true;
+    } else if (action == ACTION_OPEN) {
+        desk_open(desk, VIEW_RINGS);
+    } else if (action == ACTION_MODE) {
+        place->mode = on_runs ? FOCUS_SOURCES : FOCUS_RUNS;
+    } else {
+        return view_sort(place, action, ORDER_COUNT);
+    }
+    return true;
+}
+
+const struct view DEVICES_VIEW = {.name = "Devices",
+                                  .hints = "",
+                                  .needs = NEEDS_SOURCE,
+                                  .filters = true,
+                                  .draw = draw,
+                                  .act = act};

@@ -1,0 +1,80 @@
+/* The keys, and a guide to what the figures mean. */
+#include "tui/view/view.h"
+
+enum {
+    KEYS_WIDTH = 62,
+    LEAST_GUIDE_WIDTH = 56,
+    WIDEST_GUIDE = 100,
+    TERM_MARGIN = 14,
+};
+
+static const struct passage {
+    const char *term;
+    const char *text; /* NULL makes the term a heading */
+} GUIDE[] = {
+    {"Rings", NULL},
+    {"ring",
+     "A scope at depth d uses ring d; all from depth 3 on share ring 3. Tasks are freed "
+     "in order, and only once their scope has closed, so the oldest one holds back the rest."},
+    {"tasks", "Slots of the task window (ring_task_window). One always stays empty, so 127 of 128 "
+              "is 100%. On a5 it can read up to 15 high."},
+    {"heap", "Bytes for task outputs (ring_heap). A request needs one unbroken block, so it can "
+             "wait at any percentage. An idle ring reads high."},
+    {"deps", "Dependency entries (ring_dep_pool). They are freed only when short: a sawtooth up "
+             "to 100% is healthy, and raises no alert."},
+    {"tensormap", "One pool for all rings, sized when the runtime is built. It is cleaned in "
+                  "batches, so it reads high."},
+    {"Figures", NULL},
+    {"level", "head - tail, at a record: what is in use. A peak is the highest level."},
+    {"high_water", "head at a scope's end - tail at its start. An upper bound, marked ≤. It can "
+                   "pass 100% in a healthy run."},
+    {"live_at_exit", "head - tail, at a scope's end."},
+    {"scope_alloc", "head at a scope's end - head at its start: what it allocated on its ring."},
+    {"Marks", NULL},
+    {"! and !!", "Past --warn, and past --crit. A full ring that keeps draining is only slowing "
+                 "the orchestrator down."},
+    {"?", "Unknown, which is not zero."},
+    {"#120", "A record's number, from 0. The start and the end of each scope write one."},
+    {"sampled ago", "A record measures only its own ring, so an outer ring's figures can be old."},
+    {"graphs", "Each column is the highest value in its records, so no zoom hides a spike."},
+};
+
+static void write_guide(struct document *text)
+{
+    for (size_t i = 0; i < COUNT_OF(GUIDE); i++) {
+        if (GUIDE[i].text)
+            document_item(text, STYLE_STRONG, GUIDE[i].term, TERM_MARGIN, "%s", GUIDE[i].text);
+        else
+            document_heading(text, GUIDE[i].term);
+    }
+}
+
+static void draw(struct desk *desk, const struct scene *scene, struct canvas canvas)
+{
+    struct list *const place = &desk_place(desk)->list;
+    struct document keys = {0};
+    struct document guide = {0};
+    const bool side_by_side = canvas.width >= KEYS_WIDTH + LEAST_GUIDE_WIDTH;
+    (void)scene;
+    keys_describe(&keys);
+    write_guide(side_by_side ? &guide : &keys);
+
+    view_draw_heading(&canvas, desk_place(desk), "Help", "↑↓:scroll|Esc:back");
+    struct canvas right = canvas_part(canvas, 1, 0, canvas.width - 3, canvas.height);
+    const struct canvas left = canvas_take_left(&right, side_by_side ? KEYS_WIDTH : right.width);
+    right = canvas_take_left(&right, WIDEST_GUIDE);
+    list_fit(place, int_max(document_height(&keys, left), document_height(&guide, right)),
+             canvas.height);
+    document_draw_from(&keys, left, place->top);
+    document_draw_from(&guide, right, place->top);
+    list_draw_scrollbar(place, canvas);
+    document_free(&keys);
+    document_free(&guide);
+}
+
+const struct view HELP_VIEW = {.name = "Help",
+                               .hints = "",
+                               .needs = NEEDS_NOTHING,
+                               .has_no_verdict = true,
+                               .draw = draw,
+                               .act = view_scroll};

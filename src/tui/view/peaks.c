@@ -1,0 +1,173 @@
+/* The fullest that each pool got in the whole run, and where. */
+#include <stdio.h>
+#include <string.h>
+
+#include "tui/view/looks.h"
+#include "tui/view/view.h"
+#include "tui/widget/chrome.h"
+#include "tui/widget/document.h"
+#include "tui/widget/graph.h"
+#include "tui/widget/table.h"
+
+enum {
+    POOL,
+    USE,
+    BAR,
+    PEAK,
+    CAPACITY,
+    SITE,
+    RECORD,
+    HIGH_WATER,
+    LIVE_AT_EXIT,
+    SCOPE_ALLOC,
+    COLUMN_COUNT
+};
+
+static const struct column COLUMNS[COLUMN_COUNT] = {
+    [POOL] = {"pool", 13, ALIGN_LEFT, 0, 0},
+    [USE] = {" use", 6, ALIGN_LEFT, 0, 0},
+    [BAR] = {"", 7, ALIGN_LEFT, 5, 40},
+    [PEAK] = {"peak", 5, ALIGN_RIGHT, 1, 7},
+    [CAPACITY] = {"of", 5, ALIGN_RIGHT, 2, 7},
+    [SITE] = {"site", 16, ALIGN_END, 3, 36},
+    [RECORD] = {"record", 10, ALIGN_RIGHT, 4, 0},
+    [HIGH_WATER] = {"bound", 7, ALIGN_RIGHT, 6, 9},
+    [LIVE_AT_EXIT] = {"live_at_exit", 13, ALIGN_RIGHT, 7, 0},
+    [SCOPE_ALLOC] = {"scope_alloc", 12, ALIGN_RIGHT, 7, 0},
+};
+
+static const int ORDERS[] = {USE, SITE, RECORD, POOL};
+
+struct peaks {
+    const struct run *run;
+    struct gauge gauges[POOL_LIMIT];
+    int count;
+    int sorted_by;
+};
+
+static const char *site_of(const struct run *run, struct mark mark)
+{
+    return figure_known(mark.record) ? run_site_label(run, mark.site) : "";
+}
+
+static int compare(const void *left, const void *right, void *context)
+{
+    const struct peaks *const peaks = context;
+    const struct gauge *const a = left;
+    const struct gauge *const b = right;
+    const struct mark first = a->best[METRIC_LEVEL];
+    const struct mark second = b->best[METRIC_LEVEL];
+    int order = 0;
+    if (peaks->sorted_by == USE)
+        order = (a->peak_percent < b->peak_percent) - (a->peak_percent > b->peak_percent);
+    else if (peaks->sorted_by == SITE)
+        order = strverscmp(site_of(peaks->run, first), site_of(peaks->run, second));
+    else if (peaks->sorted_by == RECORD)
+        order = (first.record > second.record) - (first.record < second.record);
+    return order != 0 ? order : pool_index(a->pool) - pool_index(b->pool);
+}
+
+static void gather(struct peaks *peaks, const struct snapshot *latest, const struct place *place)
+{
+    const size_t all = snapshot_gauges(latest, peaks->gauges);
+    for (size_t i = 0; i < all; i++) {
+        const struct gauge gauge = peaks->gauges[i];
+        if (view_filter_passes(place, pool_label(gauge.pool).text) ||
+            view_filter_passes(place, site_of(peaks->run, gauge.best[METRIC_LEVEL])))
+            peaks->gauges[peaks->count++] = gauge;
+    }
+    qsort_r(peaks->gauges, (size_t)peaks->count, sizeof *peaks->gauges, compare, peaks);
+}
+
+static void draw_row(const void *context, int index, struct table_row row)
+{
+    const struct peaks *const peaks = context;
+    const struct gauge *const gauge = &peaks->gauges[index];
+    const enum resource resource = gauge->pool.resource;
+    const struct mark peak = gauge->best[METRIC_LEVEL];
+    const enum alert_level level = look_level(peaks->run, gauge->pool, gauge->peak_percent);
+    table_text(row, POOL, STYLE_PLAIN, pool_label(gauge->pool).text);
+    look_draw_percent(table_cell(row, USE), gauge->peak_percent, level);
+    graph_bar(table_cell(row, BAR), gauge->peak_percent / 100, 0,
+              look_alert_style(level, STYLE_GOOD));
+    table_text(row, PEAK, STYLE_PLAIN, resource_format_short(resource, gauge->peak).text);
+    table_text(row, CAPACITY, STYLE_DIM, resource_format_short(resource, gauge->capacity).text);
+    if (gauge->peak > peak.value) {
+        table_text(row, SITE, STYLE_DIM, "read directly");
+    } else {
+        table_text(row, SITE, STYLE_PLAIN, site_of(peaks->run, peak));
+        table_text(row, RECORD, STYLE_PLAIN, format_exact(peak.record).text);
+    }
+    for (int metric = METRIC_HIGH_WATER; metric < METRIC_COUNT; metric++) {
+        const int64_t value = gauge->best[metric].value;
+        char text[64];
+        snprintf(text, sizeof text, "%s%s", metric == METRIC_HIGH_WATER ? "≤" : "",
+                 resource_format_short(resource, value).text);
+        table_text(row, HIGH_WATER + metric - METRIC_HIGH_WATER, STYLE_DIM,
+                   figure_known(value) ? text : "-");
+    }
+}
+
+static void draw_details(const struct run *run, const struct gauge *gauge, struct canvas canvas)
+{
+    static const char *const MEANINGS[METRIC_COUNT] = {
+        [METRIC_LEVEL] = "the most in use at once",
+        [METRIC_HIGH_WATER] = "an upper bound, not a level",
+        [METRIC_LIVE_AT_EXIT] = "in use as a scope closed",
+        [METRIC_SCOPE_ALLOC] = "allocated within one scope",
+    };
+    static const struct column DETAILS[] = {{"", 12, ALIGN_LEFT, 0, 0},
+                                            {"", 10, ALIGN_RIGHT, 0, 0},
+                                            {"", 28, ALIGN_LEFT, 1, 0},
+                                            {"", 20, ALIGN_END, 2, 60}};
+    const struct table_layout layout = table_lay_out(DETAILS, COUNT_OF(DETAILS), canvas.width - 2);
+    chrome_rule(canvas_take_top(&canvas, 1), pool_label(gauge->pool).text);
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        const struct mark best = gauge->best[metric];
+        const struct table_row row = {&layout, canvas_inset(canvas_take_top(&canvas, 1), 1, 0)};
+        table_text(row, 0, STYLE_PLAIN, metric_key(metric));
+        table_text(row, 1, STYLE_STRONG, resource_format(gauge->pool.resource, best.value).text);
+        table_text(row, 2, STYLE_DIM, MEANINGS[metric]);
+        if (figure_known(best.record)) {
+            char *const where =
+                memory_format("%s #%s", site_of(run, best), format_exact(best.record).text);
+            table_text(row, 3, STYLE_PLAIN, where);
+            free(where);
+        }
+    }
+}
+
+static void draw(struct desk *desk, const struct scene *scene, struct canvas canvas)
+{
+    struct place *const place = desk_place(desk);
+    struct peaks peaks = {.run = scene->run, .sorted_by = ORDERS[place->sort]};
+    gather(&peaks, &scene->latest, place);
+    view_draw_heading(&canvas, place, "Peaks of the whole run", "<>:sort|/:filter|Enter:go there");
+    if (peaks.count == 0) {
+        chrome_placeholder(canvas, place->filter[0] ? "Nothing matches." : "No records yet.");
+        return;
+    }
+
+    const int detail_rows = canvas.height >= 14 ? 1 + METRIC_COUNT : 0;
+    const struct table table = {COLUMNS,  COLUMN_COUNT, peaks.count, peaks.sorted_by,
+                                draw_row, &peaks,       false};
+    table_draw(&table,
+               canvas_take_top(&canvas, int_min(canvas.height - detail_rows, peaks.count + 2)),
+               &place->list);
+    const struct gauge *const chosen = &peaks.gauges[place->list.selected];
+    const struct mark peak = chosen->best[METRIC_LEVEL];
+    if (detail_rows > 0)
+        draw_details(scene->run, chosen, canvas);
+    desk->pick =
+        (struct pick){chosen->pool, peak.record, figure_known(peak.record) ? peak.site : NO_SITE};
+}
+
+static bool act(struct desk *desk, const struct scene *scene, int action)
+{
+    (void)scene;
+    return list_select(&desk_place(desk)->list, action) ||
+           view_sort(desk_place(desk), action, COUNT_OF(ORDERS));
+}
+
+const struct view PEAKS_VIEW = {
+    .name = "Peaks", .hints = "v:code|", .filters = true, .draw = draw, .act = act};

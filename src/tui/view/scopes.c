@@ -1,0 +1,263 @@
+/* What each site allocates over the whole run: as the scopes nest, or as a table to sort. */
+#include <string.h>
+
+#include "tui/view/looks.h"
+#include "tui/view/view.h"
+#include "tui/widget/chrome.h"
+#include "tui/widget/table.h"
+
+enum {
+    SITE,
+    OPEN,
+    RING,
+    COUNT,
+    TASKS,
+    MOST_TASKS,
+    BYTES,
+    MOST_BYTES,
+    DEPS,
+    MOST_DEPS,
+    PEAK,
+    PEAK_POOL,
+    COLUMN_COUNT
+};
+
+enum mode {
+    MODE_TREE,
+    MODE_TABLE
+};
+
+static const struct column COLUMNS[COLUMN_COUNT] = {
+    [SITE] = {"site", 18, ALIGN_LEFT, 0, 56},  [OPEN] = {"", 4, ALIGN_LEFT, 1, 0},
+    [RING] = {"ring", 4, ALIGN_RIGHT, 5, 0},   [COUNT] = {"count", 5, ALIGN_RIGHT, 2, 8},
+    [TASKS] = {"tasks", 5, ALIGN_RIGHT, 3, 8}, [MOST_TASKS] = {"most", 5, ALIGN_RIGHT, 4, 0},
+    [BYTES] = {"bytes", 5, ALIGN_RIGHT, 3, 8}, [MOST_BYTES] = {"most", 5, ALIGN_RIGHT, 4, 0},
+    [DEPS] = {"deps", 8, ALIGN_RIGHT, 8, 0},   [MOST_DEPS] = {"most", 5, ALIGN_RIGHT, 7, 0},
+    [PEAK] = {"peak", 6, ALIGN_LEFT, 1, 0},    [PEAK_POOL] = {"", 5, ALIGN_LEFT, 6, 0},
+};
+
+static const int ORDERS[] = {PEAK, SITE, COUNT, TASKS, MOST_TASKS, BYTES, MOST_BYTES};
+
+struct row {
+    const struct site_totals *totals;
+    uint16_t site;
+    uint8_t ring;
+    bool open;
+    int depth;     /* in the tree; 0 in the table */
+    uint64_t more; /* a bit for each depth at which more siblings follow */
+    double key;
+};
+
+struct scopes {
+    const struct scene *scene;
+    ARRAY(struct row) rows;
+    struct site_row *merged; /* what the table's rows point to */
+};
+
+struct site_peak {
+    struct pool pool;
+    double percent;
+};
+
+/* A dep pool fills by design, so the peak is that of the window or the heap. */
+static struct site_peak peak_of(const struct run *run, const struct row *row)
+{
+    struct site_peak peak = {{RESOURCE_TASK_WINDOW, row->ring}, -1};
+    for (enum resource resource = 0; resource < RESOURCE_DEP_POOL; resource++) {
+        const struct pool pool = {resource, row->ring};
+        const int64_t usable = capacity_usable(&run->capacities, pool);
+        const double percent =
+            figure_percent(figure_min(row->totals->peak[resource], usable), usable);
+        if (percent > peak.percent)
+            peak = (struct site_peak){pool, percent};
+    }
+    return peak;
+}
+
+static int64_t figure_in(const struct site_totals *totals, int column)
+{
+    if (column == COUNT)
+        return totals->count;
+    const int resource = (column - TASKS) / 2;
+    const bool known = figure_known(totals->largest[resource]);
+    return (column - TASKS) % 2 == 0 && known ? totals->total[resource] : totals->largest[resource];
+}
+
+static void gather_tree(struct scopes *scopes)
+{
+    const struct site_tree *const tree = &scopes->scene->run->site_tree;
+    const struct tally *const tally = &scopes->scene->now.tally;
+    uint32_t open[DEPTH_LIMIT + 1];
+    for (int i = 0; i < tally->open_count; i++)
+        open[i] = site_tree_child(tree, i > 0 ? open[i - 1] : 0, tally->open[i].site);
+
+    uint64_t more = 0;
+    int depth = 0;
+    for (uint32_t at = tree->nodes.count ? tree->nodes.items[0].first_child : NO_NODE;
+         at != NO_NODE;) {
+        const struct site_node *const node = &tree->nodes.items[at];
+        const uint64_t bit = UINT64_C(1) << depth % 64;
+        more = node->next_sibling != NO_NODE ? more | bit : more & ~bit;
+        ARRAY_PUSH(&scopes->rows,
+                   (struct row){&node->totals, node->site, node->ring,
+                                depth < tally->open_count && open[depth] == at, depth, more, 0});
+        if (node->first_child != NO_NODE) {
+            at = node->first_child;
+            depth++;
+            continue;
+        }
+        for (; depth > 0 && tree->nodes.items[at].next_sibling == NO_NODE; depth--)
+            at = tree->nodes.items[at].parent;
+        at = tree->nodes.items[at].next_sibling;
+    }
+}
+
+static int compare(const void *left, const void *right, void *context)
+{
+    const struct run *const run = ((const struct scopes *)context)->scene->run;
+    const struct row *const a = left;
+    const struct row *const b = right;
+    if (a->key != b->key)
+        return a->key > b->key ? -1 : 1;
+    const int order = strverscmp(run_site_label(run, a->site), run_site_label(run, b->site));
+    return order != 0 ? order : a->ring - b->ring;
+}
+
+static void gather_table(struct scopes *scopes, const struct place *place)
+{
+    const struct run *const run = scopes->scene->run;
+    const struct tally *const tally = &scopes->scene->now.tally;
+    const int column = ORDERS[place->sort];
+    size_t count = 0;
+    scopes->merged = site_tree_rows(&run->site_tree, &count);
+    ARRAY_RESERVE(&scopes->rows, count + 1);
+    for (const struct site_row *site = scopes->merged; site < scopes->merged + count; site++) {
+        if (!view_filter_passes(place, run_site_label(run, site->site)))
+            continue;
+        struct row row = {.totals = &site->totals, .site = site->site, .ring = site->ring};
+        for (int i = 0; i < tally->open_count; i++)
+            row.open |= tally->open[i].site == row.site && tally->open[i].ring == row.ring;
+        row.key = column == PEAK   ? peak_of(run, &row).percent
+                  : column == SITE ? 0
+                                   : (double)figure_in(row.totals, column);
+        ARRAY_PUSH(&scopes->rows, row);
+    }
+    qsort_r(scopes->rows.items, scopes->rows.count, sizeof(struct row), compare, scopes);
+}
+
+/* Deep nesting gives up its outer branches before it crowds out the name. */
+static void draw_site(const struct run *run, const struct row *row, struct canvas cell)
+{
+    const int shown = int_min(row->depth, cell.width / 6);
+    for (int depth = row->depth - shown + 1; depth <= row->depth; depth++) {
+        const bool more = row->more >> depth % 64 & 1;
+        const bool last = depth == row->depth;
+        const bool cut = shown < row->depth && depth == row->depth - shown + 1;
+        canvas_put(canvas_take_left(&cell, 2), 0, 0, STYLE_DIM,
+                   cut    ? U'…'
+                   : last ? (more ? U'├' : U'└')
+                          : (more ? U'│' : U' '));
+    }
+    canvas_align(cell, ALIGN_END, row->open ? STYLE_STRONG : STYLE_PLAIN,
+                 run_site_label(run, row->site));
+}
+
+static void draw_row(const void *context, int index, struct table_row cells)
+{
+    const struct scopes *const scopes = context;
+    const struct run *const run = scopes->scene->run;
+    const struct row *const row = &scopes->rows.items[index];
+    draw_site(run, row, table_cell(cells, SITE));
+    table_text(cells, OPEN, STYLE_KEY, row->open ? "open" : "");
+    table_text(cells, RING, STYLE_DIM, format_count(row->ring).text);
+    for (int column = COUNT; column <= MOST_DEPS; column++) {
+        const int64_t figure = figure_in(row->totals, column);
+        const bool bytes = column == BYTES || column == MOST_BYTES;
+        table_text(cells, column, figure > 0 ? STYLE_PLAIN : STYLE_DIM,
+                   (bytes ? format_bytes : format_count)(figure).text);
+    }
+
+    const struct site_peak peak = peak_of(run, row);
+    if (peak.percent >= 0)
+        look_draw_percent(table_cell(cells, PEAK), peak.percent,
+                          look_level(run, peak.pool, peak.percent));
+    else
+        canvas_print(table_cell(cells, PEAK), 0, 0, STYLE_PLAIN, "%4s",
+                     format_count(row->totals->peak[peak.pool.resource]).text);
+    table_text(cells, PEAK_POOL, STYLE_DIM, resource_label(peak.pool.resource));
+}
+
+static void draw_dominant_site(const struct snapshot *latest, struct canvas *canvas)
+{
+    struct dominant_site dominant;
+    if (canvas->height < 8 || !snapshot_dominant_site(latest, &dominant))
+        return;
+    const struct canvas row = canvas_take_top(canvas, 1);
+    int x = canvas_text(row, 1, 0, STYLE_DIM, "dominant: ");
+    x = canvas_text(row, x, 0, STYLE_STRONG, run_site_label(latest->run, dominant.allocation.site));
+    x = canvas_print(row, x, 0, STYLE_PLAIN, " took %s of %s in one scope",
+                     resource_format(dominant.pool.resource, dominant.allocation.value).text,
+                     pool_label(dominant.pool).text);
+    if (dominant.percent >= 0)
+        canvas_print(row, x, 0, STYLE_PLAIN, " (%s)", format_percent(dominant.percent).text);
+}
+
+static void draw_rows(struct desk *desk, const struct scopes *scopes, bool tree,
+                      struct canvas canvas)
+{
+    struct place *const place = desk_place(desk);
+    const struct run *const run = scopes->scene->run;
+    const int count = (int)scopes->rows.count;
+    const bool with_code = desk->source_tree && canvas.height >= 14;
+    const struct table table = {
+        COLUMNS,  COLUMN_COUNT, count, tree ? TABLE_UNSORTED : ORDERS[place->sort],
+        draw_row, scopes,       false};
+    table_draw(&table,
+               canvas_take_top(&canvas, with_code ? int_min(count + 2, canvas.height * 3 / 5)
+                                                  : canvas.height),
+               &place->list);
+
+    const struct row *const row = &scopes->rows.items[place->list.selected];
+    const struct pool pool = peak_of(run, row).pool;
+    desk->pick = (struct pick){pool, row->totals->peak_record[pool.resource], row->site};
+    if (with_code)
+        code_draw(desk, run_site(run, row->site), canvas, &(struct list){0});
+}
+
+static void draw(struct desk *desk, const struct scene *scene, struct canvas canvas)
+{
+    const struct place *const place = desk_place(desk);
+    const bool tree = place->mode == MODE_TREE && !place->filter[0];
+    struct scopes scopes = {.scene = scene};
+    if (tree)
+        gather_tree(&scopes);
+    else
+        gather_table(&scopes, place);
+
+    view_draw_heading(&canvas, place, "Scopes of the whole run",
+                      tree ? "Enter:its peak|<>:sort|/:filter|m:table"
+                           : "Enter:its peak|<>:sort|/:filter|m:tree");
+    draw_dominant_site(&scene->latest, &canvas);
+    if (scopes.rows.count > 0)
+        draw_rows(desk, &scopes, tree, canvas);
+    else
+        chrome_placeholder(canvas, place->filter[0] ? "No site matches." : "No scopes yet.");
+    ARRAY_FREE(&scopes.rows);
+    free(scopes.merged);
+}
+
+static bool act(struct desk *desk, const struct scene *scene, int action)
+{
+    struct place *const place = desk_place(desk);
+    const bool sorts = action == ACTION_SORT_NEXT || action == ACTION_SORT_PREVIOUS;
+    (void)scene;
+    if (action == ACTION_MODE || (sorts && place->mode == MODE_TREE)) {
+        place->mode = place->mode == MODE_TREE ? MODE_TABLE : MODE_TREE;
+        place->list.selected = 0;
+        return true;
+    }
+    return list_select(&place->list, action) || view_sort(place, action, COUNT_OF(ORDERS));
+}
+
+const struct view SCOPES_VIEW = {
+    .name = "Scopes", .hints = "v:code|", .filters = true, .draw = draw, .act = act};
