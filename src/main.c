@@ -9,6 +9,7 @@
 static command_function *const COMMANDS[COMMAND_COUNT] = {
     [COMMAND_WATCH] = cmd_watch,
     [COMMAND_REPORT] = cmd_report,
+    [COMMAND_DIFF] = cmd_diff,
     [COMMAND_PROFILE] = cmd_profile,
 };
 

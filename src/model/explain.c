@@ -33,9 +33,14 @@ static const char *knob(const struct story *story)
 
 static void suggest_the_log(const struct story *story)
 {
-    NEXT(story,
-         "Add the job's output with --log FILE: it names the cause. On hardware also pass "
-         "~/ascend/log/debug/device-*/device-*.log, written with ASCEND_GLOBAL_LOG_LEVEL=3.");
+    if (story->snapshot->run->incidents.count > 0)
+        NEXT(story,
+             "The lines that name the cause come before these. On hardware they are in "
+             "~/ascend/log/debug/device-*/device-*.log, written with ASCEND_GLOBAL_LOG_LEVEL=3.");
+    else
+        NEXT(story,
+             "Add the job's output with --log FILE: it names the cause. On hardware also pass "
+             "~/ascend/log/debug/device-*/device-*.log, written with ASCEND_GLOBAL_LOG_LEVEL=3.");
 }
 
 static void admit_a_guess(const struct story *story)
@@ -98,7 +103,7 @@ static void tell_reclaim_stalled(const struct story *story)
     SUMMARY(story, "%s full; oldest task is %s%s", story->pool,
             story->verdict->confidence == CONFIDENCE_UNKNOWN ? "not reclaimed" : "stuck",
             story->from);
-    NEXT(story, "Look at %s%s first: its kernel, or a consumer of it, is slow, hung or waiting.",
+    NEXT(story, "Start with %s%s: its kernel, or a consumer of it, is slow, hung or waiting.",
          story->task, story->from);
     NEXT(story, "If the kernel is only slow, profile it with msprof op and open that with "
                 "scopetop profile.");
@@ -242,6 +247,8 @@ static void list_causes_of_death(const struct story *story)
         CANDIDATE(story, VERDICT_FANIN_SPILL,
                   "one task has more producers than the spill pool holds");
     CANDIDATE(story, VERDICT_RECLAIM_STALLED, "a slow or hung task held the ring's tail");
+    if (code == 0)
+        CANDIDATE(story, VERDICT_KERNEL_STALLED, "a kernel hung until the scheduler timed out");
     if (code == 0)
         sentences_add(&story->verdict->candidates, "killed: the process was stopped from outside");
 }

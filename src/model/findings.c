@@ -7,10 +7,11 @@
 /* A sample is taken before the allocation that fails, so a full pool reads a little short. */
 static const double FULL_PERCENT = 95;
 
-/* Fewer rises than this with a still tail happen all the time in a healthy run. */
-enum {
-    RISES_OF_A_STILL_TAIL = 3
-};
+/*
+ * Under back-pressure a full ring's head moves only when its tail does, so one rise without that
+ * tells. A dep pool is often full while its ring has room, so there it takes several.
+ */
+static const int64_t RISES_OF_A_STILL_TAIL[RING_RESOURCES] = {1, 1, 4};
 
 static const struct suspect NO_SUSPECT = {NO_RING, UNKNOWN, {UNKNOWN, 0, 0}, SCOPE_STATE_UNKNOWN};
 
@@ -210,7 +211,7 @@ static void find_oldest(struct findings *findings)
 
     const struct pool_tally *const window =
         tally_pool(&snapshot->tally, (struct pool){RESOURCE_TASK_WINDOW, ring});
-    findings->tail_still = window->still_grown >= RISES_OF_A_STILL_TAIL;
+    findings->tail_still = window->still_grown >= RISES_OF_A_STILL_TAIL[findings->pool.resource];
     findings->outgrown = site_nearly_fills(snapshot, findings->pool);
     if (!findings->oldest_exact && window->level == 0)
         findings->oldest.scope = SCOPE_STATE_UNKNOWN; /* there may be no such task */

@@ -63,6 +63,8 @@ static struct fact claims_of(const struct fact *fact)
     fields[FIELD_CODE] = code < CODE_SCHEDULER_TIMEOUT ? code : UNKNOWN;
     if (code >= CODE_SCHEDULER_TIMEOUT && code < CODE_FIRST_OF_DRIVER)
         fields[FIELD_SCHEDULER_CODE] = code;
+    if (fact->fields[FIELD_ORCHESTRATED] == 1)
+        fields[FIELD_CODE] = 0; /* an orchestrator that finished did not fail */
     if (KINDS[fact->kind].role == ROLE_WARNING || fact->kind == FACT_SCHEDULER_STALL)
         fields[FIELD_RING] = UNKNOWN; /* it may be another ring than the one that failed */
     return claims;

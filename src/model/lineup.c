@@ -79,7 +79,7 @@ static bool are_alike(const struct standing *a, const struct standing *b)
     return a->signature == b->signature && gap < NOTABLE_POINTS && -gap < NOTABLE_POINTS;
 }
 
-/* The usual is the largest group; between equal groups, the healthier. */
+/* The usual is what half or more share; between two halves, the healthier. */
 static void mark_outliers(struct lineup *lineup)
 {
     const struct standing *usual = NULL;
@@ -97,7 +97,8 @@ static void mark_outliers(struct lineup *lineup)
         }
     }
     ARRAY_EACH (standing, &lineup->standings)
-        standing->differs = usual && !are_alike(standing, usual);
+        standing->differs =
+            usual && most * 2 >= lineup->standings.count && !are_alike(standing, usual);
 }
 
 static int compare_runs(const void *left, const void *right)

@@ -44,7 +44,7 @@ static int64_t need_at_failure(const struct snapshot *snapshot, const struct ver
 {
     const int64_t request = figure_or(verdict->request, 1);
     if (verdict->kind == VERDICT_REQUEST_TOO_LARGE)
-        return figure_known(verdict->request) ? request : figure_sum(verdict->size, verdict->size);
+        return figure_or(verdict->request, figure_sum(verdict->size, 1));
     const int64_t blocked = figure_sum(figure_or(verdict->used, verdict->size), request);
     return verdict->kind == VERDICT_FANIN_SPILL ? figure_max(blocked, spill_need(snapshot))
                                                 : blocked;
@@ -57,15 +57,18 @@ static void enlarge(struct advice *advice, struct pool pool, int64_t capacity, i
     if (size <= capacity)
         return;
     const int rings = pool.ring == NO_RING ? RUNTIME_RINGS : 1;
-    for (int i = 0; i < rings; i++)
-        advice->sizes[pool_index(
-            (struct pool){pool.resource, pool.ring == NO_RING ? i : pool.ring})] = size;
-    advice->extra_bytes += (size - capacity) * BYTES_PER_UNIT[pool.resource] * rings;
+    for (int i = 0; i < rings; i++) {
+        const struct pool each = {pool.resource, pool.ring == NO_RING ? i : pool.ring};
+        int64_t *const advised = &advice->sizes[pool_index(each)];
+        const int64_t added = figure_max(size - (*advised > 0 ? *advised : capacity), 0);
+        advice->extra_bytes += added * BYTES_PER_UNIT[pool.resource];
+        *advised = figure_max(*advised, size);
+    }
     advice->resize = true;
-    sentences_add(&advice->reasons, "%s: %s to %s, since %s %s", pool_label(pool).text,
+    sentences_add(&advice->reasons, "%s: %s to %s, since %s %s%s", pool_label(pool).text,
                   resource_format(pool.resource, capacity).text,
-                  resource_format(pool.resource, size).text, why,
-                  resource_format(pool.resource, need).text);
+                  resource_format(pool.resource, size).text, why, format_exact(need).text,
+                  pool.resource == RESOURCE_HEAP ? " bytes" : "");
 }
 
 /* Without the other rings' sizes a list would shrink some, so then one size serves for all. */
@@ -80,9 +83,7 @@ static void enlarge_failed_pool(struct advice *advice, const struct snapshot *sn
         if (!figure_known(
                 capacity_of(&snapshot->run->capacities, (struct pool){pool.resource, ring})))
             pool.ring = NO_RING;
-    if (pool.ring != NO_RING ||
-        !figure_known(capacity_of(&snapshot->run->capacities, (struct pool){pool.resource, 0})))
-        enlarge(advice, pool, verdict->size, need, "it failed needing");
+    enlarge(advice, pool, verdict->size, need, "it needed at least");
 }
 
 static void enlarge_tight_pools(struct advice *advice, const struct snapshot *snapshot)

@@ -33,3 +33,11 @@ void prose_section(FILE *out, const char *heading, const sentences *items)
     ARRAY_EACH (item, items)
         prose_fold(out, "  - ", *item);
 }
+
+void prose_rule(FILE *out)
+{
+    fputc('\n', out);
+    for (int column = 0; column < WIDTH; column++)
+        fputc('-', out);
+    fputc('\n', out);
+}

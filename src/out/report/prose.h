@@ -10,3 +10,6 @@ void prose_fold(FILE *out, const char *lead, const char *text);
 
 /* Prints nothing for an empty list. */
 void prose_section(FILE *out, const char *heading, const sentences *items);
+
+/* A blank line and a line of dashes. */
+void prose_rule(FILE *out);

@@ -33,11 +33,13 @@ static void put_ledgers(json_object *out, const struct snapshot *snapshot)
 {
     json_object *const records = json_put_object(out, "ledger");
     json_object *const collectors = json_put_array(out, "collectors");
-    const struct ledger shown = ledger_of(snapshot, COLLECTOR_SCOPE_STATS);
+    struct ledger shown = ledger_of(snapshot, COLLECTOR_SCOPE_STATS);
     for (enum collector collector = 0; collector < COLLECTOR_COUNT; collector++) {
         const struct ledger ledger = ledger_of(snapshot, collector);
         if (!ledger.present)
             continue;
+        if (!shown.present && ledger_has_loss(&ledger))
+            shown = ledger; /* a log alone may tell of another collector only */
         json_object *const row = json_push_object(collectors);
         json_put_text(row, "name", collector_name(collector));
         put_counts(row, &ledger);
@@ -47,6 +49,7 @@ static void put_ledgers(json_object *out, const struct snapshot *snapshot)
         json_put_flag(row, "partial", ledger.partial);
         json_put_flag(row, "blocking", ledger.blocking);
     }
+    json_put_text(records, "collector", collector_name(shown.collector));
     put_counts(records, &shown);
 }
 

@@ -15,9 +15,6 @@ enum {
     NAME_WIDTH_LIMIT = 40
 };
 
-static const char RULE[] =
-    "\n--------------------------------------------------------------------------------\n";
-
 /* The folders that all sources share, which only make the lines long. */
 static size_t shared_prefix(const struct lineup *lineup)
 {
@@ -96,14 +93,16 @@ static void tell_if_notable(struct teller *teller, const struct run *run)
         }
     }
     ARRAY_PUSH(&teller->told, signature);
-    fputs(RULE, teller->out);
+    prose_rule(teller->out);
     run_text_write(teller->out, run, teller->fail_over);
 }
 
 static void list_repeats(const struct teller *teller)
 {
-    if (teller->repeats.count > 0)
-        fprintf(teller->out, "%sWith the same verdict as one above\n", RULE);
+    if (teller->repeats.count == 0)
+        return;
+    prose_rule(teller->out);
+    fputs("With the same verdict as one above\n", teller->out);
     for (size_t i = 0; i < teller->repeats.count && i < LISTED_LIMIT; i++) {
         fprintf(teller->out, "  %-21s ",
                 verdict_kind_key(verdict_kind_of(teller->repeats.items[i])));
@@ -136,7 +135,8 @@ static void write_many(FILE *out, const struct lineup *lineup, double fail_over)
 
     const struct run *const fullest = teller.told.count == 0 ? fullest_run(lineup) : NULL;
     if (fullest) {
-        fprintf(out, "%sNo run failed. The fullest is\n", RULE);
+        prose_rule(out);
+        fputs("No run failed. The fullest is\n", out);
         run_text_write(out, fullest, fail_over);
     }
     ARRAY_FREE(&teller.told);
@@ -158,7 +158,8 @@ void report_text_write(FILE *out, const struct session *session, double fail_ove
         write_many(out, &lineup, fail_over);
     } else {
         ARRAY_EACH (run, &lineup.runs) {
-            fputs(just_one ? "" : RULE, out);
+            if (!just_one)
+                prose_rule(out);
             run_text_write(out, *run, fail_over);
         }
     }
