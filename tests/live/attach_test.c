@@ -244,6 +244,20 @@ static void once_gives_the_state_now(void **state)
     assert_false(run_number(0)->ended);
 }
 
+static void once_waits_to_tell_a_stall_from_a_pause(void **state)
+{
+    (void)state;
+    const int64_t patience = 200 * MILLISECOND;
+    standin_start(&job, "--stall-at 700");
+    standin_await(&job, "stalled", 1);
+    watcher_open(&watcher,
+                 (struct live_options){.pid = job.pid, .once = true, .patience = patience},
+                 (struct workload){.records = 2000});
+    watcher.session->settings.stall_after = patience;
+    UNTIL(watcher.state == FEED_DONE);
+    assert_int_equal(latest_verdict(), VERDICT_NO_PROGRESS);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -261,6 +275,7 @@ int main(void)
         LIVE_TEST(a_stopped_process_is_read_and_left_stopped),
         LIVE_TEST(ring_variables_are_reported),
         LIVE_TEST(once_gives_the_state_now),
+        LIVE_TEST(once_waits_to_tell_a_stall_from_a_pause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

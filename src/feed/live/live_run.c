@@ -127,7 +127,6 @@ static void send_records(struct live_run *run)
     const struct batch batch = sequence_release(&run->sequence);
     if (batch.count == 0)
         return;
-    run->has_moved |= figure_known(run->caught_up);
     live_run_send(run, (struct feed_event){.kind = EVENT_RECORDS, .batch = &batch});
 }
 
@@ -172,7 +171,6 @@ static void send_reading(struct live_run *run)
 {
     if (readings_equal(&run->device.reading, &run->reading_sent))
         return;
-    run->has_moved |= figure_known(run->caught_up);
     run->reading_sent = run->device.reading;
     live_run_send(run, (struct feed_event){.kind = EVENT_READING, .reading = &run->reading_sent});
 }
@@ -234,6 +232,9 @@ static bool sample_scope_stats(struct live_run *run, const struct runner *runner
 
 bool live_run_sample(struct live_run *run, const struct runner *runner, struct device device)
 {
+    const bool was_caught_up = figure_known(run->caught_up);
+    const int64_t sent = run->sequence.sent;
+    const struct reading reading = run->reading_sent;
     /* The device first, so that the records behind any error code are read in the same pass. */
     read_device(run, runner, device);
     bool more = false;
@@ -248,6 +249,8 @@ bool live_run_sample(struct live_run *run, const struct runner *runner, struct d
         run->caught_up = run->outlet->now;
     sample_dep_gen(run, runner);
     run->sampled = true;
+    run->has_moved |= was_caught_up &&
+                      (run->sequence.sent > sent || !readings_equal(&reading, &run->reading_sent));
     run->failure_seen |= run->caught_up == run->outlet->now &&
                          (device_code(&run->device.reading) > 0 || run->scope_stats.sent.fatal);
     return more;
