@@ -90,8 +90,9 @@ struct reading {
     int64_t code;           /* the orchestrator's error code; 0 is none */
     int64_t scheduler_code; /* likewise */
     int64_t stall_class;    /* n in "Sn", once the scheduler has timed out */
-    int64_t stuck_task;     /* ring << 32 | task */
-    bool orchestrated;      /* orchestration has finished */
+    int64_t
+        stuck_task; /* ring << 32 | task: named at a timeout, or on a core while none completes */
+    bool orchestrated; /* orchestration has finished */
 };
 
 enum ending {

@@ -298,8 +298,9 @@ static void tell_no_progress(const struct story *story)
         SUMMARY(story, "no progress for %s; %s%s", still.text,
                 findings->orchestrated ? "only kernels remain" : "no ring is full", story->from);
         if (has_task)
-            NEXT(story, "Look at the kernel of %s%s, the oldest of the deepest busy ring.",
-                 story->task, story->from);
+            NEXT(story, "Look at the kernel of %s%s, %s.", story->task, story->from,
+                 findings->oldest_running ? "which is still on its core"
+                                          : "the oldest of the deepest busy ring");
         NEXT(story, "%s A larger ring will not help.",
              findings->orchestrated
                  ? "A kernel is slow or hung."

@@ -199,8 +199,12 @@ static void find_oldest(struct findings *findings)
     const int64_t in_log = figure_max(logged(findings, FACT_OLDEST_TASK, FIELD_TASK),
                                       figure_max(logged(findings, FACT_WINDOW_STATE, FIELD_TAIL),
                                                  logged(findings, FACT_POOL_STATE, FIELD_TAIL)));
+    const int64_t on_core = snapshot->observed.reading.stuck_task;
+    findings->oldest_running = !has_pool && snapshot_has_reading(snapshot) && figure_known(on_core);
     findings->oldest =
-        suspect_of(snapshot, ring, figure_or(in_log, blame_oldest_task(snapshot, ring)));
+        findings->oldest_running
+            ? suspect_of(snapshot, as_ring(on_core >> 32), on_core & UINT32_MAX)
+            : suspect_of(snapshot, ring, figure_or(in_log, blame_oldest_task(snapshot, ring)));
     findings->oldest_exact = figure_known(in_log) || snapshot_has_reading(snapshot);
 
     const int64_t released = logged(findings, FACT_OLDEST_TASK, FIELD_RELEASED);

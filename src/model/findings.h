@@ -43,6 +43,7 @@ struct findings {
 
     struct suspect oldest; /* that ring's oldest live task */
     bool oldest_exact;     /* as of the failure, not as of an earlier record */
+    bool oldest_running;   /* with no pool full, it is instead the task that a core is running */
     struct suspect stuck;  /* the task that the runtime named */
 
     bool stalled;      /* live, and nothing has moved for `stall_after` */

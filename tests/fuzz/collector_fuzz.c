@@ -99,6 +99,11 @@ static const struct layout VECTOR_LAYOUT = {
 
 static const struct device_layout DEVICE_LAYOUT = {
     .runtime = AT(device.pointer),
+    .executor = AT(device),
+    .completed = IN(device, head),
+    .core_slot = EACH(device, pointer, 2, 8),
+    .slot_task = IN(device, header),
+    .task_id = IN(device, head),
     .header = IN(device, header),
     .rings = {EACH(device, head, 4, 0),
               IN(device, tail_pointer),

@@ -255,7 +255,14 @@ static void once_waits_to_tell_a_stall_from_a_pause(void **state)
                  (struct workload){.records = 2000});
     watcher.session->settings.stall_after = patience;
     UNTIL(watcher.state == FEED_DONE);
-    assert_int_equal(latest_verdict(), VERDICT_NO_PROGRESS);
+
+    /* The ring's tail is at 336, but the task on a core is the one to blame. */
+    struct verdict verdict;
+    verdict_of(&verdict, watcher_snapshot(&watcher, 0));
+    assert_int_equal(verdict.kind, VERDICT_NO_PROGRESS);
+    assert_int_equal(verdict.task, 347);
+    assert_int_equal(verdict.holder.record, 693);
+    verdict_free(&verdict);
 }
 
 int main(void)

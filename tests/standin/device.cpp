@@ -47,6 +47,31 @@ struct DeviceRuntime {
     } scheduler;
 };
 
+struct TaskDescriptor {
+    struct {
+        uint64_t raw;
+    } task_id;
+};
+
+struct TaskSlotState {
+    int32_t task_state;
+    TaskDescriptor *task;
+};
+
+struct Executor {
+    struct {
+        std::atomic<int32_t> completed_tasks_;
+        struct {
+            uint64_t registers;
+            TaskSlotState *volatile running_slot_state;
+        } core_exec_states_[6];
+        int32_t cores_total_num_;
+    } sched_ctx_;
+};
+
+static Executor g_aicpu_executor;
+static TaskDescriptor running_task;
+static TaskSlotState running_slot = {0, &running_task};
 static SharedMemoryHeader header;
 static DeviceRuntime arena;
 static DeviceRuntime *volatile rt;
@@ -65,6 +90,7 @@ static void start()
             workload_window(ring), &header.last_task_alive[ring], WORKLOAD_HEAP_CAPACITY, 0, 0, 0};
         arena.scheduler.ring_sched_states[ring].dep_pool = {WORKLOAD_DEP_POOL_CAPACITY, 1, 1};
     }
+    g_aicpu_executor.sched_ctx_.completed_tasks_ = 0;
     rt = &arena;
 }
 
@@ -85,6 +111,14 @@ static void sample(const struct workload_record *record)
     pool.tail = record->task_tail + 1;
     rt->orchestrator.tensor_map.free_num = 5;
     rt->orchestrator.tensor_map.next_entry_idx = record->tensormap + 5;
+
+    // One core runs the newest task of the record's ring.
+    auto &scheduler = g_aicpu_executor.sched_ctx_;
+    running_task.task_id.raw =
+        static_cast<uint64_t>(record->depth) << 32 | static_cast<uint32_t>(record->task_head - 1);
+    scheduler.core_exec_states_[4].running_slot_state =
+        record->task_head > 0 ? &running_slot : nullptr;
+    scheduler.completed_tasks_.store(scheduler.completed_tasks_ + 1, std::memory_order_relaxed);
 }
 
 extern "C" const DeviceCalls standin_device = {

@@ -6,6 +6,7 @@
 #define ALLOCATOR "orchestrator.rings.[].task_allocator."
 #define DEP_POOL "scheduler.ring_sched_states.[].dep_pool."
 #define HEADER "orchestrator.sm_header.*."
+#define CORE_SLOT "core_exec_states_.[].running_slot_state"
 #define INTO(member) offsetof(struct device_layout, member)
 
 static const struct wanted_field RUNTIME[] = {
@@ -30,13 +31,25 @@ static const struct wanted_field RUNTIME[] = {
     {INTO(status.stuck_task), HEADER "sched_stall_task_id", true},
 };
 
+static const struct wanted_field SCHEDULER[] = {
+    {INTO(completed), "completed_tasks_", false},
+    {INTO(core_slot), CORE_SLOT, true},
+    {INTO(slot_task), CORE_SLOT ".*.task", true},
+    {INTO(task_id), CORE_SLOT ".*.task.*.task_id.raw", true},
+};
+
+enum {
+    CORES_BYTES_LIMIT = 32768
+};
+
 bool device_layout_read(struct device_layout *layout, struct debug_info *info, struct error *error)
 {
     *layout = (struct device_layout){0};
     if (!debug_info_variable(info, "rt", &layout->runtime))
         return error_set(error, "it has no variable rt");
     if (!debug_info_variable(info, "g_aicpu_executor", &layout->executor) ||
-        !debug_info_field(info, "g_aicpu_executor.sched_ctx_.completed_tasks_", &layout->completed))
+        !debug_info_fields(info, "g_aicpu_executor.sched_ctx_", SCHEDULER, COUNT_OF(SCHEDULER),
+                           layout, error))
         layout->executor = 0;
     return debug_info_fields(info, "rt.*", RUNTIME, COUNT_OF(RUNTIME), layout, error);
 }
@@ -108,6 +121,46 @@ static uint64_t running_runtime(const struct remote *remote, struct device devic
     return runtime;
 }
 
+/* The lowest id on any core. A ring's tail can't tell, as it lags behind completed tasks. */
+static int64_t running_task(const struct remote *remote, struct device device)
+{
+    const struct device_layout *layout = device.layout;
+    const struct field slots = layout->core_slot;
+    uint8_t cores[CORES_BYTES_LIMIT];
+    const size_t length = (size_t)slots.count * slots.stride;
+    if (!field_exists(layout->task_id) || length > sizeof cores ||
+        !remote_read(remote, device.bias + layout->executor + slots.offset, cores, length))
+        return UNKNOWN;
+
+    uint64_t lowest = UINT64_MAX;
+    for (uint32_t core = 0; core < slots.count; core++) {
+        const struct field slot = {.offset = core * slots.stride, .size = slots.size};
+        uint64_t task = 0;
+        uint64_t id = 0;
+        if (remote_field(remote, field_get(cores, length, slot), layout->slot_task, &task) &&
+            remote_field(remote, task, layout->task_id, &id) && id < lowest)
+            lowest = id;
+    }
+    return figure_of(layout->task_id, lowest);
+}
+
+static void read_scheduler(const struct remote *remote, struct device device,
+                           struct reading *reading)
+{
+    const struct device_layout *layout = device.layout;
+    const int64_t before = reading->completed;
+    uint64_t completed = 0;
+    if (!layout->executor ||
+        !remote_field(remote, device.bias + layout->executor, layout->completed, &completed))
+        return;
+    /* The count is cleared as the run ends, and so are the cores. */
+    reading->completed = figure_max(before, figure_of(layout->completed, completed));
+    if (!figure_known(reading->stall_class))
+        reading->stuck_task = !figure_known(before) || reading->completed == before
+                                  ? running_task(remote, device)
+                                  : UNKNOWN;
+}
+
 void device_read_levels(const struct remote *remote, struct device device,
                         struct device_state *state)
 {
@@ -124,7 +177,6 @@ void device_read_levels(const struct remote *remote, struct device device,
     uint64_t made = 0;
     uint64_t freed = 0;
     uint64_t capacity = 0;
-    uint64_t completed = 0;
     const struct field_request tensormap[] = {{layout->entries_made, &made},
                                               {layout->entries_free, &freed},
                                               {layout->entries_capacity, &capacity}};
@@ -133,10 +185,7 @@ void device_read_levels(const struct remote *remote, struct device device,
         return;
     next.reading.tensormap = level_within(freed, made, capacity);
     next.capacities.of[pool_index(TENSORMAP_POOL)] = figure_max((int64_t)capacity, 0);
-    if (layout->executor &&
-        remote_field(remote, device.bias + layout->executor, layout->completed, &completed))
-        next.reading.completed =
-            figure_max(next.reading.completed, figure_of(layout->completed, completed));
+    read_scheduler(remote, device, &next.reading);
     next.runtime = runtime;
     *state = next;
 }

@@ -8,8 +8,11 @@ struct debug_info;
 
 struct device_layout {
     uint64_t runtime;  /* the variable `rt`, as linked; it is null between runs */
-    uint64_t executor; /* the variable that counts completed tasks, or 0 */
+    uint64_t executor; /* the variable that holds the scheduler's state, or 0 */
     struct field completed;
+    struct field core_slot; /* an array, with an element for each core; null while it is idle */
+    struct field slot_task;
+    struct field task_id;
     struct field header;
     struct { /* arrays, with an element for each ring */
         struct field task_head;
