@@ -59,6 +59,14 @@ bool sites_intern(struct sites *sites, const char *name, size_t length, uint16_t
     return true;
 }
 
+bool sites_find(const struct sites *sites, const char *name, uint16_t *site)
+{
+    const uint32_t slot = sites->slots ? *find_slot(sites, name, strlen(name)) : 0;
+    if (slot != 0)
+        *site = (uint16_t)(slot - 1);
+    return slot != 0;
+}
+
 const char *sites_name(const struct sites *sites, uint16_t site)
 {
     return site < sites->names.count ? sites->names.items[site] : "?";

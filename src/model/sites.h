@@ -20,5 +20,6 @@ struct sites {
 /* Finds or adds a name, given as raw bytes. Fails past either limit. */
 bool sites_intern(struct sites *sites, const char *name, size_t length, uint16_t *site,
                   struct error *error);
+bool sites_find(const struct sites *sites, const char *name, uint16_t *site);
 const char *sites_name(const struct sites *sites, uint16_t site);
 void sites_free(struct sites *sites);
