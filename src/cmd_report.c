@@ -2,6 +2,7 @@
 #include "app.h"
 #include "commands.h"
 #include "model/gate.h"
+#include "out/html/report_html.h"
 #include "out/output.h"
 #include "out/report/report.h"
 
@@ -12,6 +13,8 @@ static bool write_report(const struct app *app, struct error *error)
         return false;
     if (app->options->json)
         report_json_write(output.stream, app->session, app->options->fail_over);
+    else if (app->options->html)
+        report_html_write(output.stream, app->session);
     else
         report_text_write(output.stream, app->session, app->options->fail_over);
     return output_commit(&output, error);

@@ -1,0 +1,24 @@
+/* Small pieces of the page. Text from outside enters the page only through these. */
+#pragma once
+
+#include "base/buffer.h"
+#include "model/verdict.h"
+
+/* Escaped for an element's content and for a quoted attribute. */
+void markup_text(struct buffer *page, const char *text);
+
+/* `opening` is a tag with any attributes, such as "td class=number". */
+void markup_element(struct buffer *page, const char *opening, const char *text);
+
+/* A heading and a list; nothing when the list is empty. */
+void markup_list(struct buffer *page, const char *heading, const sentences *items);
+
+void markup_use_bar(struct buffer *page, double percent, const struct settings *settings);
+void markup_badge(struct buffer *page, enum verdict_kind kind);
+
+/* "pid 15290 dev 0, run 14"; the number only if the source has several runs. */
+void markup_run_name(struct buffer *page, const struct run *run);
+
+/* The style sheet's classes for how worrying something is. */
+const char *markup_use_class(double percent, const struct settings *settings);
+const char *markup_verdict_class(enum verdict_kind kind);

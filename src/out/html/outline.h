@@ -1,0 +1,41 @@
+/* Every run of a session in brief, and which of them the page shows in full. */
+#pragma once
+
+#include "model/session.h"
+#include "model/snapshot.h"
+
+struct outline_run {
+    const struct run *run;
+    enum verdict_kind kind;
+    struct pool fullest; /* as --fail-over sees it */
+    double percent;      /* its peak; negative if no capacity is known */
+    bool in_full;
+};
+
+/* The run in which one pool went highest. */
+struct outline_peak {
+    struct outline_run *run; /* NULL if no run has this pool */
+    struct gauge gauge;
+};
+
+struct outline {
+    const struct session *session;
+    ARRAY(struct outline_run) runs;     /* by source, then oldest first */
+    ARRAY(struct outline_run *) ranked; /* the worst first, then the fullest */
+    struct outline_peak peaks[POOL_LIMIT];
+    int64_t by_kind[VERDICT_KIND_COUNT]; /* these include the runs that were let go */
+    int64_t let_go;
+    size_t source_count; /* those that have runs */
+};
+
+void outline_of(struct outline *outline, const struct session *session);
+void outline_free(struct outline *outline);
+
+/* Sets `in_full` on at most `limit` runs, and returns on how many. */
+size_t outline_choose(struct outline *outline, size_t limit);
+
+/* Names the run's section, for links. */
+static inline size_t outline_anchor(const struct outline *outline, const struct outline_run *run)
+{
+    return (size_t)(run - outline->runs.items) + 1;
+}
