@@ -40,6 +40,9 @@ include src/model/module.am
 include src/feed/module.am
 include src/feed/live/module.am
 include src/out/module.am
+include src/out/export/module.am
+include src/out/html/module.am
+include src/out/metrics/module.am
 include src/tui/module.am
 include src/profile/module.am
 include src/out/profile/module.am

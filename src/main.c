@@ -7,10 +7,8 @@
 #include "config.h"
 
 static command_function *const COMMANDS[COMMAND_COUNT] = {
-    [COMMAND_WATCH] = cmd_watch,
-    [COMMAND_REPORT] = cmd_report,
-    [COMMAND_DIFF] = cmd_diff,
-    [COMMAND_PROFILE] = cmd_profile,
+    [COMMAND_WATCH] = cmd_watch,   [COMMAND_REPORT] = cmd_report, [COMMAND_DIFF] = cmd_diff,
+    [COMMAND_EXPORT] = cmd_export, [COMMAND_SERVE] = cmd_serve,   [COMMAND_PROFILE] = cmd_profile,
 };
 
 static void ignore_signal(int number)

@@ -54,7 +54,8 @@ const struct option_row OPTION_ROWS[] = {
     {"to", 0, "FORMAT", VALUE_TEXT, AT(export_format), EXPORT, "jsonl, csv or trace"},
     {"listen", 0, "ADDR:PORT", VALUE_TEXT, AT(listen), SERVE,
      "listen here (default 127.0.0.1:9753)"},
-    {"peak-window", 0, "TIME", VALUE_DURATION, AT(peak_window), SERVE, "keep peaks for this long"},
+    {"peak-window", 0, "TIME", VALUE_DURATION, AT(peak_window), SERVE,
+     "keep peaks for this long (default 2m)"},
 
     {"warn", 0, "PCT", VALUE_PERCENT, AT(settings.warn), ALL & ~PROFILE,
      "warn at this level (default 80)"},

@@ -1,0 +1,84 @@
+# Alerting rules for `scopetop serve`. Test them with: promtool test rules alerts_test.yml
+groups:
+  - name: scopetop
+    rules:
+      # No `for`: the metric is a duration already, and the runtime soon ends a hang by itself.
+      # Raise the threshold above your slowest kernel.
+      - alert: ScopetopRunStalled
+        expr: scopetop_no_progress_seconds > 5
+        labels:
+          severity: critical
+        annotations:
+          summary: >-
+            A run on {{ or $labels.host $labels.instance }} device {{ $labels.device }}
+            has not moved for {{ $value | humanizeDuration }}
+          description: Run `scopetop report` on that host while the run still hangs.
+
+      # A deadlock is over within a second, so only the counter shows it. The second half catches
+      # a device's very first run, which increase() has nothing to compare with.
+      - alert: ScopetopRunFailed
+        expr: |
+          increase(scopetop_runs_total{verdict!~"finished|no-records|end-not-seen|records-lost"}[10m]) > 0
+          or (
+            scopetop_runs_total{verdict!~"finished|no-records|end-not-seen|records-lost"} > 0
+            unless scopetop_runs_total offset 10m
+          )
+        labels:
+          severity: critical
+        annotations:
+          summary: >-
+            A run on {{ or $labels.host $labels.instance }} device {{ $labels.device }}
+            failed: {{ $labels.verdict }}
+          description: Run `scopetop report` on the job's output folder or on a capture of it.
+
+      # A full ring that drains is only back-pressure, and a dep pool fills by design.
+      - alert: ScopetopRingNearlyFull
+        expr: scopetop_ring_peak_ratio{resource!="dep_pool"} >= 0.95
+        for: 15m
+        labels:
+          severity: info
+        annotations:
+          summary: >-
+            {{ $labels.resource }}{{ with $labels.ring }} of ring {{ . }}{{ end }}
+            on {{ or $labels.host $labels.instance }} device {{ $labels.device }}
+            keeps reaching {{ $value | humanizePercentage }}
+
+      - alert: ScopetopRecordsMissing
+        expr: |
+          increase(scopetop_records_dropped_total[10m]) + increase(scopetop_records_lost_total[10m]) > 0
+          or (
+            scopetop_records_dropped_total + scopetop_records_lost_total > 0
+            unless scopetop_records_lost_total offset 10m
+          )
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            The {{ $labels.collector }} collector on {{ or $labels.host $labels.instance }}
+            device {{ $labels.device }} is missing records
+
+      # Without these three, silence would look like health.
+      - alert: ScopetopCannotRead
+        expr: scopetop_runners{sight="none"} > 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: scopetop on {{ $labels.instance }} cannot read a runtime process
+          description: Run `scopetop report` there as the same user. It names the cause and the fix.
+
+      - alert: ScopetopHostUnreachable
+        expr: scopetop_host_up == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: scopetop on {{ $labels.instance }} has lost its link to {{ $labels.host }}
+
+      - alert: ScopetopDown
+        expr: up{job="scopetop"} == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: scopetop on {{ $labels.instance }} does not answer

@@ -1,0 +1,45 @@
+/* scopetop export: the records of captures and files, in another tool's format. */
+#include <sys/stat.h>
+
+#include "app.h"
+#include "commands.h"
+#include "out/export/export.h"
+#include "out/output.h"
+
+static bool check_paths(const struct options *options, struct error *error)
+{
+    struct stat output;
+    struct stat input;
+    if (output_is_standard(options->output) || stat(options->output, &output) != 0)
+        return true;
+    ARRAY_EACH (path, &options->paths)
+        if (stat(*path, &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino)
+            return error_set(error, "%s is both an input and the output", *path);
+    return true;
+}
+
+static bool read_and_export(struct app *app, struct exporter *exporter, struct error *error)
+{
+    app->also = export_sink(exporter);
+    if (!app_add_feeds(app, APP_AS_IT_STANDS, error))
+        return false;
+    if (!app_read_all(app, error) && !export_has_stopped(exporter))
+        return false;
+    return export_finish(exporter, error);
+}
+
+int cmd_export(const struct options *options, struct error *error)
+{
+    const struct export_request request = {options->export_format, options->output, options->force};
+    if (!check_paths(options, error))
+        return STATUS_ERROR;
+
+    struct app app;
+    app_open(&app, options, RETAIN_RECENT);
+    struct exporter *const exporter = export_open(&request, app.session, error);
+    const bool exported = exporter && read_and_export(&app, exporter, error);
+    export_close(exporter);
+    app_close(&app);
+    return exported ? STATUS_FINE : STATUS_ERROR;
+}
