@@ -115,9 +115,11 @@ const char *wording_cost_title(enum spot_cost cost)
     return TITLES[cost];
 }
 
+/* Takes the text over. */
 static void add_line(summary_lines *lines, const char *label, char *text)
 {
-    ARRAY_PUSH(lines, (struct summary_line){label, text, false});
+    ARRAY_PUSH(lines, (struct summary_line){.label = label});
+    ARRAY_LAST(lines).text = text;
 }
 
 static void add_figure(struct buffer *text, const char *name, int64_t figure)

@@ -13,10 +13,10 @@ enum listed_kind {
 };
 
 struct listed {
-    enum listed_kind kind;
     const char *text;
     double value; /* what it sorts by, unless it is text */
     enum measure measure;
+    enum listed_kind kind;
 };
 
 struct listing {
