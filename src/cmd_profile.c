@@ -112,7 +112,7 @@ int cmd_profile(const struct options *options, struct error *error)
         profile_loader_new(options->paths.items, options->paths.count, error);
     if (!loader)
         return STATUS_ERROR;
-    const bool on_screen = !options->json && isatty(STDOUT_FILENO);
+    const bool on_screen = !options->json && screen_loop_has_terminal();
     const bool fine = (on_screen ? show_profiles(loader, options, error)
                                  : print_profiles(loader, options->json, error)) &&
                       check_failures(profile_loader_failures(loader), error);

@@ -4,13 +4,8 @@
 
 #include "commands.h"
 #include "profile/recognise.h"
+#include "screen_loop.h"
 #include "watch_screen.h"
-
-static bool has_screen(void)
-{
-    const char *const term = getenv("TERM");
-    return isatty(STDOUT_FILENO) && !(term && strcmp(term, "dumb") == 0);
-}
 
 static bool has_only_profiles(const words *paths)
 {
@@ -34,7 +29,7 @@ int cmd_watch(const struct options *options, struct error *error)
 {
     if (has_only_profiles(&options->paths))
         return cmd_profile(options, error);
-    if (!has_screen())
+    if (!screen_loop_has_terminal())
         return cmd_report(options, error);
     if (would_read_the_keyboard(&options->paths)) {
         error_format(error, "'-' reads standard input, which is the terminal: pipe a file into it");

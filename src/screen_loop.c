@@ -2,6 +2,8 @@
 
 #include <event2/event.h>
 #include <signal.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/figure.h"
@@ -171,6 +173,12 @@ static void on_signal(evutil_socket_t number, short what, void *context)
     else
         take_terminal(loop);
     draw_frame(loop, true);
+}
+
+bool screen_loop_has_terminal(void)
+{
+    const char *const term = getenv("TERM");
+    return isatty(STDOUT_FILENO) && !(term && strcmp(term, "dumb") == 0);
 }
 
 struct screen_loop *screen_loop_new(struct event_base *events, const struct options *options,

@@ -10,6 +10,9 @@
 struct event_base;
 struct screen_loop;
 
+/* Whether standard output can show a screen. */
+bool screen_loop_has_terminal(void);
+
 /* Takes over the terminal behind standard output, or returns NULL. Free it before `events`. */
 struct screen_loop *screen_loop_new(struct event_base *events, const struct options *options,
                                     struct screen screen, struct error *error);

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/input.h"
 #include "base/text.h"
-#include "feed/input.h"
 #include "feed/run_path.h"
 #include "feed/sniff.h"
 

@@ -3,12 +3,13 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "base/format.h"
+#include "base/input.h"
 #include "base/text.h"
 #include "profile/read/parser.h"
-#include "profile/read/unpacker.h"
 
 #define ROOT_PREFIX "OPPROF_"
 #define BLOCKS_NAME "visualize_data.bin"
@@ -194,12 +195,12 @@ void found_profiles_free(found_profiles *found)
 static bool recognise_file(const char *path)
 {
     struct error ignored;
-    struct json_slice start = {"", 0};
-    struct unpacker *const unpacker = unpacker_open(path, &ignored);
-    if (unpacker)
-        unpacker_read(unpacker, &start, &ignored);
-    const bool is_profile = profile_parser_recognise(start.start, start.length);
-    unpacker_close(unpacker);
+    struct chunk start = {"", 0};
+    struct input *const input = input_open(path, &ignored);
+    if (input)
+        input_read(input, &start, &ignored);
+    const bool is_profile = profile_parser_recognise(start.bytes, start.length);
+    input_close(input);
     return is_profile;
 }
 

@@ -112,7 +112,7 @@ void spot_list_free(struct spot_list *list)
         ARRAY_FREE(&spot->extras);
     }
     ARRAY_FREE(&list->spots);
-    pool_free(&list->column_names);
+    catalog_free(&list->column_names);
 }
 
 void hot_spots_free(struct hot_spots *hot_spots)

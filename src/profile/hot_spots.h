@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "profile/pool.h"
+#include "profile/catalog.h"
 #include "profile/spread.h"
 
 enum spot_cost {
@@ -32,7 +32,7 @@ struct hot_spot {
 
 struct spot_list {
     ARRAY(struct hot_spot) spots; /* the costliest first */
-    struct pool column_names;
+    struct catalog column_names;
     enum spot_cost ranked_by; /* the first cost that the file has */
     double total;             /* of that cost */
 };

@@ -48,8 +48,8 @@ void lanes_free(struct lanes *lanes)
         free(counter->name);
     ARRAY_FREE(&lanes->lanes);
     ARRAY_FREE(&lanes->counters);
-    pool_free(&lanes->labels);
-    pool_free(&lanes->details);
+    catalog_free(&lanes->labels);
+    catalog_free(&lanes->details);
     *lanes = (struct lanes){0};
 }
 
@@ -79,10 +79,10 @@ static char *next_string(const char **at, const char *end)
 
 struct interval_text lanes_describe(const struct lanes *lanes, const struct interval *interval)
 {
-    const char *at = pool_text(&lanes->labels, interval->label);
-    const char *const end = at + pool_length(&lanes->labels, interval->label);
+    const char *at = catalog_text(&lanes->labels, interval->label);
+    const char *const end = at + catalog_length(&lanes->labels, interval->label);
     struct interval_text text = {.detail =
-                                     scan_decode(scan_pooled(&lanes->details, interval->detail))};
+                                     scan_decode(scan_entry(&lanes->details, interval->detail))};
     text.name = next_string(&at, end);
     text.address = next_string(&at, end);
     text.code = next_string(&at, end);

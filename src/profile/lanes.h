@@ -1,7 +1,7 @@
 /* A kernel's timeline: one lane for each pipe of each core. Times are microseconds. */
 #pragma once
 
-#include "profile/pool.h"
+#include "profile/catalog.h"
 #include "profile/spread.h"
 #include "profile/track.h"
 
@@ -26,8 +26,8 @@ struct lanes {
     double end;
     size_t event_count;
     /* Both hold JSON strings without their quotes, undecoded. */
-    struct pool labels; /* a name, an address and a place in the code, with a NUL after each */
-    struct pool details;
+    struct catalog labels; /* a name, an address and a place in the code, with a NUL after each */
+    struct catalog details;
 };
 
 /* An interval in words. A part that it lacks is "". */

@@ -1,9 +1,11 @@
 #include "profile/loader.h"
 
+#include <string.h>
+
+#include "base/input.h"
 #include "base/text.h"
 #include "profile/find.h"
 #include "profile/read/parser.h"
-#include "profile/read/unpacker.h"
 
 struct profile_loader {
     found_profiles found;
@@ -13,7 +15,7 @@ struct profile_loader {
     int64_t bytes_done; /* of the files before this one */
 
     struct profile *profile; /* these three are NULL until they are needed */
-    struct unpacker *unpacker;
+    struct input *input;
     struct profile_parser *parser;
     bool finishing; /* the file is read, and its events are being sorted */
     bool had_failure;
@@ -44,7 +46,7 @@ void profile_loader_free(struct profile_loader *loader)
     if (!loader)
         return;
     profile_parser_free(loader->parser);
-    unpacker_close(loader->unpacker);
+    input_close(loader->input);
     profile_free(loader->profile);
     profile_list_free(&loader->profiles);
     found_profiles_free(&loader->found);
@@ -98,9 +100,9 @@ static void end_profile(struct profile_loader *loader)
 static void end_file(struct profile_loader *loader)
 {
     profile_parser_free(loader->parser);
-    unpacker_close(loader->unpacker);
+    input_close(loader->input);
     loader->parser = NULL;
-    loader->unpacker = NULL;
+    loader->input = NULL;
     loader->finishing = false;
     loader->bytes_done = figure_sum(loader->bytes_done, current_file(loader)->size);
     if (++loader->file_index == loader->found.items[loader->found_index].files.count)
@@ -133,36 +135,42 @@ static void begin_file(struct profile_loader *loader)
         return;
     }
     struct error error;
-    loader->unpacker = unpacker_open(current_file(loader)->path, &error);
-    if (!loader->unpacker)
+    loader->input = input_open(current_file(loader)->path, &error);
+    if (!loader->input)
         fail_file(loader, &error);
 }
 
-static bool parse_bytes(struct profile_loader *loader, struct json_slice bytes,
-                        enum unpacker_state state, struct error *error)
+static bool parse_chunk(struct profile_loader *loader, struct chunk chunk, struct error *error)
 {
-    if (state == UNPACKER_FAILED || (state == UNPACKER_DAMAGED && !loader->parser && !bytes.length))
-        return false;
-    if (state == UNPACKER_DAMAGED)
-        profile_note(loader->profile, "%s", error->text);
-    if (state == UNPACKER_BUSY && bytes.length == 0)
+    if (chunk.length == 0)
         return true;
     if (!loader->parser)
-        loader->parser = profile_parser_new(loader->profile, unpacker_size(loader->unpacker));
-    if (!profile_parser_add(loader->parser, bytes.start, bytes.length, error))
-        return false;
-    loader->finishing = state != UNPACKER_BUSY || !profile_parser_wants_more(loader->parser);
-    return !loader->finishing || profile_parser_end(loader->parser, error);
+        loader->parser = profile_parser_new(loader->profile, input_length(loader->input));
+    return profile_parser_add(loader->parser, chunk.bytes, chunk.length, error);
+}
+
+/* `flaw` may be NULL. */
+static bool end_input(struct profile_loader *loader, const char *flaw, struct error *error)
+{
+    if (!loader->parser)
+        return error_set(error, "%s", flaw ? flaw : "the file is empty");
+    if (flaw)
+        profile_note(loader->profile, "%s", flaw);
+    loader->finishing = true;
+    return profile_parser_end(loader->parser, error);
 }
 
 static enum loader_state read_file(struct profile_loader *loader)
 {
     struct error error;
-    struct json_slice bytes;
-    const enum unpacker_state state = unpacker_read(loader->unpacker, &bytes, &error);
-    if (state == UNPACKER_WAITING)
+    struct chunk chunk = {0};
+    const bool gives_up = loader->parser && !profile_parser_wants_more(loader->parser);
+    const enum input_state state = gives_up ? INPUT_END : input_read(loader->input, &chunk, &error);
+    if (state == INPUT_WAIT)
         return LOADER_WAITING;
-    if (!parse_bytes(loader, bytes, state, &error))
+    if (state == INPUT_FAILED || (state == INPUT_DATA && !parse_chunk(loader, chunk, &error)) ||
+        (state == INPUT_END &&
+         !end_input(loader, gives_up ? NULL : input_flaw(loader->input), &error)))
         fail_file(loader, &error);
     return LOADER_BUSY;
 }
@@ -171,7 +179,7 @@ enum loader_state profile_loader_step(struct profile_loader *loader)
 {
     if (profile_loader_is_done(loader))
         return LOADER_DONE;
-    if (!loader->unpacker)
+    if (!loader->input)
         begin_file(loader);
     else if (!loader->finishing)
         return read_file(loader);
@@ -187,13 +195,13 @@ bool profile_loader_is_done(const struct profile_loader *loader)
 
 int profile_loader_fd(const struct profile_loader *loader)
 {
-    return loader->unpacker ? unpacker_fd(loader->unpacker) : -1;
+    return loader->input ? input_fd(loader->input) : -1;
 }
 
 struct loader_progress profile_loader_progress(const struct profile_loader *loader)
 {
     const int64_t done =
-        figure_sum(loader->bytes_done, loader->unpacker ? unpacker_position(loader->unpacker) : 0);
+        figure_sum(loader->bytes_done, loader->input ? input_offset(loader->input) : 0);
     return (struct loader_progress){
         .path = loader->profile ? loader->profile->origin.path : "",
         .percent = fmin(figure_percent(done, loader->total_bytes), 99), /* sorting comes last */

@@ -48,8 +48,7 @@ static copy_list list_copies(const struct onchip_scope *scope)
 {
     copy_list copies = {0};
     ARRAY_EACH (allocation, &scope->allocations) {
-        if (!allocation_has_lifetime(allocation) || !figure_known(allocation->bytes))
-            continue;
+
         ARRAY_EACH (offset, &allocation->offsets)
             ARRAY_PUSH(&copies, (struct copy){allocation, scope->failed ? UNKNOWN : *offset});
         if (allocation->offsets.count == 0)
@@ -101,9 +100,14 @@ void onchip_scope_summarise(struct onchip_scope *scope)
         return;
     qsort(scope->allocations.items, scope->allocations.count, sizeof(struct allocation),
           compare_allocations);
+    /* Leaving a buffer out would count it as nothing, so then the figures stay unknown. */
+    bool sized = true;
+    bool complete = true;
     ARRAY_EACH (allocation, &scope->allocations) {
+        sized &= figure_known(allocation->bytes);
+        complete &= sized && allocation_has_lifetime(allocation);
         ARRAY_EACH (offset, &allocation->offsets) {
-            if (figure_known(*offset) && figure_known(allocation->bytes))
+            if (figure_known(*offset))
                 scope->footprint =
                     figure_max(scope->footprint, figure_sum(*offset, allocation->bytes));
         }
@@ -112,7 +116,10 @@ void onchip_scope_summarise(struct onchip_scope *scope)
             scope->last = figure_max(scope->last, allocation->end);
         }
     }
-    find_peak(scope);
+    if (complete)
+        find_peak(scope);
+    if (!sized)
+        scope->footprint = UNKNOWN;
 }
 
 void onchip_free(struct onchip *onchip)

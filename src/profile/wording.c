@@ -252,7 +252,7 @@ char *wording_spot_extras(const struct spot_list *list, const struct hot_spot *s
     struct buffer text = {0};
     ARRAY_EACH (extra, &spot->extras)
         buffer_format(&text, "%s%s %s", text.length > 0 ? ", " : "",
-                      pool_text(&list->column_names, extra->column),
+                      catalog_text(&list->column_names, extra->column),
                       wording_number(extra->value).text);
     return buffer_release(&text);
 }

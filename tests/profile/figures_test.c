@@ -228,6 +228,18 @@ static void test_onchip_memory(void **state)
     assert_json(report, "/0/onchip_memory/scopes/1/footprint_bytes", "null");
 }
 
+static void test_onchip_peak_needs_every_size(void **state)
+{
+    (void)state;
+    json_object *const report = fixture_report(fixture_write_json(
+        "plan.json", "{'Record':[{'status':'fail','err_msg':'no room','memory_info_array':["
+                     "{'extent':8,'offset':[0],'life_time_in_ir':[1,2]},"
+                     "{'extent':'NA','offset':[1],'life_time_in_ir':[1,2]}]}]}"));
+    assert_json(report, "/0/onchip_memory/scopes/0/error", "'no room'");
+    assert_json(report, "/0/onchip_memory/scopes/0/peak_bytes", "null");
+    assert_json(report, "/0/onchip_memory/scopes/0/footprint_bytes", "null");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -242,6 +254,7 @@ int main(void)
         cmocka_unit_test(test_hot_spots),
         cmocka_unit_test(test_source_text_is_never_a_record),
         cmocka_unit_test(test_onchip_memory),
+        cmocka_unit_test(test_onchip_peak_needs_every_size),
     };
     return cmocka_run_group_tests(tests, fixture_enter, fixture_leave);
 }

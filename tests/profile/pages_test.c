@@ -255,8 +255,8 @@ static void test_every_page_at_many_sizes(void **state)
 {
     (void)state;
     static const char *const PAGES[][2] = {
-        {"0", "300.50 us"}, {"1", "kernel"}, {"2", "▸"},    {"3", "Cube"},  {"4", "GM > L"},
-        {"5", "75.0%"},     {"6", "HBM"},    {"7", "MTE2"}, {"8", "80.0%"}, {"9", "%in"}};
+        {"0", "300.50 us*mat"}, {"1", "kernel"}, {"2", "▸"},    {"3", "Cube"},  {"4", "GM > L"},
+        {"5", "75.0%"},         {"6", "HBM"},    {"7", "MTE2"}, {"8", "80.0%"}, {"9", "%in"}};
     struct buffer file = {0};
     sample_add_board(&file);
     sample_add_simulator(&file);

@@ -26,35 +26,35 @@ static void put_lines(json_object *list, const text_lines *lines)
 static void put_blocks(json_object *list, const struct profile *profile)
 {
     ARRAY_EACH (block, &profile->blocks) {
-        json_object *const entry = part_append_object(list);
-        part_put_count(entry, "offset", (int64_t)block->offset);
-        part_put_count(entry, "length", (int64_t)block->length);
-        part_put_count(entry, "type", block->type);
-        part_put_count(entry, "padding", block->padding);
-        part_put_count(entry, "version", block->version);
+        json_object *const entry = json_push_object(list);
+        json_put_figure(entry, "offset", (int64_t)block->offset);
+        json_put_figure(entry, "length", (int64_t)block->length);
+        json_put_figure(entry, "type", block->type);
+        json_put_figure(entry, "padding", block->padding);
+        json_put_figure(entry, "version", block->version);
     }
 }
 
 static json_object *describe(const struct profile *profile)
 {
     json_object *const object = json_object_new_object();
-    part_put_text(object, "path", profile->origin.path);
-    part_put_text(object, "kernel", profile_name(profile));
-    part_put_count(object, "device", profile_device(profile));
-    part_put_count(object, "launch", profile->origin.launch);
+    json_put_text(object, "path", profile->origin.path);
+    json_put_text(object, "kernel", profile_name(profile));
+    json_put_figure(object, "device", profile_device(profile));
+    json_put_figure(object, "launch", profile->origin.launch);
     for (enum profile_section section = 0; section < SECTION_COUNT; section++) {
         if (profile_has(profile, section))
-            PARTS[section].fill(part_put_object(object, PARTS[section].key), profile);
+            PARTS[section].fill(json_put_object(object, PARTS[section].key), profile);
         else
             json_object_object_add(object, PARTS[section].key, NULL);
     }
     if (profile->has_advice)
-        put_lines(part_put_list(object, "advice"), &profile->advice);
+        put_lines(json_put_array(object, "advice"), &profile->advice);
     else
         json_object_object_add(object, "advice", NULL);
-    put_lines(part_put_list(object, "notes"), &profile->notes);
-    part_put_count(object, "cut_at", profile->cut_at);
-    put_blocks(part_put_list(object, "blocks"), profile);
+    put_lines(json_put_array(object, "notes"), &profile->notes);
+    json_put_figure(object, "cut_at", profile->cut_at);
+    put_blocks(json_put_array(object, "blocks"), profile);
     return object;
 }
 

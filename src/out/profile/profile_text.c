@@ -11,18 +11,18 @@ static text_part *const PARTS[SECTION_COUNT] = {
 
 static void print_index(FILE *out, const profile_list *profiles)
 {
-    struct lineup lineup = {.alignments = "rrrll"};
+    struct text_table table = {.alignments = "rrrll"};
     fprintf(out, "%zu profiles, the longest first\n", profiles->count);
-    lineup_add_titles(&lineup, "duration|device|launch|kernel|path");
+    text_table_add_titles(&table, "duration|device|launch|kernel|path");
     ARRAY_EACH (entry, profiles) {
         const struct profile *const profile = *entry;
-        lineup_add_measure(&lineup, profile_duration(profile), MEASURE_MICROSECONDS);
-        lineup_add(&lineup, wording_id(profile_device(profile)).text);
-        lineup_add(&lineup, wording_id(profile->origin.launch).text);
-        lineup_add(&lineup, profile_name(profile));
-        lineup_add(&lineup, profile->origin.path);
+        text_table_add_measure(&table, profile_duration(profile), MEASURE_MICROSECONDS);
+        text_table_add(&table, wording_id(profile_device(profile)).text);
+        text_table_add(&table, wording_id(profile->origin.launch).text);
+        text_table_add(&table, profile_name(profile));
+        text_table_add(&table, profile->origin.path);
     }
-    lineup_print(&lineup, out);
+    text_table_print(&table, out);
 }
 
 static void print_summary(FILE *out, const struct profile *profile)

@@ -6,22 +6,22 @@ enum {
     WIDEST_PADDING = 72 /* one long name does not push every row aside */
 };
 
-void lineup_add(struct lineup *lineup, const char *text)
+void text_table_add(struct text_table *table, const char *text)
 {
-    ARRAY_PUSH(&lineup->cells, memory_copy_text(wording_or_missing(text)));
+    ARRAY_PUSH(&table->cells, memory_copy_text(wording_or_missing(text)));
 }
 
-void lineup_add_titles(struct lineup *lineup, const char *titles)
+void text_table_add_titles(struct text_table *table, const char *titles)
 {
     char *const copy = memory_copy_text(titles);
     for (char *rest = copy; rest;)
-        lineup_add(lineup, strsep(&rest, "|"));
+        text_table_add(table, strsep(&rest, "|"));
     free(copy);
 }
 
-void lineup_add_measure(struct lineup *lineup, double value, enum measure measure)
+void text_table_add_measure(struct text_table *table, double value, enum measure measure)
 {
-    lineup_add(lineup, wording_measure(value, measure).text);
+    text_table_add(table, wording_measure(value, measure).text);
 }
 
 static int count_characters(const char *text)
@@ -32,20 +32,20 @@ static int count_characters(const char *text)
     return count;
 }
 
-void lineup_print(struct lineup *lineup, FILE *out)
+void text_table_print(struct text_table *table, FILE *out)
 {
-    const size_t columns = strlen(lineup->alignments);
+    const size_t columns = strlen(table->alignments);
     int *const widths = memory_new(columns, sizeof *widths);
-    for (size_t i = 0; i < lineup->cells.count; i++) {
-        const int width = count_characters(lineup->cells.items[i]);
+    for (size_t i = 0; i < table->cells.count; i++) {
+        const int width = count_characters(table->cells.items[i]);
         if (width > widths[i % columns] && width <= WIDEST_PADDING)
             widths[i % columns] = width;
     }
     int owed = 0; /* spaces are written only before text, so that no line ends in them */
-    for (size_t i = 0; i < lineup->cells.count; i++) {
-        const char *const cell = lineup->cells.items[i];
+    for (size_t i = 0; i < table->cells.count; i++) {
+        const char *const cell = table->cells.items[i];
         const int padding = (int)figure_max(widths[i % columns] - count_characters(cell), 0);
-        const bool right = lineup->alignments[i % columns] == 'r';
+        const bool right = table->alignments[i % columns] == 'r';
         owed += 2 + (right ? padding : 0);
         if (*cell) {
             fprintf(out, "%*s%s", owed, "", cell);
@@ -58,5 +58,5 @@ void lineup_print(struct lineup *lineup, FILE *out)
         }
     }
     free(widths);
-    text_lines_free(&lineup->cells);
+    text_lines_free(&table->cells);
 }

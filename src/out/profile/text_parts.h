@@ -6,19 +6,19 @@
 #include "profile/wording.h"
 
 /* Cells that line up when printed. */
-struct lineup {
+struct text_table {
     const char *alignments; /* an 'l' or an 'r' for each column */
     text_lines cells;       /* row by row */
 };
 
-void lineup_add(struct lineup *lineup, const char *text);
+void text_table_add(struct text_table *table, const char *text);
 
 /* Adds a cell for each of the titles, which are separated by '|'. */
-void lineup_add_titles(struct lineup *lineup, const char *titles);
-void lineup_add_measure(struct lineup *lineup, double value, enum measure measure);
+void text_table_add_titles(struct text_table *table, const char *titles);
+void text_table_add_measure(struct text_table *table, double value, enum measure measure);
 
 /* Prints it and frees it. */
-void lineup_print(struct lineup *lineup, FILE *out);
+void text_table_print(struct text_table *table, FILE *out);
 
 typedef void text_part(FILE *out, const struct profile *profile);
 

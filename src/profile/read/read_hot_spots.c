@@ -60,8 +60,8 @@ static bool add_spot(struct spot_list *list, struct hot_spot spot, json_object *
             continue;
         char *const name = line_from_text(member.key);
         const uint32_t column =
-            pool_add(&list->column_names, name, strlen(name), COLUMN_NAME_BUDGET);
-        if (column != POOL_NONE)
+            catalog_add(&list->column_names, name, strlen(name), COLUMN_NAME_BUDGET);
+        if (column != CATALOG_NONE)
             ARRAY_PUSH(&spot.extras, (struct spot_extra){column, value});
         free(name);
     }
@@ -105,7 +105,7 @@ static void drop_hidden_columns(struct spot_list *list, const json_object *types
     ARRAY_EACH (spot, &list->spots) {
         size_t kept = 0;
         ARRAY_EACH (extra, &spot->extras) {
-            if (field_count(types, pool_text(&list->column_names, extra->column)) != 0)
+            if (field_count(types, catalog_text(&list->column_names, extra->column)) != 0)
                 spot->extras.items[kept++] = *extra;
         }
         spot->extras.count = kept;

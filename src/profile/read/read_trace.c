@@ -27,7 +27,7 @@ struct trace_reader {
     struct lanes lanes;
     struct trace_threads threads;
     struct sorter sorter;
-    struct pool counter_keys; /* entry i is counter i */
+    struct catalog counter_keys; /* entry i is counter i */
     struct buffer key;
     int64_t bytes_read;
     size_t timeless_count;
@@ -50,7 +50,7 @@ void trace_reader_free(struct trace_reader *reader)
     lanes_free(&reader->lanes);
     trace_threads_free(&reader->threads);
     sorter_free(&reader->sorter);
-    pool_free(&reader->counter_keys);
+    catalog_free(&reader->counter_keys);
     buffer_free(&reader->key);
     free(reader);
 }
@@ -69,11 +69,12 @@ static uint32_t keep_label(struct trace_reader *reader, const struct trace_event
     add_key_part(key, event->name);
     add_key_part(key, arguments->address);
     add_key_part(key, arguments->code);
-    const uint32_t label = pool_add(&reader->lanes.labels, key->bytes, key->length, LABEL_BUDGET);
-    if (label != POOL_NONE)
+    const uint32_t label =
+        catalog_add(&reader->lanes.labels, key->bytes, key->length, LABEL_BUDGET);
+    if (label != CATALOG_NONE)
         return label;
     *shortened = true;
-    return pool_add(&reader->lanes.labels, event->name.start, event->name.length, NAME_BUDGET);
+    return catalog_add(&reader->lanes.labels, event->name.start, event->name.length, NAME_BUDGET);
 }
 
 static struct interval interval_of(struct trace_reader *reader, const struct trace_event *event)
@@ -87,11 +88,11 @@ static struct interval interval_of(struct trace_reader *reader, const struct tra
         .start = event->time,
         .end = event->time + event->duration,
         .label = keep_label(reader, event, &arguments, &shortened),
-        .detail = detail.length == 0 ? POOL_NONE
-                                     : pool_add(&reader->lanes.details, detail.start, detail.length,
-                                                (uint32_t)detail_budget),
+        .detail = detail.length == 0 ? CATALOG_NONE
+                                     : catalog_add(&reader->lanes.details, detail.start,
+                                                   detail.length, (uint32_t)detail_budget),
     };
-    reader->shortened_count += shortened || (detail.length > 0 && interval.detail == POOL_NONE);
+    reader->shortened_count += shortened || (detail.length > 0 && interval.detail == CATALOG_NONE);
     return interval;
 }
 
@@ -137,11 +138,11 @@ static bool add_counter_samples(struct trace_reader *reader, const struct trace_
                       (int)event->name.length, event->name.start, (int)scan.key.length,
                       scan.key.start);
         const uint32_t entry =
-            pool_add(&reader->counter_keys, key->bytes, key->length, COUNTER_BUDGET);
-        if (entry == POOL_NONE)
+            catalog_add(&reader->counter_keys, key->bytes, key->length, COUNTER_BUDGET);
+        if (entry == CATALOG_NONE)
             return error_set(error, "over the limit of 256 KiB for the names of counters");
         if (entry == reader->lanes.counters.count) {
-            char *const name = scan_decode(scan_pooled(&reader->counter_keys, entry));
+            char *const name = scan_decode(scan_entry(&reader->counter_keys, entry));
             ARRAY_PUSH(&reader->lanes.counters, (struct trace_counter){.name = name, .max = value});
         }
         struct trace_counter *const counter = &reader->lanes.counters.items[entry];

@@ -123,9 +123,9 @@ bool scan_next_member(struct member_scan *scan)
     return !scan->broken;
 }
 
-struct json_slice scan_pooled(const struct pool *pool, uint32_t entry)
+struct json_slice scan_entry(const struct catalog *catalog, uint32_t entry)
 {
-    return (struct json_slice){pool_text(pool, entry), pool_length(pool, entry)};
+    return (struct json_slice){catalog_text(catalog, entry), catalog_length(catalog, entry)};
 }
 
 double scan_number(struct json_slice slice)

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "profile/pool.h"
+#include "profile/catalog.h"
 
 enum {
     SCAN_DEPTH_LIMIT = 64
@@ -54,7 +54,7 @@ static inline bool scan_equals(struct json_slice slice, const char *text)
     return slice.length == strlen(text) && memcmp(slice.start, text, slice.length) == 0;
 }
 
-struct json_slice scan_pooled(const struct pool *pool, uint32_t entry);
+struct json_slice scan_entry(const struct catalog *catalog, uint32_t entry);
 
 /* MISSING unless the whole slice is a number. */
 double scan_number(struct json_slice slice);

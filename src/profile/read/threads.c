@@ -26,14 +26,14 @@ struct trace_thread *trace_threads_find(struct trace_threads *threads, struct js
     buffer_add(key, &pid.length, sizeof pid.length);
     buffer_add(key, pid.start, pid.length);
     buffer_add(key, tid.start, tid.length);
-    const uint32_t entry = pool_add(&threads->thread_keys, key->bytes, key->length, KEY_BUDGET);
+    const uint32_t entry = catalog_add(&threads->thread_keys, key->bytes, key->length, KEY_BUDGET);
     if (entry >= THREAD_LIMIT) {
         error_format(error, "over the limit of 65,536 lanes, or of 16 MiB for their names");
         return NULL;
     }
     if (entry == threads->threads.count) {
         const uint32_t process =
-            pool_add(&threads->process_keys, pid.start, pid.length, UINT32_MAX);
+            catalog_add(&threads->process_keys, pid.start, pid.length, UINT32_MAX);
         if (process == threads->processes.count)
             ARRAY_PUSH(&threads->processes, (struct trace_process){.id = scan_decode(pid)});
         ARRAY_PUSH(&threads->threads,
@@ -45,7 +45,7 @@ struct trace_thread *trace_threads_find(struct trace_threads *threads, struct js
 void trace_thread_add(struct trace_thread *thread, const struct lanes *lanes,
                       struct interval interval)
 {
-    const bool waits = strncasecmp(pool_text(&lanes->labels, interval.label), "WAIT_", 5) == 0;
+    const bool waits = strncasecmp(catalog_text(&lanes->labels, interval.label), "WAIT_", 5) == 0;
     struct track *const track = waits ? &thread->waits : &thread->work;
     ARRAY_PUSH(&track->intervals, interval);
 }
@@ -77,9 +77,9 @@ static bool is_end(const struct trace_mark *mark)
 static size_t find_begin(const struct trace_mark *open, size_t count, const struct lanes *lanes,
                          uint32_t label)
 {
-    const char *const name = pool_text(&lanes->labels, label);
+    const char *const name = catalog_text(&lanes->labels, label);
     for (size_t back = 1; back <= count && back <= PAIRING_REACH; back++) {
-        if (strcmp(pool_text(&lanes->labels, open[count - back].label), name) == 0)
+        if (strcmp(catalog_text(&lanes->labels, open[count - back].label), name) == 0)
             return count - back;
     }
     return count - 1;
@@ -152,11 +152,11 @@ static void move_intervals(struct track *to, struct track *from)
     track_free(from);
 }
 
-static struct lane *lane_named(struct lanes *lanes, struct pool *keys, const char *core,
+static struct lane *lane_named(struct lanes *lanes, struct catalog *keys, const char *core,
                                const char *pipe)
 {
     char *const key = memory_format("%.256s\n%.256s", core, pipe);
-    const uint32_t entry = pool_add(keys, key, strlen(key), UINT32_MAX);
+    const uint32_t entry = catalog_add(keys, key, strlen(key), UINT32_MAX);
     free(key);
     if (entry == lanes->lanes.count)
         ARRAY_PUSH(&lanes->lanes, (struct lane){.core = memory_format("%.256s", core),
@@ -167,7 +167,7 @@ static struct lane *lane_named(struct lanes *lanes, struct pool *keys, const cha
 void trace_threads_make_lanes(struct trace_threads *threads, struct lanes *lanes, const char *core)
 {
     const bool one_core = shows_one_core(threads);
-    struct pool keys = {0};
+    struct catalog keys = {0};
     ARRAY_EACH (thread, &threads->threads) {
         threads->unpaired_count += pair_marks(thread, lanes);
         if (thread->work.intervals.count + thread->waits.intervals.count == 0)
@@ -184,7 +184,7 @@ void trace_threads_make_lanes(struct trace_threads *threads, struct lanes *lanes
         move_intervals(&lane->work, &thread->work);
         move_intervals(&lane->waits, &thread->waits);
     }
-    pool_free(&keys);
+    catalog_free(&keys);
 }
 
 void trace_threads_free(struct trace_threads *threads)
@@ -202,7 +202,7 @@ void trace_threads_free(struct trace_threads *threads)
     }
     ARRAY_FREE(&threads->threads);
     ARRAY_FREE(&threads->processes);
-    pool_free(&threads->process_keys);
-    pool_free(&threads->thread_keys);
+    catalog_free(&threads->process_keys);
+    catalog_free(&threads->thread_keys);
     buffer_free(&threads->key);
 }

@@ -31,8 +31,8 @@ struct trace_process {
 struct trace_threads {
     ARRAY(struct trace_process) processes;
     ARRAY(struct trace_thread) threads;
-    struct pool process_keys; /* entry i is process i */
-    struct pool thread_keys;
+    struct catalog process_keys; /* entry i is process i */
+    struct catalog thread_keys;
     struct buffer key;
     size_t unpaired_count; /* marks */
 };

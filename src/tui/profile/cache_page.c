@@ -83,4 +83,4 @@ static void draw(const struct page_view *view, struct canvas canvas)
     listing_draw(&listing, canvas, view->place);
 }
 
-const struct page CACHE_PAGE = {"Cache", "< >:sort|/:filter|Tab:cache", true, draw, NULL};
+const struct page CACHE_PAGE = {"Cache", ">:sort|/:filter|Tab:cache", true, draw, NULL};

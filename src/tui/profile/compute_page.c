@@ -117,5 +117,5 @@ static void draw(const struct page_view *view, struct canvas canvas)
     ARRAY_FREE(&figures);
 }
 
-const struct page COMPUTE_PAGE = {"Compute", "< >:sort|/:filter|←→:block|Tab:use, counters", true,
+const struct page COMPUTE_PAGE = {"Compute", ">:sort|/:filter|←→:block|Tab:use, counters", true,
                                   draw, NULL};

@@ -122,5 +122,5 @@ static void draw(const struct page_view *view, struct canvas canvas)
     listing_draw(&listing, canvas, view->place);
 }
 
-const struct page HOT_SPOTS_PAGE = {"Hot", "< >:sort|/:filter|Tab:instructions, lines", true, draw,
+const struct page HOT_SPOTS_PAGE = {"Hot", ">:sort|/:filter|Tab:instructions, lines", true, draw,
                                     NULL};

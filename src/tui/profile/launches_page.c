@@ -57,4 +57,4 @@ static void draw(const struct page_view *view, struct canvas canvas)
                      view->profiles->items[view->place->row]->origin.path);
 }
 
-const struct page LAUNCHES_PAGE = {"Launches", "< >:sort|/:filter|Enter:open", true, draw, NULL};
+const struct page LAUNCHES_PAGE = {"Launches", ">:sort|/:filter|Enter:open", true, draw, NULL};

@@ -56,13 +56,14 @@ static size_t plan_columns(struct shown_sheet *shown, struct canvas canvas, stru
     shown->percent_column = -1;
     for (int i = 0; i < shown->figure_count; i++) {
         const char *const title = sheet->columns.items[i];
-        columns[count++] =
-            (struct column){title, FIGURE_WIDTH, ALIGN_RIGHT, 1, canvas_measure(canvas, title) + 1};
+        columns[count++] = (struct column){title, FIGURE_WIDTH, ALIGN_RIGHT,
+                                           strcmp(title, PATHS_REQUESTS) == 0 ? 2 : 1,
+                                           canvas_measure(canvas, title) + 1};
         if (strchr(title, '%'))
             shown->percent_column = i;
     }
     if (shown->percent_column >= 0)
-        columns[count++] = (struct column){"", 8, ALIGN_LEFT, 2, 30};
+        columns[count++] = (struct column){"", 8, ALIGN_LEFT, 3, 30};
     return count;
 }
 
@@ -100,5 +101,5 @@ static void draw(const struct page_view *view, struct canvas canvas)
     listing_draw(&listing, canvas, view->place);
 }
 
-const struct page MEMORY_PAGE = {"Memory", "< >:sort|/:filter|←→:mean, block|Tab:table", true, draw,
+const struct page MEMORY_PAGE = {"Memory", ">:sort|/:filter|←→:mean, block|Tab:table", true, draw,
                                  NULL};

@@ -135,5 +135,5 @@ static void draw(const struct page_view *view, struct canvas canvas)
                  allocation->temporary ? "a temporary, " : "", wording_offsets(allocation).text);
 }
 
-const struct page ONCHIP_PAGE = {"On-chip", "< >:sort|/:filter|↑↓:buffer|Tab:memory", true, draw,
+const struct page ONCHIP_PAGE = {"On-chip", ">:sort|/:filter|↑↓:buffer|Tab:memory", true, draw,
                                  NULL};

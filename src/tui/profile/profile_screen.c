@@ -6,6 +6,7 @@
 
 enum {
     HEIGHT_FOR_HINTS = 12,
+    WIDTH_FOR_DURATION = 32,
     WIDTH_FOR_NAME = 60,
     PROGRESS_WIDTH = 60,
 };
@@ -130,7 +131,7 @@ static void draw_title(const struct page_view *view, size_t current, struct canv
         buffer_format(&facts, "  %zu/%zu", current + 1, view->profiles->count);
     if (roomy && profile->kernel.soc)
         buffer_format(&facts, "  %.20s", profile->kernel.soc);
-    if (!isnan(profile_duration(profile)))
+    if (row.width >= WIDTH_FOR_DURATION && !isnan(profile_duration(profile)))
         buffer_format(&facts, "  %s",
                       wording_measure(profile_duration(profile), MEASURE_MICROSECONDS).text);
     canvas_text(canvas_take_right(&row, canvas_measure(row, buffer_text(&facts)) + 1), 0, 0,

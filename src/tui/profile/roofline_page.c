@@ -76,4 +76,4 @@ static bool act(const struct page_view *view, int action)
            list_select(&view->place->list, action == ACTION_LEFT ? ACTION_UP : ACTION_DOWN);
 }
 
-const struct page ROOFLINE_PAGE = {"Roofline", "< >:sort|←→:point|Tab:chart", true, draw, act};
+const struct page ROOFLINE_PAGE = {"Roofline", ">:sort|←→:point|Tab:chart", true, draw, act};

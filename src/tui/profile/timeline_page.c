@@ -214,4 +214,4 @@ static bool act(const struct page_view *view, int action)
 }
 
 const struct page TIMELINE_PAGE = {
-    "Timeline", "/:filter|Enter:fit|n N:event|[ ]:pan|←→:cursor|+ -:zoom", true, draw, act};
+    "Timeline", "/:filter|Enter:fit|n N:event|[ ]:pan|←→:cursor|+-:zoom", true, draw, act};

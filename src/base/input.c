@@ -1,4 +1,4 @@
-#include "feed/input.h"
+#include "base/input.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -167,6 +167,16 @@ double input_percent(const struct input *input)
 {
     const int64_t size = input_is_file(input) ? input->opened.st_size : UNKNOWN;
     return figure_percent(figure_min(input->offset, size), size);
+}
+
+int64_t input_offset(const struct input *input)
+{
+    return input->offset;
+}
+
+int64_t input_length(const struct input *input)
+{
+    return input_is_file(input) && input->encoding == PLAIN ? input->opened.st_size : UNKNOWN;
 }
 
 const char *input_flaw(const struct input *input)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/error.h"
 
@@ -29,6 +30,11 @@ enum input_state input_read(struct input *input, struct chunk *chunk, struct err
 int input_fd(const struct input *input);
 bool input_is_file(const struct input *input);
 double input_percent(const struct input *input); /* negative for a pipe */
+
+int64_t input_offset(const struct input *input); /* in the file, so before gzip is undone */
+
+/* How many bytes it gives in all; UNKNOWN for a pipe or gzip. Ask once it has given some. */
+int64_t input_length(const struct input *input);
 
 /* At the end: what is wrong with the bytes given so far, or NULL. */
 const char *input_flaw(const struct input *input);
