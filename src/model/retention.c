@@ -1,5 +1,6 @@
 #include "model/retention.h"
 
+#include "base/format.h"
 #include "model/placement.h"
 #include "model/verdict.h"
 
@@ -145,4 +146,14 @@ void retention_enforce(struct session *session)
             if (!give_up_something(session))
                 break;
     }
+}
+
+bool retention_admit_run(const struct session *session, struct error *error)
+{
+    const int64_t limit =
+        figure_max(session->settings.history_bytes, SETTINGS_DEFAULT.history_bytes);
+    return session->settings.retention != RETAIN_SUMMARIES || session->bytes <= (size_t)limit ||
+           error_set(error,
+                     "%s runs pass the limit of %s of memory; name fewer, or raise --history",
+                     format_exact((int64_t)session->runs_begun).text, format_bytes(limit).text);
 }

@@ -201,6 +201,8 @@ static bool take_run_event(struct session *session, struct source *source,
 {
     struct run *const run = source_find_run(source, event->run);
     const bool begins = !run && event->kind == EVENT_RUN_BEGAN;
+    if (begins && !retention_admit_run(session, error))
+        return false;
     if (begins)
         session_add_run(session, source, event);
     else if (run && !pass_to_run(session, run, event, error))
