@@ -24,9 +24,10 @@ TESTS = $(UNIT_TESTS)
 bin_PROGRAMS =
 EXTRA_PROGRAMS =
 BENCH_TOOLS =
+dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE debian scripts .clang-format .clang-tidy
+EXTRA_DIST = LICENSE debian scripts tests/data .clang-format .clang-tidy
 
 # For scripts/tidy.
 .PHONY: built-sources print-cppflags
@@ -49,10 +50,14 @@ include src/out/profile/module.am
 include src/tui/profile/module.am
 
 include bench/module.am
+include completions/module.am
+include docs/module.am
 
 include tests/support/module.am
 include tests/standin/module.am
 include tests/fuzz/module.am
+include tests/install/module.am
+include tests/limits/module.am
 include tests/base/module.am
 include tests/model/module.am
 include tests/feed/module.am

@@ -13,8 +13,7 @@
 #include <sys/types.h>
 
 #include "support/preview.h"
-
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#include "support/program.h"
 
 struct launch {
     const char *const *arguments;
