@@ -61,6 +61,7 @@ include tests/limits/module.am
 include tests/base/module.am
 include tests/model/module.am
 include tests/feed/module.am
+include tests/report/module.am
 include tests/live/module.am
 include tests/tui/module.am
 include tests/profile/module.am

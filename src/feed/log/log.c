@@ -73,11 +73,16 @@ static bool send_fact(const struct log *log, struct fact *fact, const char *star
     return sent;
 }
 
+static bool mentions_ring_variable(const struct message *message)
+{
+    return message_has(message, "PTO2_RING_");
+}
+
 /* An assignment counts only where it was made: the runtime's own hints suggest some too. */
 static bool send_ring_variables(const struct log *log, struct error *error)
 {
     const struct message *const message = &log->message;
-    if (!strstr(message->squeezed, "PTO2_RING_") || message_has(message, "Runtime env"))
+    if (!mentions_ring_variable(message) || message_has(message, "Runtime env"))
         return true;
     const bool ignored = message_has(message, "no longer read");
     for (enum resource resource = 0; resource < RING_RESOURCES; resource++) {
@@ -96,9 +101,9 @@ static bool send_ring_variables(const struct log *log, struct error *error)
 static bool flush(struct log *log, struct error *error)
 {
     struct fact fact;
-    const bool sent = log->pattern && pattern_read(log->pattern, &log->message, &fact)
-                          ? send_fact(log, &fact, fact.text, QUOTE_LIMIT, error)
-                          : send_ring_variables(log, error);
+    const bool has_fact = log->pattern && pattern_read(log->pattern, &log->message, &fact);
+    const bool sent = send_ring_variables(log, error) &&
+                      (!has_fact || send_fact(log, &fact, fact.text, QUOTE_LIMIT, error));
     message_clear(&log->message);
     log->pattern = NULL;
     log->joined = 0;
@@ -114,6 +119,8 @@ static bool continues(struct log *log, const struct bare_line *line)
         return false;
     message_clear(&log->alone);
     message_add(&log->alone, line->text);
+    if (mentions_ring_variable(&log->alone) && mentions_ring_variable(&log->message))
+        return false;
     return !pattern_find(&log->alone) || (!log->pattern && log->first.starts_entry);
 }
 
