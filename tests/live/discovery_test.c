@@ -149,16 +149,21 @@ static void kill_at_random_moments_does_no_harm(void **state)
 
 static void check_garbage(const char *layout)
 {
-    standin_start(&job, "--layout %s --stall-at 1204 --garbage --dep-gen --runs 2 --hold-end",
+    standin_start(&job, "--layout %s --stall-at 1204 --garbage --lose-dep-gen --runs 2 --hold-end",
                   layout);
     watch(0);
     UNTIL(run_number(0)->records == 1204);
     int lies = 0;
     for (standin_resume(&job); standin_await_either(&job, "spoiled", "restored"); lies++) {
+        /* Some fields are read only on attaching, or as a run begins. */
+        struct watcher newcomer;
+        watcher_open(&newcomer, (struct live_options){.pid = job.pid}, (struct workload){0});
+        assert_true(watcher_step(&newcomer));
+        watcher_close(&newcomer);
         assert_true(watcher_step(&watcher));
         standin_resume(&job);
     }
-    assert_true(lies > 60);
+    assert_true(lies > 100);
 
     /* Whatever it made of that run, the next is read as ever. */
     standin_resume(&job);

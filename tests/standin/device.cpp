@@ -121,10 +121,23 @@ static void sample(const struct workload_record *record)
     scheduler.completed_tasks_.store(scheduler.completed_tasks_ + 1, std::memory_order_relaxed);
 }
 
+static volatile void *pointer(int number)
+{
+    volatile void *const places[] = {
+        &rt,
+        &arena.orchestrator.sm_header,
+        &arena.orchestrator.rings[3].task_allocator.last_alive_ptr_,
+        &g_aicpu_executor.sched_ctx_.core_exec_states_[4].running_slot_state,
+        &running_slot.task,
+        nullptr};
+    return places[number];
+}
+
 extern "C" const DeviceCalls standin_device = {
     start,
     sample,
     [](int32_t code) { header.orch_error_code = code; },
     [] { header.orchestrator_done = 1; },
     [] { rt = nullptr; },
+    pointer,
 };

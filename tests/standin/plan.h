@@ -49,6 +49,7 @@ struct DeviceCalls {
     void (*fail)(int32_t orch_error_code);
     void (*finish_orchestration)();
     void (*stop)();
+    volatile void *(*pointer)(int number); // where it keeps each pointer; null after the last
 };
 
 struct RunnerSetup {

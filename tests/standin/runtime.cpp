@@ -256,6 +256,8 @@ class Worker
         spoil(region->state.total_record_count);
         spoil(region->header.queue_heads);
         spoil(region->header.queue_tails);
+        spoil(dep_gen->header.queues[PRODUCER_QUEUE][0]);
+        spoil(collector.manager_.block_ranges_);
         spoil(collector.shm_dev_);
         spoil(collector.shm_host_);
         spoil(collector.total_collected_);
@@ -264,9 +266,15 @@ class Worker
         spoil(runner->prebuilt_runtime_arena_cache_key_);
         spoil(runner->output_prefix_);
         spoil(runner->active_native_run_);
+        spoil(runner->aicpu_so_path_);
+        spoil(runner->device_id_);
+        spoil(context.magic);
+        spoil(context.runner);
         spoil(context.descriptor.run_epoch);
         spoil(context.trace_start_ns);
         spoil(context.phase);
+        for (int i = 0; device != nullptr && device->pointer(i) != nullptr; i++)
+            spoil(*static_cast<volatile uintptr_t *>(device->pointer(i)));
         setup.pause("restored");
     }
 

@@ -11,17 +11,17 @@
 #define POLL_INTERVAL (10 * MILLISECOND)
 #define IDLE_INTERVAL (20 * MILLISECOND)
 #define SLICE (4 * MILLISECOND)
-/* With `once`, no run is watched for longer than the caller's patience and this. */
+/* With `once`, added to the caller's patience so that a tick falls after it. */
 #define GRACE (300 * MILLISECOND)
 
 struct live {
     struct target_commons commons;
     struct discovery discovery;
     int64_t poll_due;
-    bool reading;        /* some reader has more to do at once */
-    bool has_shown;      /* some source, so that ending is no failure */
-    int64_t explored_at; /* when every process had first been searched, or UNKNOWN */
-    size_t turn;         /* the target that searches first */
+    bool reading;         /* some reader has more to do at once */
+    bool has_shown;       /* some source, so that ending is no failure */
+    int64_t caught_up_at; /* when all that was there at first had been read, or UNKNOWN */
+    size_t turn;          /* the target that searches first */
     char activity[160];
     double percent;
 };
@@ -30,7 +30,7 @@ struct live {
 struct survey {
     int sources;
     int runs;
-    int undecided; /* runs that have neither moved nor been read to their end */
+    int undecided; /* runners that have not been seen to move */
     int with_data;
     const struct target *searching; /* and no runner is known in it yet */
     const struct target *without_runner;
@@ -45,7 +45,7 @@ static void survey_reader(struct survey *survey, const struct reader *reader)
     const struct live_run *run = reader->run;
     survey->sources += reader->announced;
     survey->runs += run != NULL;
-    survey->undecided += run && !run->has_moved;
+    survey->undecided += run && !run->has_moved && !reader->has_ended_run;
     if (reader->info.sight == SIGHT_STATS_OFF && !reader->device.layout)
         survey->problem = reader->info.problem;
     else
@@ -126,15 +126,14 @@ static bool explain_nothing(const struct live *live, const struct survey *survey
 
 static bool has_seen_enough(struct live *live, const struct survey *survey)
 {
-    const int64_t now = clock_now();
-    if (!figure_known(live->explored_at)) {
-        if (live->discovery.rounds == 0 || survey->unsearched)
-            return false;
-        live->explored_at = now;
-    }
-    return (survey->undecided == 0 && !live->reading) || survey->with_data == 0 ||
-           (now - live->explored_at > live->commons.options.patience + GRACE &&
-            (!live->reading || survey->undecided == 0));
+    const int64_t polled_at = live->commons.outlet.now;
+    const bool first = !figure_known(live->caught_up_at);
+    if (first && (live->discovery.rounds == 0 || survey->unsearched))
+        return false;
+    if (first || (live->reading && survey->undecided > 0))
+        live->caught_up_at = polled_at;
+    return survey->with_data == 0 || (survey->undecided == 0 && !live->reading) ||
+           polled_at - live->caught_up_at > live->commons.options.patience + GRACE;
 }
 
 /* FEED_WAITING unless it is time to stop. */
@@ -235,7 +234,7 @@ bool live_feed_open(const struct live_options *options, struct sink sink, struct
                                             .outlet = {.sink = sink},
                                             .host_identity = hash_text(HASH_START, host),
                                             .opened = clock_now()};
-    live->explored_at = UNKNOWN;
+    live->caught_up_at = UNKNOWN;
     live->percent = -1;
     if (!discovery_open(&live->discovery, &live->commons, error)) {
         close_feed(live);

@@ -57,7 +57,8 @@ bool process_status_of(pid_t pid, struct process_status *status)
 int64_t process_start_time(const struct process_status *status)
 {
     const int64_t started = (int64_t)status->started * (SECOND / sysconf(_SC_CLK_TCK));
-    return clock_now() - (clock_read(CLOCK_BOOTTIME) - started);
+    const int64_t now = clock_now(); /* first, so that a delay can only make the answer earlier */
+    return now - (clock_read(CLOCK_BOOTTIME) - started);
 }
 
 bool process_open(struct process *process, pid_t pid)

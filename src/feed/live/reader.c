@@ -26,7 +26,15 @@ static const char STOPPED[] = "the process is stopped, by a signal or a debugger
 
 static int64_t wall_offset(void)
 {
-    return clock_read(CLOCK_REALTIME) - clock_now();
+    /* Losing the processor between the two clocks would look like a jump. */
+    int64_t offset = 0;
+    for (int tries = 0; tries < 4; tries++) {
+        const int64_t before = clock_now();
+        offset = clock_read(CLOCK_REALTIME) - before;
+        if (clock_now() - before < MILLISECOND)
+            break;
+    }
+    return offset;
 }
 
 struct reader *reader_new(struct runner runner, struct reader_host host, struct outlet *outlet,
@@ -205,6 +213,7 @@ static void end_run(struct reader *reader, bool completed)
                                                                      : ENDING_NOT_SEEN);
     live_run_free(run);
     reader->run = NULL;
+    reader->has_ended_run = true;
     reader->wall_offset = wall_offset();
 }
 

@@ -42,6 +42,7 @@ struct reader {
     char prefix[PATH_MAX];
 
     struct completion *completion; /* while the run is being completed from its file */
+    bool has_ended_run;
     bool gone;
     bool died; /* it went with its process */
     int64_t tick_due;
