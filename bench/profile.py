@@ -67,7 +67,8 @@ def open_on_screen(path):
     os.write(terminal, b"q")
     os.waitpid(pid, 0)
     os.close(terminal)
-    return opened, longest_wait, len(set(re.findall(rb"Loading (\d+)%", received)))
+    loading = received.partition(b"Timeline")[0]
+    return opened, longest_wait, len(set(re.findall(rb"(\d+)%", loading)))
 
 
 def main():

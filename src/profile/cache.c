@@ -24,12 +24,14 @@ void cache_row_total(struct cache_row *row)
 
 void cache_add_sheet(struct cache *cache, const struct sheet *sheet)
 {
+    const bool qualify = cache->rows.count > 0; /* a further table may have the same row names */
     ARRAY_EACH (source, &sheet->rows) {
         const struct sheet_cell *const hits = sheet_find_cell(sheet, source, "hit");
         const struct sheet_cell *const misses = sheet_find_cell(sheet, source, "miss");
         if (!hits || hits->values.count == 0)
             continue;
-        struct cache_row row = {.name = memory_copy_text(source->name)};
+        struct cache_row row = {.name = qualify ? memory_format("%s: %s", sheet->name, source->name)
+                                                : memory_copy_text(source->name)};
         ARRAY_EACH (hit, &hits->values) {
             const double miss = sheet_cell_value(misses, hit->block.position);
             ARRAY_PUSH(&row.cells, (struct cache_cell){hit->block.id, hit->value, miss});

@@ -40,8 +40,15 @@ static void grow_slots(struct catalog *catalog)
     catalog->slot_count = catalog->slot_count ? 2 * catalog->slot_count : FIRST_SLOT_COUNT;
     catalog->slots = memory_resize(catalog->slots, catalog->slot_count, sizeof *catalog->slots);
     memset(catalog->slots, 0xff, catalog->slot_count * sizeof *catalog->slots);
-    for (uint32_t entry = 0; entry < catalog->ends.count; entry++)
-        *find_slot(catalog, catalog_text(catalog, entry), catalog_length(catalog, entry)) = entry;
+    /* Entries are known to differ, and comparing millions of them would hold up the keys. */
+    const size_t mask = catalog->slot_count - 1;
+    for (uint32_t entry = 0; entry < catalog->ends.count; entry++) {
+        uint64_t probe =
+            hash_bytes(HASH_START, catalog_text(catalog, entry), catalog_length(catalog, entry));
+        while (catalog->slots[probe & mask] != CATALOG_NONE)
+            probe++;
+        catalog->slots[probe & mask] = entry;
+    }
 }
 
 uint32_t catalog_add(struct catalog *catalog, const char *bytes, size_t length, uint32_t budget)
