@@ -33,8 +33,10 @@ void desk_seek(struct desk *desk, int64_t record)
 
 void desk_free(struct desk *desk)
 {
-    for (int view = 0; view < VIEW_COUNT; view++)
+    for (int view = 0; view < VIEW_COUNT; view++) {
         strip_free(&desk->places[view].strip);
+        strip_free(&desk->places[view].second_strip);
+    }
     source_tree_free(desk->source_tree);
     free(desk->code_site);
     ARRAY_FREE(&desk->trail);

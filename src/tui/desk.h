@@ -34,6 +34,7 @@ struct place {
     int mode;
     enum scale scale;
     struct strip strip;
+    struct strip second_strip;
     char filter[64];
 };
 

@@ -29,7 +29,7 @@ static struct state_word state_of(const struct desk *desk, const struct scene *s
         return (struct state_word){"PLAYING", STYLE_KEY};
     if (scene->source->info.sight == SIGHT_NONE && !scene->source->gone)
         return (struct state_word){"CUT OFF", STYLE_BAD};
-    if (!scene->run->ended)
+    if (!scene->run->ended || player_is_trailing(player))
         return (struct state_word){player->live ? "LIVE" : "READING", STYLE_GOOD};
     if (player->live && scene->source->gone && scene->source->info.kind == SOURCE_PROCESS)
         return (struct state_word){"EXITED", STYLE_STRONG};
@@ -77,10 +77,8 @@ static void draw_position(const struct desk *desk, const struct scene *scene, st
     struct buffer text = {0};
     describe_position(&text, desk, scene, row->width);
 
-    /* In steps, so that the words don't shift with every new digit. */
     const int needed = canvas_measure(*row, state.text) + canvas_measure(*row, buffer_text(&text));
-    const struct canvas area =
-        canvas_take_right(row, row->width < 70 ? needed + 1 : (needed + 8) / 8 * 8);
+    const struct canvas area = canvas_take_right(row, needed + 1);
     canvas_text(area, canvas_text(area, 0, 0, state.style, state.text), 0, STYLE_PLAIN,
                 buffer_text(&text));
     canvas_take_right(row, 2);
@@ -99,7 +97,7 @@ void headline_draw_title(const struct desk *desk, const struct scene *scene, str
         return;
 
     char run[64] = "";
-    if (scene->run && runs_beside(scene->run, 1))
+    if (scene->run && runs_beside(scene->run, 1) && !player_is_trailing(&desk->player))
         snprintf(run, sizeof run, "  run %lld/%lld", (long long)scene->run->number,
                  (long long)scene->source->runs_begun);
     else if (scene->run && (desk->player.live || scene->run->number > 1))
@@ -122,13 +120,14 @@ static void note_other_runs(struct document *notes, const struct desk *desk,
 {
     const int64_t others = runs_count_bad(scene->source) - scene->run->failed;
     const int64_t later = scene->source->runs_begun - scene->run->number;
-    if (desk->player.live && later > 0 && scene->now.latest)
+    if (desk->player.live && later > 0 && scene->now.latest && !player_is_trailing(&desk->player))
         document_add(notes, STYLE_WARN, "%s later run%s since this one: End returns to the present",
                      format_exact(later).text, text_plural(later));
     if (others > 0)
         document_add(notes, STYLE_BAD, "%s other run%s of this source went wrong: press f",
                      format_exact(others).text, text_plural(others));
-    if (desk->player.state != PLAY_FOLLOWING)
+    if (desk->player.state != PLAY_FOLLOWING ||
+        run_fullest(scene->run, &scene->run->tally).percent >= scene->run->settings->warn)
         return;
 
     const struct run *run = scene->run;
@@ -180,6 +179,17 @@ static int draw_summary(const struct desk *desk, const struct scene *scene, stru
     return int_min(look_draw_verdict(canvas, verdict, scene->foretold), canvas.height);
 }
 
+static void draw_fullest(const struct snapshot *snapshot, struct canvas canvas)
+{
+    const struct fullest fullest = run_fullest(snapshot->run, &snapshot->tally);
+    if (fullest.percent <= 0)
+        return;
+    const struct mark peak = tally_pool(&snapshot->tally, fullest.pool)->best[METRIC_LEVEL];
+    canvas_print(canvas, canvas_text(canvas, 0, 0, STYLE_DIM, "fullest: "), 0, STYLE_PLAIN,
+                 "%s, which reached %s in %s", pool_label(fullest.pool).text,
+                 format_percent(fullest.percent).text, run_site_label(snapshot->run, peak.site));
+}
+
 static bool has_problem(const struct source *source)
 {
     return source->info.problem && source->info.sight != SIGHT_STORE_ONLY;
@@ -205,6 +215,8 @@ void headline_draw_verdict(const struct desk *desk, const struct scene *scene,
     if (verdict->next.count > 0 && verdict_kind_is_bad(verdict->kind)) {
         canvas_take_left(&area, canvas_text(area, 0, 0, STYLE_DIM, "next: "));
         document_wrap(area, STYLE_PLAIN, verdict->next.items[0]);
+    } else {
+        draw_fullest(scene_judged(scene), area);
     }
     if (has_problem(scene->source) && rows > 1) {
         const struct canvas space = canvas_part(*canvas, 1, 0, canvas->width - 2, PROBLEM_ROWS);

@@ -14,6 +14,8 @@ enum {
 
 static const int64_t LONGEST_IDLE = 2 * SECOND; /* the rest of a wait between runs is skipped */
 
+static const int64_t BRIEF_RUN = SECOND;
+
 struct player player_new(const struct session *session, bool live)
 {
     return (struct player){.session = session,
@@ -47,10 +49,25 @@ void player_snapshot(const struct player *player, struct snapshot *snapshot)
         snapshot_at_record(snapshot, run, (int64_t)player->records);
 }
 
+/* While runs are brief, a glimpse of the newest at a random point would only flicker. */
+static bool is_worth_trailing(const struct run *run)
+{
+    const struct run *const next = runs_beside(run, 1);
+    return next && !next->ended && !runs_beside(next, 1) && run_is_timed(run) && !run->failed &&
+           run->ended &&
+           next->last_seen - run->first_seen < figure_min(BRIEF_RUN, run->settings->stall_after);
+}
+
+bool player_is_trailing(const struct player *player)
+{
+    const struct run *const run = player_run(player);
+    return player->state == PLAY_FOLLOWING && run && is_worth_trailing(run);
+}
+
 static void follow(struct player *player, const struct run *run)
 {
     for (const struct run *next; (next = runs_beside(run, 1)); run = next) {
-        if (run->number > player->dismissed && run_has_failed(run))
+        if (is_worth_trailing(run) || (run->number > player->dismissed && run_has_failed(run)))
             break;
     }
     player->state = PLAY_FOLLOWING;

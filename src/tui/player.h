@@ -40,6 +40,9 @@ void player_snapshot(const struct player *player, struct snapshot *snapshot);
 void player_advance(struct player *player, int64_t now);
 bool player_is_moving(const struct player *player); /* even with no new events */
 
+/* It follows a stream of brief runs, by showing the last whole one. */
+bool player_is_trailing(const struct player *player);
+
 /* Pauses, or goes on; at the end of a run that is over, plays it again. */
 void player_toggle(struct player *player);
 void player_change_speed(struct player *player, int doublings);

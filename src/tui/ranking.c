@@ -6,22 +6,22 @@
 
 struct condition condition_of_run(const struct run *run, int64_t time)
 {
-    struct condition condition = {.source = run->source, .run = run};
-    if (figure_known(time) && time < run->last_seen) {
-        struct snapshot then;
-        struct verdict verdict;
-        snapshot_at_time(&then, run, time);
-        verdict_of(&verdict, &then);
-        condition.kind = verdict.kind;
-        condition.fullest = run_fullest(run, &then.tally);
-        condition.records = then.tally.records;
-        verdict_free(&verdict);
-    } else {
-        condition.kind = verdict_kind_of(run);
-        condition.fullest = run_fullest(run, &run->tally);
-        condition.records = run->tally.records;
-    }
-    condition.severity = verdict_kind_severity(condition.kind);
+    struct snapshot snapshot;
+    struct verdict verdict;
+    snapshot_at_time(&snapshot, run, figure_or(time, INT64_MAX));
+    verdict_of(&verdict, &snapshot);
+    struct condition condition = {.source = run->source,
+                                  .run = run,
+                                  .kind = verdict.kind,
+                                  .severity = verdict_kind_severity(verdict.kind),
+                                  .fullest = run_fullest(run, &snapshot.tally),
+                                  .records = snapshot.tally.records};
+    const struct pool blamed = verdict.pool;
+    if (blamed.resource == RESOURCE_TENSORMAP ||
+        (blamed.resource != RESOURCE_NONE && blamed.ring >= 0 && blamed.ring < RING_LIMIT))
+        condition.fullest =
+            (struct fullest){blamed, snapshot_gauge(&snapshot, blamed).peak_percent};
+    verdict_free(&verdict);
     return condition;
 }
 

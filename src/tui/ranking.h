@@ -9,7 +9,7 @@ struct condition {
     const struct run *run; /* the one that speaks for it, or NULL */
     enum verdict_kind kind;
     enum severity severity;
-    struct fullest fullest;
+    struct fullest fullest; /* or the pool that the verdict blames */
     int64_t records;
     size_t arrival; /* the source's place in the session */
 };

@@ -7,7 +7,7 @@
 #include "tui/widget/canvas.h"
 
 enum {
-    MOST_CELLS = 8,
+
     EXACT_WIDTH_LIMIT = BUFFER_RECORDS / 4,
 };
 
@@ -54,9 +54,9 @@ void strip_place(struct strip *strip, const struct run *run, int64_t cursor, int
     width = int_max(width, 1);
     strip->fit = width_for(records, width);
     const bool whole = strip->zoom == 0 || strip->zoom >= strip->fit;
-    strip->cells = whole ? int_clamp((int)(width / records), 1, MOST_CELLS) : 1;
+    strip->cells = width;
     window->width = whole ? strip->fit : strip->zoom;
-    window->columns = (size_t)(width / strip->cells);
+    window->columns = (size_t)figure_min(divide_up(records, window->width), width);
 
     /* It turns half a page at a time: scrolling by columns would resend every one of them. */
     const int64_t columns = (int64_t)window->columns;
@@ -107,20 +107,31 @@ void strip_measure(struct strip *strip, const struct run *run, int64_t end,
     free(fresh);
 }
 
+struct extent strip_extent(const struct strip *strip, size_t series, int cell)
+{
+    const size_t columns = strip->window.columns;
+    if (cell < 0 || cell >= strip->cells)
+        return (struct extent){UNKNOWN, UNKNOWN};
+    return strip->extents.items[series * columns + (size_t)cell * columns / (size_t)strip->cells];
+}
+
 int64_t strip_highest(const struct strip *strip, size_t series)
 {
     int64_t highest = UNKNOWN;
     for (size_t column = 0; column < strip->window.columns; column++)
-        highest = figure_max(highest, strip_extents(strip, series)[column].max);
+        highest =
+            figure_max(highest, strip->extents.items[series * strip->window.columns + column].max);
     return highest;
 }
 
 int strip_cell_of(const struct strip *strip, int64_t record)
 {
-    if (record < strip->window.first)
-        return -1;
+    const int64_t columns = (int64_t)strip->window.columns;
     const int64_t column = (record - strip->window.first) / strip->window.width;
-    return (int)figure_min(column, INT16_MAX) * strip->cells;
+    if (record < strip->window.first || column >= columns)
+        return -1;
+    const int64_t first = divide_up(column * strip->cells, columns);
+    return (int)((first + divide_up((column + 1) * strip->cells, columns) - 1) / 2);
 }
 
 void strip_zoom(struct strip *strip, int direction, int64_t cursor)

@@ -10,7 +10,7 @@
 struct strip {
     int64_t zoom; /* records in a column; 0 to fit the run */
     int64_t fit;  /* what that would be */
-    int cells;    /* on the screen for each column: more than 1 when records are few */
+    int cells;    /* on the screen: the columns are stretched to fill them */
     struct window window;
 
     /* What was measured, for as long as it holds. */
@@ -25,14 +25,12 @@ void strip_place(struct strip *strip, const struct run *run, int64_t cursor, int
 void strip_measure(struct strip *strip, const struct run *run, int64_t end,
                    const struct series *series, size_t series_count);
 
-static inline const struct extent *strip_extents(const struct strip *strip, size_t series)
-{
-    return &strip->extents.items[series * strip->window.columns];
-}
+/* Of the column that a cell shows; unknown for one outside the strip. */
+struct extent strip_extent(const struct strip *strip, size_t series, int cell);
 
 int64_t strip_highest(const struct strip *strip, size_t series);
 
-/* The first cell of a record's column; it may lie outside the strip. */
+/* The middle cell of a record's column, or -1 if that is not in view. */
 int strip_cell_of(const struct strip *strip, int64_t record);
 
 /* In (1) or out (-1), by a factor of two, around `cursor`. */

@@ -118,15 +118,14 @@ static void paint_tabs(struct canvas canvas)
 {
     static const char *const NAMES[] = {"Rings", "Peaks", "Chart"};
     for (int y = 0; y < canvas.height; y++)
-        chrome_tabs(canvas_part(canvas, 0, y, 26 - 3 * y - (y == 3 ? 5 : 0), 1), NAMES, 3, 1);
+        chrome_tabs(canvas_part(canvas, 0, y, 28 - 6 * y, 1), NAMES, 3, 1);
 }
 
 static void tabs_shrink_to_fit(void **state)
 {
     (void)state;
-    assert_paints(
-        paint_tabs, 30, 4, false,
-        " 1 Rings  2 Peaks  3 Chart\n 1Rings  2Peaks  3Chart\n 1  2 Peaks  3\n 2 Peaks\n");
+    assert_paints(paint_tabs, 30, 4, false,
+                  " 1 Rings  2 Peaks  3 Chart\n 1Rings 2Peaks 3Chart\n 1 2 Peaks 3\n 2 Peaks\n");
 }
 
 static void axis_steps_are_round(void **state)

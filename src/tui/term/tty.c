@@ -131,16 +131,18 @@ void tty_enter(struct tty *tty, const struct tty_sequences *sequences)
 {
     struct termios raw = tty->modes;
     raw.c_lflag &= ~(tcflag_t)(ICANON | ECHO | IEXTEN);
+    raw.c_lflag |= NOFLSH; /* or Ctrl-C could discard the very bytes that restore the screen */
     raw.c_iflag &= ~(tcflag_t)(ICRNL | INLCR | ISTRIP);
     raw.c_oflag &= ~(tcflag_t)OPOST;
     raw.c_cc[VMIN] = 1;
     raw.c_cc[VTIME] = 0;
     tty->sequences = *sequences;
-    if (!entered)
+    if (!entered) {
         catch_crashes(tty);
+        buffer_add_text(&tty->output, sequences->enter);
+    }
     entered = tty;
     tcsetattr(tty->fd, TCSANOW, &raw);
-    buffer_add_text(&tty->output, sequences->enter);
 }
 
 void tty_leave(struct tty *tty)

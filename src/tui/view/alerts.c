@@ -61,11 +61,10 @@ static struct document write_verdict(const struct scene *scene)
         document_heading(&text, "What can't be seen");
         document_add(&text, STYLE_WARN, "%s", scene->source->info.problem);
     }
-    add_sentences(&text, "Evidence", &verdict->evidence, false);
-    add_sentences(&text, "What else would fit", &verdict->candidates, false);
+
     add_sentences(&text, "Next", &verdict->next, true);
     add_sentences(&text, "Warnings", &advice.warnings, false);
-    add_sentences(&text, "Pressure", &advice.pressure, false);
+
     if (advice.resize) {
         document_heading(&text,
                          advice.lower_bound ? "Sizes to try (a lower bound)" : "Sizes to try");
@@ -73,6 +72,9 @@ static struct document write_verdict(const struct scene *scene)
             document_add(&text, STYLE_STRONG, "%s", *setting);
         add_sentences(&text, NULL, &advice.reasons, false);
     }
+    add_sentences(&text, "Evidence", &verdict->evidence, false);
+    add_sentences(&text, "What else would fit", &verdict->candidates, false);
+    add_sentences(&text, "Pressure", &advice.pressure, false);
     document_heading(&text, "History");
     advice_free(&advice);
     return text;

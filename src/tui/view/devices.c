@@ -47,8 +47,8 @@ struct devices {
 static size_t shared_folder(const struct ranking *ranking)
 {
     const char *const first =
-        ranking->conditions.count > 1 ? ranking->conditions.items[0].source->label : "";
-    size_t length = strlen(first);
+        ranking->conditions.count > 0 ? ranking->conditions.items[0].source->label : "";
+    size_t length = *first ? strlen(first) - 1 : 0;
     ARRAY_EACH (condition, &ranking->conditions) {
         while (length > 0 &&
                (first[length - 1] != '/' || strncmp(first, condition->source->label, length) != 0))
@@ -84,7 +84,7 @@ static void choose_columns(struct devices *devices, struct canvas canvas)
     int name = 12;
     ARRAY_EACH (condition, &devices->ranking.conditions)
         name = int_max(name, canvas_measure(canvas, condition->source->label + devices->prefix));
-    name = int_min(name, int_max(canvas.width * 2 / 5, 9));
+    name = int_min(name, int_clamp(canvas.width - 50, canvas.width / 3, canvas.width * 2 / 5));
     const struct column columns[COLUMN_COUNT] = {
         [NAME] = {"source", name, ALIGN_END, 0, 0},
         [STATE] = {"state", 9, ALIGN_LEFT, 0, 0},
@@ -114,9 +114,8 @@ static void draw_run_sparkline(const struct condition *condition, struct canvas 
     strip_place(&strip, condition->run, 0, canvas.width);
     strip_measure(&strip, condition->run, condition->records, &series, 1);
     const int64_t usable = capacity_usable(&condition->run->capacities, series.pool);
-    for (int x = 0; x < (int)strip.window.columns * strip.cells; x++) {
-        const double percent =
-            figure_percent(strip_extents(&strip, 0)[x / strip.cells].max, usable);
+    for (int x = 0; x < canvas.width; x++) {
+        const double percent = figure_percent(strip_extent(&strip, 0, x).max, usable);
         draw_percent_column(canvas, x, condition->run, (struct fullest){series.pool, percent});
     }
     strip_free(&strip);
@@ -322,7 +321,7 @@ static bool act(struct desk *desk, const struct scene *scene, int action)
         const int last = (int)scene->source->runs.count - 1;
         player_show_run(&desk->player,
                         run_in_row(scene->source, int_min(place->second_list.selected, last)));
-    } else if (on_runs && action == ACTION_BACK) {
+    } else if (on_runs && action == ACTION_BACK && !place->filter[0]) {
         place->mode = FOCUS_SOURCES;
     } else if (!on_runs && select_source(desk, scene, action)) {
         return true;

@@ -29,11 +29,15 @@ static const struct column COLUMNS[COLUMN_COUNT] = {
     [BAR] = {"", 7, ALIGN_LEFT, 5, 40},
     [PEAK] = {"peak", 5, ALIGN_RIGHT, 1, 7},
     [CAPACITY] = {"of", 5, ALIGN_RIGHT, 2, 7},
-    [SITE] = {"site", 16, ALIGN_END, 3, 36},
-    [RECORD] = {"record", 10, ALIGN_RIGHT, 4, 0},
-    [HIGH_WATER] = {"bound", 7, ALIGN_RIGHT, 6, 9},
+    [SITE] = {"site", 13, ALIGN_END, 3, 13},
+    [RECORD] = {"record", 6, ALIGN_RIGHT, 4, 0},
+    [HIGH_WATER] = {"bound", 6, ALIGN_RIGHT, 6, 8},
     [LIVE_AT_EXIT] = {"live_at_exit", 13, ALIGN_RIGHT, 7, 0},
     [SCOPE_ALLOC] = {"scope_alloc", 12, ALIGN_RIGHT, 7, 0},
+};
+
+enum {
+    LONG_SITE = 22
 };
 
 static const int ORDERS[] = {USE, SITE, RECORD, POOL};
@@ -77,6 +81,16 @@ static void gather(struct peaks *peaks, const struct snapshot *latest, const str
             peaks->gauges[peaks->count++] = gauge;
     }
     qsort_r(peaks->gauges, (size_t)peaks->count, sizeof *peaks->gauges, compare, peaks);
+}
+
+static void fit_columns(const struct peaks *peaks, struct column columns[COLUMN_COUNT])
+{
+    memcpy(columns, COLUMNS, sizeof COLUMNS);
+    for (int i = 0; i < peaks->count; i++) {
+        const struct mark peak = peaks->gauges[i].best[METRIC_LEVEL];
+        column_fit(&columns[SITE], (int)strlen(site_of(peaks->run, peak)), LONG_SITE);
+        column_fit(&columns[RECORD], (int)strlen(format_exact(peak.record).text), INT16_MAX);
+    }
 }
 
 static void draw_row(const void *context, int index, struct table_row row)
@@ -149,7 +163,9 @@ static void draw(struct desk *desk, const struct scene *scene, struct canvas can
     }
 
     const int detail_rows = canvas.height >= 14 ? 1 + METRIC_COUNT : 0;
-    const struct table table = {COLUMNS,  COLUMN_COUNT, peaks.count, peaks.sorted_by,
+    struct column columns[COLUMN_COUNT];
+    fit_columns(&peaks, columns);
+    const struct table table = {columns,  COLUMN_COUNT, peaks.count, peaks.sorted_by,
                                 draw_row, &peaks,       false};
     table_draw(&table,
                canvas_take_top(&canvas, int_min(canvas.height - detail_rows, peaks.count + 2)),

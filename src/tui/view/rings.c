@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "tui/view/looks.h"
+#include "tui/view/plot.h"
 #include "tui/view/view.h"
 #include "tui/widget/chrome.h"
 #include "tui/widget/graph.h"
@@ -11,7 +12,9 @@
 
 enum {
     STALE_AGE = 16, /* rings take turns, so a sample a few records old is as fresh as they come */
-    MOST_ALERT_ROWS = 6,
+    MOST_ALERT_ROWS = 4,
+    LEAST_PLOT_ROWS = 9,
+    GOOD_PLOT_ROWS = 16, /* past this, the sparklines grow too */
 };
 
 enum {
@@ -32,6 +35,8 @@ struct board {
     struct pool pools[POOL_LIMIT];
     int count;
     int chosen;
+    struct alert alerts[ALERT_LIMIT];
+    int alert_count;
     bool framed; /* each ring has a title; else rows name their ring */
     struct column columns[COLUMN_COUNT];
     struct table_layout layout;
@@ -76,8 +81,8 @@ static void draw_sparkline(const struct board *board, int index, const struct ga
     const bool to_data = board->place->scale == SCALE_DATA || !figure_known(gauge->usable);
     const int64_t top =
         to_data ? figure_max(strip_highest(strip, (size_t)index), 1) : gauge->usable;
-    for (int x = 0; x < canvas.width && (size_t)(x / strip->cells) < strip->window.columns; x++) {
-        const int64_t level = strip_extents(strip, (size_t)index)[x / strip->cells].max;
+    for (int x = 0; x < canvas.width; x++) {
+        const int64_t level = strip_extent(strip, (size_t)index, x).max;
         const enum alert_level alert =
             look_level(board->scene->run, gauge->pool, figure_percent(level, gauge->usable));
         graph_column(canvas, x, figure_percent(level, top) / 100,
@@ -101,11 +106,22 @@ static void draw_name(const struct board *board, struct pool pool, bool chosen, 
         canvas_restyle(canvas_row(cell, 0), style);
 }
 
+/* A dep pool has an alert only when the verdict blames it. */
+static struct gauge gauge_of(const struct board *board, struct pool pool)
+{
+    struct gauge gauge = snapshot_gauge(&board->scene->now, pool);
+    for (int i = 0; i < board->alert_count && gauge.alert == ALERT_NONE; i++) {
+        if (board->alerts[i].active && pool_equal(board->alerts[i].pool, pool))
+            gauge.alert = board->alerts[i].level;
+    }
+    return gauge;
+}
+
 static void draw_gauge(const struct board *board, int index, struct canvas canvas)
 {
     const struct run *const run = board->scene->run;
     const struct pool pool = board->pools[index];
-    const struct gauge gauge = snapshot_gauge(&board->scene->now, pool);
+    const struct gauge gauge = gauge_of(board, pool);
     const struct table_row row = {&board->layout, canvas_row(canvas, canvas.height - 1)};
     const bool stale = gauge.age >= STALE_AGE;
     draw_name(board, pool, index == board->chosen, table_cell(row, NAME));
@@ -163,15 +179,32 @@ static void draw_ring_title(const struct board *board, struct pool pool, struct 
         canvas_print(rest, 0, 0, STYLE_PLAIN, " %s ", run_site_label(now->run, scope->site));
 }
 
+/* In short, a site in the same file as the one before is only its line. */
+static void write_path(struct buffer *path, const struct snapshot *now, int first, bool in_short)
+{
+    const char *before = "";
+    buffer_clear(path);
+    buffer_add_text(path, first > 0 ? "…" : "");
+    for (int i = first; i < now->tally.open_count; i++) {
+        const char *const site = run_site_label(now->run, now->tally.open[i].site);
+        const char *const line = strrchr(site, ':');
+        const bool same_file = line && strncmp(site, before, (size_t)(line - site) + 1) == 0;
+        buffer_format(path, "%s%s", i > 0 ? " › " : "", in_short && same_file ? line : site);
+        before = site;
+    }
+    buffer_add_text(path, path->length > 0 ? " " : "none ");
+}
+
 /* The innermost scopes matter most, so a long path loses its start. */
 static void draw_open_scopes(const struct snapshot *now, struct canvas row)
 {
     struct buffer path = {0};
-    for (int i = 0; i < now->tally.open_count; i++)
-        buffer_format(&path, "%s%s", i ? " › " : "",
-                      run_site_label(now->run, now->tally.open[i].site));
-    buffer_add_text(&path, path.length ? " " : "none ");
     canvas_take_left(&row, canvas_text(row, 0, 0, STYLE_DIM, " open: "));
+    write_path(&path, now, 0, false);
+    for (int first = 0;
+         first < now->tally.open_count && canvas_measure(row, buffer_text(&path)) > row.width;
+         first++)
+        write_path(&path, now, first, true);
     canvas_align(row, ALIGN_END, STYLE_PLAIN, buffer_text(&path));
     buffer_free(&path);
 }
@@ -205,14 +238,13 @@ static void draw_plain(struct board *board, struct canvas canvas)
         list_draw_scrollbar(list, canvas);
 }
 
-static void draw_alerts(const struct scene *scene, struct canvas canvas)
+static void draw_alerts(const struct board *board, struct canvas canvas)
 {
-    struct alert alerts[ALERT_LIMIT];
-    const int count = (int)alerts_of(&scene->now, &scene->verdict, alerts);
+    const int count = board->alert_count;
     if (count == 0)
         canvas_text(canvas, 1, 0, STYLE_DIM, "no ring has raised an alert");
     for (int y = 0; y < count && y < canvas.height; y++) {
-        const struct alert *const alert = &alerts[y];
+        const struct alert *const alert = &board->alerts[y];
         struct canvas row = canvas_row(canvas, y);
         char *const text = alert_describe(alert);
         if (y == canvas.height - 1 && count > canvas.height && row.width >= 70)
@@ -224,32 +256,50 @@ static void draw_alerts(const struct scene *scene, struct canvas canvas)
     }
 }
 
+static void draw_plot(const struct board *board, struct canvas canvas)
+{
+    const struct series series = {board->pools[board->chosen], METRIC_LEVEL};
+    const struct plot plot = plot_prepare(board->scene, &board->scene->now, series,
+                                          &board->place->second_strip, board->place->scale);
+    chrome_rule(canvas_take_top(&canvas, 1), pool_label(series.pool).text);
+    plot_draw(&plot, canvas);
+}
+
+/* Spare rows go to more alerts, then to a plot of the chosen pool, then to taller sparklines. */
+static void draw_board(struct board *board, struct canvas canvas)
+{
+    const int rules = board->count / RING_RESOURCES + 2;
+    const int spare = canvas.height - rules - board->count - 1;
+    board->framed = spare >= 0 && canvas.width >= 40;
+    if (!board->framed) {
+        const int rows = int_min(canvas.height - (canvas.height >= 8), board->count + 1);
+        draw_plain(board, canvas_take_top(&canvas, rows));
+        draw_alerts(board, canvas);
+        return;
+    }
+    const int row_height = 1 + int_max(spare - GOOD_PLOT_ROWS, 0) / board->count;
+    draw_framed(board, canvas_take_top(&canvas, rules + row_height * board->count), row_height);
+    if (canvas.height > LEAST_PLOT_ROWS)
+        draw_plot(board, canvas_take_bottom(
+                             &canvas, canvas.height - int_min(canvas.height / 6, MOST_ALERT_ROWS)));
+    draw_alerts(board, canvas);
+}
+
 static void draw(struct desk *desk, const struct scene *scene, struct canvas canvas)
 {
     struct board board = {.scene = scene, .place = desk_place(desk)};
     board.count = view_pools(&scene->latest, board.pools);
     board.chosen = view_chosen_pool(desk, scene, board.pools, board.count);
+    board.alert_count = (int)alerts_of(&scene->now, &scene->verdict, board.alerts);
     board.place->list.selected = board.chosen;
-
-    const int rules = board.count / RING_RESOURCES + 2;
-    const int row_height = (canvas.height - rules - 1) / board.count;
-    board.framed = row_height > 0 && canvas.width >= 40;
-    if (board.framed) {
-        draw_framed(&board, canvas_take_top(&canvas, rules + row_height * board.count), row_height);
-    } else {
-        const int alert_rows = canvas.height < 8 ? 0 : 1;
-        draw_plain(&board,
-                   canvas_take_top(&canvas, int_min(canvas.height - alert_rows, board.count + 1)));
-    }
-    draw_alerts(scene, canvas_take_top(&canvas, MOST_ALERT_ROWS));
+    draw_board(&board, canvas);
 
     const struct pool pool = board.pools[board.chosen];
     const struct scope *const scope = tally_innermost(&scene->now.tally, pool.ring);
     const struct mark peak = snapshot_gauge(&scene->latest, pool).best[METRIC_LEVEL];
-    desk->pick = (struct pick){pool, peak.record,
-                               scope                       ? scope->site
-                               : figure_known(peak.record) ? peak.site
-                                                           : NO_SITE};
+    desk->pick = (struct pick){pool, peak.record, figure_known(peak.record) ? peak.site : NO_SITE};
+    if (scope)
+        desk->pick.site = scope->site;
 }
 
 static bool act(struct desk *desk, const struct scene *scene, int action)
@@ -259,6 +309,7 @@ static bool act(struct desk *desk, const struct scene *scene, int action)
         return true;
     if (action == ACTION_ZOOM_IN || action == ACTION_ZOOM_OUT) {
         strip_zoom(&place->strip, action == ACTION_ZOOM_IN ? 1 : -1, scene_record(scene));
+        place->second_strip.zoom = place->strip.zoom;
         const int64_t zoom = place->strip.zoom;
         if (zoom > 0)
             desk_say(desk, "Sparklines: %s record%s a column", format_exact(zoom).text,

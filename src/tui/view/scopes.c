@@ -4,6 +4,7 @@
 #include "tui/view/looks.h"
 #include "tui/view/view.h"
 #include "tui/widget/chrome.h"
+#include "tui/widget/graph.h"
 #include "tui/widget/table.h"
 
 enum {
@@ -19,6 +20,7 @@ enum {
     MOST_DEPS,
     PEAK,
     PEAK_POOL,
+    BAR,
     COLUMN_COUNT
 };
 
@@ -28,12 +30,13 @@ enum mode {
 };
 
 static const struct column COLUMNS[COLUMN_COUNT] = {
-    [SITE] = {"site", 18, ALIGN_LEFT, 0, 56},  [OPEN] = {"", 4, ALIGN_LEFT, 1, 0},
+    [SITE] = {"site", 8, ALIGN_LEFT, 0, 8},    [OPEN] = {"", 4, ALIGN_LEFT, 1, 0},
     [RING] = {"ring", 4, ALIGN_RIGHT, 5, 0},   [COUNT] = {"count", 5, ALIGN_RIGHT, 2, 8},
     [TASKS] = {"tasks", 5, ALIGN_RIGHT, 3, 8}, [MOST_TASKS] = {"most", 5, ALIGN_RIGHT, 4, 0},
     [BYTES] = {"bytes", 5, ALIGN_RIGHT, 3, 8}, [MOST_BYTES] = {"most", 5, ALIGN_RIGHT, 4, 0},
-    [DEPS] = {"deps", 8, ALIGN_RIGHT, 8, 0},   [MOST_DEPS] = {"most", 5, ALIGN_RIGHT, 7, 0},
+    [DEPS] = {"deps", 5, ALIGN_RIGHT, 8, 8},   [MOST_DEPS] = {"most", 5, ALIGN_RIGHT, 8, 0},
     [PEAK] = {"peak", 6, ALIGN_LEFT, 1, 0},    [PEAK_POOL] = {"", 5, ALIGN_LEFT, 6, 0},
+    [BAR] = {"", 10, ALIGN_LEFT, 9, 30},
 };
 
 static const int ORDERS[] = {PEAK, SITE, COUNT, TASKS, MOST_TASKS, BYTES, MOST_BYTES};
@@ -184,6 +187,8 @@ static void draw_row(const void *context, int index, struct table_row cells)
     else
         canvas_print(table_cell(cells, PEAK), 0, 0, STYLE_PLAIN, "%4s",
                      format_count(row->totals->peak[peak.pool.resource]).text);
+    graph_bar(table_cell(cells, BAR), peak.percent / 100, 0,
+              look_alert_style(look_level(run, peak.pool, peak.percent), STYLE_GOOD));
     table_text(cells, PEAK_POOL, STYLE_DIM, resource_label(peak.pool.resource));
 }
 
@@ -209,8 +214,13 @@ static void draw_rows(struct desk *desk, const struct scopes *scopes, bool tree,
     const struct run *const run = scopes->scene->run;
     const int count = (int)scopes->rows.count;
     const bool with_code = desk->source_tree && canvas.height >= 14;
+    struct column columns[COLUMN_COUNT];
+    memcpy(columns, COLUMNS, sizeof COLUMNS);
+    ARRAY_EACH (row, &scopes->rows)
+        column_fit(&columns[SITE], 2 * row->depth + (int)strlen(run_site_label(run, row->site)),
+                   canvas.width * 2 / 5);
     const struct table table = {
-        COLUMNS,  COLUMN_COUNT, count, tree ? TABLE_UNSORTED : ORDERS[place->sort],
+        columns,  COLUMN_COUNT, count, tree ? TABLE_UNSORTED : ORDERS[place->sort],
         draw_row, scopes,       false};
     table_draw(&table,
                canvas_take_top(&canvas, with_code ? int_min(count + 2, canvas.height * 3 / 5)

@@ -40,20 +40,22 @@ enum tab_form {
 static int draw_tabs(struct canvas canvas, const char *const *names, int count, int current,
                      enum tab_form form)
 {
-    const char *const space = form == TABS_SPACED ? " " : "";
     int x = 0;
+    int start = 0;
+    int end = 0;
     for (int i = 0; i < count; i++) {
-        if (i == current) {
-            x = canvas_print(canvas, x, 0, STYLE_SELECTED, " %d%s%s ", (i + 1) % 10,
-                             form == TABS_TIGHT ? "" : " ", names[i]);
-        } else if (form != TABS_CURRENT) {
-            x = canvas_print(canvas, x, 0, STYLE_KEY, " %d%s", (i + 1) % 10, space);
-            if (form != TABS_NUMBERS)
-                x = canvas_text(canvas, x, 0, STYLE_PLAIN, names[i]);
-            x += i + 1 == current;
-        }
+        const bool named = i == current || form < TABS_NUMBERS;
+        if (!named && form == TABS_CURRENT)
+            continue;
+        start = i == current ? x : start;
+        x = canvas_print(canvas, x + 1, 0, STYLE_KEY, "%d", (i + 1) % 10);
+        if (named)
+            x = canvas_text(canvas, x + (form != TABS_TIGHT), 0, STYLE_PLAIN, names[i]);
+        end = i == current ? x + 1 : end;
+        x += form == TABS_SPACED;
     }
-    return x;
+    canvas_restyle(canvas_part(canvas, start, 0, end - start, 1), STYLE_SELECTED);
+    return x + (form != TABS_SPACED);
 }
 
 int chrome_tabs(struct canvas canvas, const char *const *names, int count, int current)

@@ -18,6 +18,13 @@ struct column {
     int widest; /* above `width`, it takes a share of the spare room, up to this */
 };
 
+/* Makes room for a text of this length: up to `limit` for sure, and the rest if there is room. */
+static inline void column_fit(struct column *column, int length, int limit)
+{
+    column->width = int_max(column->width, int_min(length, limit));
+    column->widest = int_max(column->widest, length);
+}
+
 /* Where the columns go: a pure function of the width. One that was dropped has width 0. */
 struct table_layout {
     const struct column *columns;
