@@ -28,12 +28,12 @@ struct options {
     /* What to read. */
     words paths;
     words logs;
-    bool follow;
     int64_t pid;       /* or 0 */
     const char *hosts; /* separated by commas; this and the other strings may be NULL */
     const char *ssh;
     const char *remote_path;
     char *const *job; /* the command after --, ended by NULL */
+    bool follow;
     bool tap;
 
     /* The screen. */

@@ -104,13 +104,14 @@ static inline int64_t capacity_usable(const struct capacities *capacities, struc
 
 static inline int64_t counter_distance(uint64_t from, uint64_t to)
 {
-    return to >= from && to - from <= INT64_MAX ? (int64_t)(to - from) : UNKNOWN;
+    int64_t distance = 0;
+    return __builtin_sub_overflow(to, from, &distance) ? UNKNOWN : figure_max(distance, UNKNOWN);
 }
 
 /* a5 publishes its tail late, so a difference can pass the capacity; a level never does. */
 static inline int64_t level_clamp(int64_t level, int64_t capacity)
 {
-    return figure_known(capacity) ? figure_min(level, capacity) : level;
+    return capacity > 0 && level > capacity ? capacity : level;
 }
 
 /* The level of one of the record's own ring's resources, or of the tensormap. */
@@ -124,8 +125,8 @@ static inline int64_t record_level(const struct record *record, const struct cap
         return UNKNOWN;
 
     const struct span span = record->spans[resource];
-    const bool wrapped = span.head < span.tail && resource == RESOURCE_HEAP &&
-                         capacities->heap_wraps && figure_known(capacity);
+    const bool wrapped = resource == RESOURCE_HEAP && capacities->heap_wraps &&
+                         span.head < span.tail && figure_known(capacity);
     const uint64_t head = wrapped ? span.head + (uint64_t)capacity : span.head;
     return level_clamp(counter_distance(span.tail, head), capacity);
 }

@@ -22,7 +22,7 @@ static void keep_peak(struct site_totals *totals, int resource, int64_t level, i
     }
 }
 
-static uint32_t *find_slot(const struct site_tree *tree, uint32_t parent, uint16_t site)
+static inline uint32_t *find_slot(const struct site_tree *tree, uint32_t parent, uint16_t site)
 {
     const size_t mask = tree->slot_count - 1;
     const uint64_t hash = ((uint64_t)parent << 16 | site) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
@@ -62,7 +62,7 @@ static uint32_t add_child(struct site_tree *tree, uint32_t parent, const struct 
         return NO_NODE;
     if (tree->nodes.count == 0)
         push_node(tree, NO_NODE, &(struct record){0});
-    if (tree->nodes.count * 2 >= tree->slot_count)
+    if (tree->nodes.count * 4 >= tree->slot_count)
         grow_slots(tree);
 
     const uint32_t child = push_node(tree, parent, record);
@@ -96,6 +96,7 @@ void site_tree_add(struct site_tree *tree, const struct tally *after, const stru
 
     struct site_totals *const totals = &tree->nodes.items[node].totals;
     totals->count += begins;
+#pragma GCC unroll 4
     for (int resource = 0; resource < RESOURCE_COUNT; resource++)
         keep_peak(totals, resource, sample->values[resource][METRIC_LEVEL], after->records - 1);
     for (int resource = 0; resource < RING_RESOURCES && !begins; resource++) {

@@ -85,7 +85,10 @@ static bool pair_scope(struct tally *tally, const struct record *record)
 
 static const struct scope *find_outermost(const struct tally *tally, int ring, bool closed)
 {
-    for (int i = 0; i < tally->open_count + closed; i++)
+    /* Where no scope is missing, a ring's outermost scope is as deep as the ring's number. */
+    const int count = tally->open_count + closed;
+    for (int i = tally->gaps == 0 && ring < count && tally->open[ring].ring == ring ? ring : 0;
+         i < count; i++)
         if (tally->open[i].ring == ring && tally->open[i].record >= tally->last_gap)
             return &tally->open[i];
     return NULL;
@@ -147,7 +150,10 @@ static void update_scope_metrics(struct pool_tally *state, const int64_t *values
 {
     const bool within_buffer =
         step->closed->record / BUFFER_RECORDS == step->index / BUFFER_RECORDS;
+#pragma GCC unroll 3
     for (int metric = METRIC_HIGH_WATER; metric < METRIC_COUNT; metric++) {
+        if (values[metric] <= state->best_within_buffer[metric].value)
+            continue;
         keep_best(&state->best[metric], values[metric], step);
         if (within_buffer)
             keep_best(&state->best_within_buffer[metric], values[metric], step);
@@ -187,12 +193,10 @@ static inline bool update_pool(struct tally *tally, enum resource resource, cons
     if (!figure_known(level))
         return false;
 
-    if (reclaimed && figure_known(state->sampled)) {
-        state->tail_moved = step->index;
-        state->still_grown = 0;
-    } else {
-        state->still_grown += level > figure_or(state->level, level);
-    }
+    const bool moved = reclaimed & figure_known(state->sampled);
+    const bool rose = (uint64_t)level > (uint64_t)state->level; /* never from UNKNOWN */
+    state->tail_moved = moved ? step->index : state->tail_moved;
+    state->still_grown = moved ? 0 : state->still_grown + rose;
     state->level = level;
     state->sampled = step->index;
     if (on_ring)

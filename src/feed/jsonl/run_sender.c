@@ -120,7 +120,11 @@ void run_sender_note_damage(struct run_sender *sender)
 static bool number_site(struct run_sender *sender, struct line site, struct record *record,
                         struct error *error)
 {
-    struct recent_site *const recent = &sender->recent[record->depth];
+    uint32_t ending = 0;
+    if (site.length >= sizeof ending)
+        memcpy(&ending, site.text + site.length - sizeof ending, sizeof ending);
+    struct recent_site *const recent =
+        &sender->recent[(uint32_t)((ending + site.length) * 0x9e3779b1U) >> 24];
     if (!recent->name || recent->length != site.length ||
         memcmp(recent->name, site.text, site.length) != 0) {
         if (!sites_intern(&sender->sites, site.text, site.length, &recent->number, error))

@@ -20,7 +20,7 @@ struct run_sender {
         const char *name;
         size_t length;
         uint16_t number;
-    } recent[DEPTH_LIMIT + 1]; /* at each depth: a record nearly always repeats one */
+    } recent[UINT8_MAX + 1]; /* by the end of the name, where the line number is */
     struct record records[BUFFER_RECORDS];
     size_t pending;
     int64_t sent;
