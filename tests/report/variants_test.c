@@ -107,6 +107,18 @@ TEST(a_damaged_line_is_named_and_counted)
     free(text);
 }
 
+TEST(a_garbled_phase_is_a_loss_and_not_an_unknown_one)
+{
+    char *const text = report_read_capture("paged-attention");
+    strstr(text, "\"end\"")[1] = 'x';
+    scratch_write_text("run.jsonl", text);
+    struct report report = REPORT("run.jsonl");
+    assert_contains(report.program.err, "neither begin nor end");
+    assert_field(&report, "/runs/0/ledger/lost", "1");
+    report_free(&report);
+    free(text);
+}
+
 TEST(sites_that_the_runtime_does_not_escape_are_read)
 {
     static const char *const SITES[][2] = {
@@ -190,6 +202,7 @@ static void check_log_variants(const char *capture)
         {"[rank0]: ", "\n", "\n[rank0]: ", ""},
         {"E   ", "\n", "\nE   ", "\n1 failed in 3.2s\n"},
         {"", "PTO2", "simpler", ""},
+        {"", "\n", "\r 40%|####  |\r", ""},
         {"", "12884902272", "0x300000180 age=3", ""},
     };
     char *const relative = memory_format("tests/data/captures/%s/run.log", capture);
@@ -274,6 +287,7 @@ int main(void)
         SCRATCH_TEST(joined_files_are_several_runs_even_after_a_cut),
         SCRATCH_TEST(a_missing_first_line_leaves_levels_without_capacities),
         SCRATCH_TEST(a_damaged_line_is_named_and_counted),
+        SCRATCH_TEST(a_garbled_phase_is_a_loss_and_not_an_unknown_one),
         SCRATCH_TEST(sites_that_the_runtime_does_not_escape_are_read),
         SCRATCH_TEST(other_files_are_refused_with_what_they_look_like),
         SCRATCH_TEST(a_log_gives_the_same_verdict_however_it_is_dressed),

@@ -17,6 +17,7 @@ struct jsonl {
     struct entry entry;
     struct buffer spread; /* an object that a pretty-printer spread over several lines */
     int64_t skipped;
+    int64_t unknown_line; /* of an unknown entry since the last record, or 0 */
     struct run_sender sender;
 };
 
@@ -51,11 +52,12 @@ static void jsonl_close(void *self)
     free(jsonl);
 }
 
-static bool warn_skipped(struct jsonl *jsonl, const char *problem, struct error *error)
+static bool warn_skipped(struct jsonl *jsonl, int64_t line, const char *problem,
+                         struct error *error)
 {
     return ++jsonl->skipped > WARNING_LIMIT ||
            sink_warn(jsonl->sender.sink, error, "%s:%" PRId64 ": skipped this line: %s",
-                     jsonl->sender.path, jsonl->lines.number, problem);
+                     jsonl->sender.path, line, problem);
 }
 
 static bool take_damage(struct jsonl *jsonl, struct line text, const char *problem,
@@ -67,19 +69,42 @@ static bool take_damage(struct jsonl *jsonl, struct line text, const char *probl
     const bool was_record =
         text.text[0] == '{' || contains(text, "\"tensormap\"") || contains(text, "\"phase\"");
     if (was_header)
-        return warn_skipped(jsonl, problem, error) && run_sender_begin(sender, NULL, error);
+        return warn_skipped(jsonl, jsonl->lines.number, problem, error) &&
+               run_sender_begin(sender, NULL, error);
     if (was_record) {
         if (!sender->has_run && !run_sender_begin(sender, NULL, error))
             return false;
         run_sender_note_damage(sender);
-        return warn_skipped(jsonl, problem, error);
+        return warn_skipped(jsonl, jsonl->lines.number, problem, error);
     }
     if (run_sender_is_between_runs(sender))
         return true; /* a title or a shell prompt */
 
     /* Stray text may stand in for a record or beside one: the total will tell. */
     sender->damaged += figure_known(sender->header.counters.total);
-    return warn_skipped(jsonl, problem, error);
+    return warn_skipped(jsonl, jsonl->lines.number, problem, error);
+}
+
+/* An entry of an unknown phase is no loss, unless the nesting shows that it stood for a record. */
+static bool take_record(struct jsonl *jsonl, const struct entry_record *entry, struct error *error)
+{
+    struct run_sender *const sender = &jsonl->sender;
+    const int64_t unknown_line = jsonl->unknown_line;
+    jsonl->unknown_line = 0;
+    if (unknown_line && sender->unknown_entries > 0 &&
+        !run_sender_expects(sender, &entry->record)) {
+        sender->unknown_entries--;
+        run_sender_note_damage(sender);
+        if (!warn_skipped(jsonl, unknown_line, "its phase is neither begin nor end", error))
+            return false;
+    }
+    return run_sender_add(sender, entry, error);
+}
+
+static void take_unknown(struct jsonl *jsonl)
+{
+    jsonl->sender.unknown_entries++;
+    jsonl->unknown_line = jsonl->lines.number;
 }
 
 static bool take_header(struct jsonl *jsonl, const struct entry_header *header, struct error *error)
@@ -130,11 +155,11 @@ static bool take_entries(struct jsonl *jsonl, struct line text, struct error *er
                 ++damaged < PIECES_PER_LINE_LIMIT ? length_of_damage(text) : text.length;
 
         if (entry->kind == ENTRY_RECORD)
-            taken = run_sender_add(&jsonl->sender, &entry->record, error);
+            taken = take_record(jsonl, &entry->record, error);
         else if (entry->kind == ENTRY_HEADER)
             taken = take_header(jsonl, &entry->header, error);
         else if (entry->kind == ENTRY_UNKNOWN)
-            jsonl->sender.unknown_entries++;
+            take_unknown(jsonl);
         else if (entry->kind == ENTRY_DAMAGED)
             taken =
                 take_damage(jsonl, (struct line){text.text, entry->length}, entry->problem, error);
@@ -170,7 +195,7 @@ static bool take_line(struct jsonl *jsonl, struct line line, struct error *error
 {
     struct entry_record record;
     const bool taken = jsonl->spread.length == 0 && entry_read_fast(line, &record)
-                           ? run_sender_add(&jsonl->sender, &record, error)
+                           ? take_record(jsonl, &record, error)
                            : take_odd_line(jsonl, line, error);
     return taken || error_prefix(error, "line %" PRId64, jsonl->lines.number);
 }

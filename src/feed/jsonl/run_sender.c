@@ -60,6 +60,11 @@ static int64_t records_missing(const struct run_sender *sender)
     return figure_known(counters->total) ? figure_max(counters->total - placed, 0) : UNKNOWN;
 }
 
+bool run_sender_expects(const struct run_sender *sender, const struct record *record)
+{
+    return record->depth + (record->flags & RECORD_END) == sender->next_depth;
+}
+
 bool run_sender_is_between_runs(const struct run_sender *sender)
 {
     return !sender->announced || records_missing(sender) == 0;
@@ -105,6 +110,7 @@ bool run_sender_begin(struct run_sender *sender, const struct entry_header *head
     sites_free(&sender->sites);
     memset(sender->recent, 0, sizeof sender->recent);
     sender->runs++;
+    sender->next_depth = 0;
     sender->has_run = true;
     sender->announced = sender->gap_ahead = false;
     sender->sent = sender->unknown_entries = sender->damaged = 0;
@@ -152,6 +158,7 @@ bool run_sender_add(struct run_sender *sender, const struct entry_record *entry,
     *record = entry->record;
     record->flags |= sender->gap_ahead || maybe_dropped ? RECORD_AFTER_GAP : 0;
     sender->gap_ahead = false;
+    sender->next_depth = record->depth + !(record->flags & RECORD_END);
     if (!number_site(sender, entry->site, record, error))
         return false;
     return ++sender->pending < BUFFER_RECORDS || run_sender_flush(sender, error);

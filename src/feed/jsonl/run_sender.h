@@ -26,6 +26,7 @@ struct run_sender {
     int64_t sent;
     int64_t unknown_entries;
     int64_t damaged;
+    int next_depth; /* at which a scope would begin */
     bool gap_ahead; /* the next record follows a damaged line */
 };
 
@@ -41,6 +42,9 @@ bool run_sender_add(struct run_sender *sender, const struct entry_record *entry,
 void run_sender_note_damage(struct run_sender *sender);
 bool run_sender_flush(struct run_sender *sender, struct error *error);
 bool run_sender_end(struct run_sender *sender, struct error *error);
+
+/* Whether the record can come right after the last, as scopes nest. */
+bool run_sender_expects(const struct run_sender *sender, const struct record *record);
 
 /* No run is being read, or it has all its records: other text here is no sign of damage. */
 bool run_sender_is_between_runs(const struct run_sender *sender);

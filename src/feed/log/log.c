@@ -135,7 +135,7 @@ static void measure_width(struct log *log, size_t length)
                            (log->times_widest > 1 || length % 10 == 0);
 }
 
-static bool take_line(struct log *log, struct line line, struct error *error)
+static bool take_row(struct log *log, struct line line, struct error *error)
 {
     const struct bare_line bare = decoration_strip(line, &log->scratch);
     if (!continues(log, &bare)) {
@@ -151,6 +151,18 @@ static bool take_line(struct log *log, struct line line, struct error *error)
     log->joined += bare.text.length > 0;
     measure_width(log, line.length);
     return true;
+}
+
+/* A progress bar redraws its row after a carriage return, and a message may follow that. */
+static bool take_line(struct log *log, struct line line, struct error *error)
+{
+    for (const char *end; (end = memchr(line.text, '\r', line.length));) {
+        const size_t length = (size_t)(end - line.text);
+        if (!take_row(log, (struct line){line.text, length}, error))
+            return false;
+        line = (struct line){end + 1, line.length - length - 1};
+    }
+    return take_row(log, line, error);
 }
 
 static bool log_take(void *self, const char *bytes, size_t length, struct error *error)
