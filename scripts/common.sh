@@ -35,7 +35,7 @@ cached() {
 configure_in() {
     local folder=$1
     shift
-    [[ -x $root/configure ]] || quietly autoreconf --install "$root"
+    [[ -x $root/configure && -f $root/Makefile.in ]] || quietly autoreconf --install "$root"
     [[ ! -f $folder/Makefile ]] || return 0
     say "configuring in ${folder#"$root"/}"
     mkdir -p "$folder"
