@@ -35,6 +35,8 @@ struct jsonl_run {
     struct capacities capacities;
     struct counters counters;
     bool has_epoch; /* its records name their run and buffer, as the latest generation does */
+    int64_t records;
+    bool has_holes; /* lines or frames were damaged */
     bool has_dep_pool;
     bool cut_short; /* we stopped looking before its last record */
 };
@@ -139,6 +141,8 @@ static void jsonl_take(void *self, void *own, const struct run *run, const struc
     struct jsonl_run *const state = own;
     state->capacities = run->capacities;
     state->counters = run->observed.scope_stats;
+    state->records = run->tally.records;
+    state->has_holes = state->counters.damaged > 0 || run->skipped > 0;
     state->cut_short =
         !run->tally.root_closed && (!run->ended || run->end.ending == ENDING_NOT_SEEN);
     if (event->kind != EVENT_RECORDS)
@@ -176,11 +180,11 @@ static void add_capacities(struct buffer *line, const struct capacities *capacit
     buffer_add_text(line, rings ? "]" : "null");
 }
 
-/* Unknown counts belong to the generation that has no version. */
-static int64_t version_of(const struct jsonl_run *run, bool counts_unknown)
+/* Only the generation with no version can say more about a loss than its counts do. */
+static int64_t version_of(const struct jsonl_run *run, bool counts_tell)
 {
     if (!run->capacities.heap_wraps)
-        return counts_unknown || run->has_epoch ? UNKNOWN : 6;
+        return counts_tell && !run->has_epoch ? 6 : UNKNOWN;
     return run->has_dep_pool || rings_with_capacity(&run->capacities, RESOURCE_DEP_POOL) ? 5 : 4;
 }
 
@@ -189,9 +193,9 @@ static char *make_header(const struct jsonl_run *run)
     const struct counters *const counters = &run->counters;
     const int64_t total = run->cut_short ? UNKNOWN : counters->total;
     const bool counts_unknown = !figure_known(total) || !figure_known(counters->dropped);
-    const bool partial =
-        counters->partial || run->cut_short || (counters->damaged > 0 && !figure_known(total));
-    const int64_t version = version_of(run, counts_unknown || partial);
+    const bool partial = counters->partial || run->cut_short || run->has_holes;
+    const bool counts_tell = !counts_unknown && (!partial || total > run->records);
+    const int64_t version = version_of(run, counts_tell);
 
     struct buffer line = {0};
     if (figure_known(version))
@@ -207,10 +211,13 @@ static char *make_header(const struct jsonl_run *run)
             add_capacities(&line, &run->capacities, resource);
     field_add_figure(&line, ", \"tensormap_max\": ", capacity_of(&run->capacities, TENSORMAP_POOL),
                      "null");
-    if (partial)
-        buffer_format(&line, ", \"collection_verdict\": \"%s\"",
-                      counts_unknown ? "partial_cut_unknown" : "partial_safe");
-    buffer_add_text(&line, counts_unknown ? ", \"counts_unknown\": true}\n" : "}\n");
+    if (!counts_tell || !figure_known(version))
+        buffer_format(&line, ", \"collection_verdict\": \"%s\", \"counts_unknown\": %s",
+                      !partial         ? "published"
+                      : counts_unknown ? "partial_cut_unknown"
+                                       : "partial_safe",
+                      counts_unknown ? "true" : "false");
+    buffer_add_text(&line, "}\n");
     return buffer_release(&line);
 }
 

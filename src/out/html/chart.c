@@ -116,6 +116,18 @@ static void add_steps(struct buffer *page, const struct chart *chart, const char
     buffer_format(page, "H%zuV%d\"/>", count + 1, CHART_HEIGHT);
 }
 
+/* An outer ring has no record while inner scopes run, and may have filled meanwhile. */
+static void add_blind_stretch(struct buffer *page, const struct chart *chart)
+{
+    const int64_t sampled = tally_pool(&chart->run->tally, chart->gauge.pool)->sampled;
+    const double x = percent_across(chart, sampled + 1);
+    if (x < 50)
+        buffer_format(page,
+                      "<g class=blind><rect x=%.4g%% width=%.4g%% height=\"100%%\"/>"
+                      "<text x=%.4g%% y=30%%>no sample after record %s</text></g>",
+                      x, 100 - x, (x + 100) / 2, format_count(sampled).text);
+}
+
 static void add_marks(struct buffer *page, const struct chart *chart, const struct verdict *verdict)
 {
     if (chart->ceiling == chart->gauge.capacity)
@@ -140,6 +152,7 @@ static void add_svg(struct buffer *page, const struct chart *chart, const struct
     add_steps(page, chart, "level", column_top);
     add_steps(page, chart, "allocation", column_allocation);
     buffer_add_text(page, "</svg>");
+    add_blind_stretch(page, chart);
     add_marks(page, chart, verdict);
     buffer_add_text(page, "</svg>");
 }
@@ -201,7 +214,7 @@ static void add_chart(struct buffer *page, const struct chart *chart, const stru
     buffer_format(page,
                   "<figure class=\"chart %s%s\" tabindex=0 data-resource=%s "
                   "data-ceiling=%" PRId64 " data-usable=%" PRId64 " data-points=\"",
-                  blamed ? "crit" : markup_use_class(percent, chart->run->settings),
+                  blamed ? "crit" : markup_use_class(chart->run, gauge->pool, percent),
                   blamed ? " blamed" : "", resource_key(gauge->pool.resource), chart->ceiling,
                   figure_or(gauge->usable, 0));
     add_points(page, chart);

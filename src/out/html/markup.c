@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/session.h"
+#include "model/lineup.h"
 
 void markup_text(struct buffer *page, const char *text)
 {
@@ -32,14 +32,14 @@ void markup_list(struct buffer *page, const char *heading, const sentences *item
     buffer_add_text(page, "</ul></div>\n");
 }
 
-void markup_use_bar(struct buffer *page, double percent, const struct settings *settings)
+void markup_use_bar(struct buffer *page, const struct run *run, struct pool pool, double percent)
 {
     if (percent < 0) {
-        buffer_add_text(page, "<span class=muted>no capacity</span>");
+        buffer_add_text(page, "<span class=muted>unknown</span>");
         return;
     }
     buffer_format(page, "<span class=\"use %s\"><i style=\"--use:%d%%\"></i>%s</span>",
-                  markup_use_class(percent, settings), (int)(percent + 0.5),
+                  markup_use_class(run, pool, percent), (int)(percent + 0.5),
                   format_percent(percent).text);
 }
 
@@ -51,14 +51,23 @@ void markup_badge(struct buffer *page, enum verdict_kind kind)
 
 void markup_run_name(struct buffer *page, const struct run *run)
 {
+    /* A path names its run already, and its dispatch number is the one that the user knows. */
+    if (run->log_only || (run->info.path && run->source->runs_begun > 1)) {
+        char *const name = lineup_run_name(run);
+        markup_text(page, name);
+        free(name);
+        return;
+    }
     markup_text(page, run->source->label);
     if (run->source->runs_begun > 1)
         buffer_format(page, ", run %s", format_exact(run->number).text);
 }
 
-const char *markup_use_class(double percent, const struct settings *settings)
+const char *markup_use_class(const struct run *run, struct pool pool, double percent)
 {
-    return percent >= settings->crit ? "crit" : percent >= settings->warn ? "warn" : "calm";
+    if (percent < run->settings->warn || fills_by_design(run, pool))
+        return "calm";
+    return percent < run->settings->crit ? "warn" : "crit";
 }
 
 const char *markup_verdict_class(enum verdict_kind kind)

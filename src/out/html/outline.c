@@ -1,7 +1,8 @@
 #include "out/html/outline.h"
 
-#include "model/gate.h"
+#include "model/lineup.h"
 #include "model/verdict.h"
+#include "out/html/markup.h"
 
 static bool goes_higher(const struct gauge *gauge, const struct outline_peak *peak)
 {
@@ -16,9 +17,11 @@ static void measure(struct outline *outline, struct outline_run *entry)
     struct gauge gauges[POOL_LIMIT];
     snapshot_latest(&snapshot, entry->run);
     const size_t count = snapshot_gauges(&snapshot, gauges);
-    if (!gate_fullest(&snapshot, &entry->fullest, &entry->percent))
-        entry->percent = -1;
     for (const struct gauge *gauge = gauges; gauge < gauges + count; gauge++) {
+        if (gauge->peak_percent > entry->percent && !fills_by_design(entry->run, gauge->pool)) {
+            entry->percent = gauge->peak_percent;
+            entry->fullest = gauge->pool;
+        }
         struct outline_peak *const peak = &outline->peaks[pool_index(gauge->pool)];
         if (goes_higher(gauge, peak))
             *peak = (struct outline_peak){entry, *gauge};
@@ -32,6 +35,8 @@ static int compare_worry(const void *left, const void *right)
     const int worse = (int)verdict_kind_severity(b->kind) - (int)verdict_kind_severity(a->kind);
     if (worse)
         return worse;
+    if (a->failed_first != b->failed_first)
+        return a->failed_first ? -1 : 1;
     if (a->percent != b->percent)
         return a->percent > b->percent ? -1 : 1;
     return (a > b) - (a < b);
@@ -47,7 +52,7 @@ static void add_source(struct outline *outline, const struct source *source)
     ARRAY_EACH (run, &source->runs) {
         const enum verdict_kind kind = verdict_kind_of(*run);
         outline->by_kind[kind]++;
-        ARRAY_PUSH(&outline->runs, (struct outline_run){*run, kind, NO_POOL, -1, false});
+        ARRAY_PUSH(&outline->runs, (struct outline_run){*run, kind, NO_POOL, .percent = -1});
     }
 }
 
@@ -56,13 +61,18 @@ void outline_of(struct outline *outline, const struct session *session)
     *outline = (struct outline){.session = session};
     ARRAY_EACH (source, &session->sources)
         add_source(outline, *source);
+    struct lineup lineup;
+    lineup_of(&lineup, session);
     ARRAY_EACH (entry, &outline->runs) {
         measure(outline, entry);
+        entry->failed_first = entry->run == lineup.first_error;
         ARRAY_PUSH(&outline->ranked, entry);
     }
+    lineup_free(&lineup);
     if (outline->ranked.items)
         qsort(outline->ranked.items, outline->ranked.count, ARRAY_ITEM_SIZE(&outline->ranked),
               compare_worry);
+for (size_t i = 0; i < outline->ranked.count; i++) outline->ranked.items[i]->rank = i;
 }
 
 void outline_free(struct outline *outline)

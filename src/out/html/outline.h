@@ -7,9 +7,11 @@
 struct outline_run {
     const struct run *run;
     enum verdict_kind kind;
-    struct pool fullest; /* as --fail-over sees it */
-    double percent;      /* its peak; negative if no capacity is known */
-    bool in_full;
+    struct pool fullest;
+    double percent;    /* its peak; negative if no capacity is known */
+    bool failed_first; /* by the logs' times: the other ranks may only have waited for it */
+    size_t rank; /* its place in `ranked` */
+bool in_full;
 };
 
 /* The run in which one pool went highest. */

@@ -59,7 +59,9 @@ static void add_verdict(struct buffer *page, const struct outline *outline)
                   text_plural((int64_t)outline->source_count));
     overview_add_headline(page, outline);
     buffer_format(page, "</h2><p class=scopes><span>%s</span>",
-                  verdict_kind_is_bad(worst->kind) ? "Start with" : "For example");
+                  worst->failed_first                ? "First error"
+                  : verdict_kind_is_bad(worst->kind) ? "Start with"
+                                                     : "For example");
     add_link(page, outline, worst);
     buffer_add_text(page, ": ");
     add_summary(page, worst->run);
@@ -82,7 +84,7 @@ struct group {
 
 static bool is_worse(const struct outline_run *entry, const struct outline_run *other)
 {
-    return !other || verdict_kind_severity(entry->kind) > verdict_kind_severity(other->kind);
+    return !other || entry->rank < other->rank;
 }
 
 static struct group group_of(const struct outline_run *runs, size_t count)
@@ -117,6 +119,11 @@ static void add_bar(struct buffer *page, const struct outline *outline,
                   format_percent(percent).text);
 }
 
+static bool has_one_run_each(const struct outline *outline)
+{
+    return outline->runs.count == outline->source_count;
+}
+
 static void add_source_row(struct buffer *page, const struct outline *outline,
                            const struct outline_run *runs, size_t bar_limit)
 {
@@ -130,9 +137,16 @@ static void add_source_row(struct buffer *page, const struct outline *outline,
     buffer_add_text(page, all.in_full ? "</a><td>" : "<td>");
     markup_badge(page, all.worst->kind);
     buffer_add_text(page, "<td>");
-    markup_use_bar(page, all.fullest->percent, &outline->session->settings);
-    buffer_format(page, "<td>%s<td class=n>%s<td class=wide><div class=bars>",
-                  all.fullest->percent < 0 ? "" : pool_label(all.fullest->fullest).text,
+    markup_use_bar(page, all.fullest->run, all.fullest->fullest, all.fullest->percent);
+    buffer_format(page, "<td>%s",
+                  all.fullest->percent < 0 ? "" : pool_label(all.fullest->fullest).text);
+    if (has_one_run_each(outline)) {
+        buffer_add_text(page, "<td class=wide>");
+        if (runs->kind != VERDICT_FINISHED)
+            add_summary(page, runs->run);
+        return;
+    }
+    buffer_format(page, "<td class=n>%s<td class=wide><div class=bars>",
                   format_exact(source->runs_begun).text);
     const size_t step = (count + bar_limit - 1) / bar_limit;
     for (size_t i = 0; i < count; i += step)
@@ -144,9 +158,11 @@ static void add_sources(struct buffer *page, const struct outline *outline, size
 {
     const int64_t share = (int64_t)(bar_limit / outline->source_count);
     const size_t bars = (size_t)figure_max(1, figure_min(share, BARS_IN_A_ROW));
-    buffer_add_text(page, "<h2>Sources</h2><div class=table><table class=sources><thead><tr>"
-                          "<th>Source<th>Worst run<th>Highest peak<th>In<th class=n>Runs"
-                          "<th>Each run's peak, oldest first<tbody>\n");
+    buffer_format(page,
+                  "<h2>Sources</h2><div class=table><table class=sources><thead><tr>"
+                  "<th>Source<th>Verdict<th>Highest peak<th>In%s<tbody>\n",
+                  has_one_run_each(outline) ? "<th>Summary"
+                                            : "<th class=n>Runs<th>Each run's peak, oldest first");
     for (size_t i = 0; i < outline->runs.count;) {
         const struct outline_run *const first = &outline->runs.items[i];
         add_source_row(page, outline, first, bars);

@@ -47,9 +47,15 @@ function chartOf(figure) {
   return charts.get(figure);
 }
 
+// Where history was folded, several points have the peak's level, and only one has its record.
+function outranks(point, other) {
+  const placed = point.record !== undefined && other.record === undefined;
+  return point.level > other.level || (point.level === other.level && placed);
+}
+
 function peakIndex(chart) {
   const { points } = chart;
-  return points.reduce((best, point, i) => (point.level > points[best].level ? i : best), 0);
+  return points.reduce((best, point, i) => (outranks(point, points[best]) ? i : best), 0);
 }
 
 // A spike can be thinner than a pixel, so the highest point near the pointer wins.
@@ -58,7 +64,7 @@ function indexNear(chart, column, reach) {
   let best = points.findLastIndex((point) => point.column <= column);
   points.forEach((point, i) => {
     const near = Math.abs(point.column + 0.5 - column) <= reach;
-    if (near && (best < 0 || point.level > points[best].level)) best = i;
+    if (near && (best < 0 || outranks(point, points[best]))) best = i;
   });
   return best;
 }

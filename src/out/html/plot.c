@@ -19,7 +19,7 @@ static void fill_extents(struct plot *plot, const struct run *run, struct pool p
     struct plot_column *const row = plot_row(plot, pool);
     for (size_t i = 0; i < count; i++)
         row[i] = (struct plot_column){.top = {.value = extents[i].max, .record = UNKNOWN},
-                                      .bottom = extents[i].min,
+
                                       .allocation = extents[count + i].max};
     free(extents);
 }

@@ -5,7 +5,6 @@
 
 struct plot_column {
     struct mark top;    /* the highest level; its record is UNKNOWN if history has folded it */
-    int64_t bottom;     /* the lowest */
     int64_t allocation; /* the largest scope_alloc of the scopes that closed here, or UNKNOWN */
 };
 

@@ -25,9 +25,10 @@ struct detail {
 };
 
 static const struct detail FULL_DETAIL = {
-    .runs = 16, .columns = 2048, .bars = 3200, .failures = 256};
+    .runs = 20, .columns = 4096, .bars = 3200, .failures = 256};
 
 enum {
+    MOST_COLUMNS = 2048, /* as many as an enlarged chart has pixels */
     FEWEST_COLUMNS = 64
 };
 
@@ -71,7 +72,7 @@ static void add_run(struct buffer *page, const struct run *run, size_t columns, 
     run_section_add_findings(page, &snapshot, &verdict);
     if (with_guide)
         buffer_add(page, GUIDE, sizeof GUIDE);
-    charts_add(page, &snapshot, &verdict, columns);
+    charts_add(page, &snapshot, &verdict, columns < MOST_COLUMNS ? columns : MOST_COLUMNS);
     verdict_free(&verdict);
 }
 
@@ -84,7 +85,7 @@ static void add_folded_run(struct buffer *page, const struct outline *outline,
     buffer_add_text(page, "<span class=source>");
     markup_run_name(page, entry->run);
     buffer_format(page, "</span><code>%s</code>", verdict_kind_key(entry->kind));
-    markup_use_bar(page, entry->percent, entry->run->settings);
+    markup_use_bar(page, entry->run, entry->fullest, entry->percent);
     buffer_add_text(page, "</summary>\n");
     add_run(page, entry->run, columns, false);
     buffer_add_text(page, "</details>\n");
@@ -163,7 +164,7 @@ static bool reduce(struct detail *detail, size_t run_count)
     if (detail->columns > FEWEST_COLUMNS * detail->runs)
         detail->columns /= 2;
     else if (detail->runs > 1)
-        *detail = (struct detail){detail->runs / 2, detail->columns, detail->bars / 2,
+        *detail = (struct detail){detail->runs * 4 / 5, detail->columns, detail->bars / 2,
                                   detail->failures / 2};
     else
         return false;

@@ -41,14 +41,14 @@ static void add_verdict(struct buffer *page, const struct snapshot *snapshot,
     markup_badge(page, verdict->kind);
     buffer_format(page, "<code>%s</code><span>confidence: %s</span>",
                   verdict_kind_key(verdict->kind), confidence_key(verdict->confidence));
-    if (resize_key(verdict->resize))
+    if (verdict_kind_is_bad(verdict->kind) && resize_key(verdict->resize))
         buffer_format(page, "<span>larger rings help: %s</span>", resize_key(verdict->resize));
     buffer_add_text(page, "</p>");
     markup_element(page, "h2", verdict->summary);
     add_scopes_to_look_at(page, snapshot, &verdict->holder);
     buffer_add_text(page, "\n<div class=lists>");
-    markup_list(page, "Evidence", &verdict->evidence);
     markup_list(page, "What to do", &verdict->next);
+    markup_list(page, "Evidence", &verdict->evidence);
     markup_list(page, "It could also be", &verdict->candidates);
     buffer_add_text(page, "</div></section>\n");
 }
@@ -102,7 +102,7 @@ void run_section_add_peak_cells(struct buffer *page, const struct run *run,
 {
     const struct mark peak = gauge->best[METRIC_LEVEL];
     buffer_format(page, "<tr><th>%s<td>", pool_label(gauge->pool).text);
-    markup_use_bar(page, gauge->peak_percent, run->settings);
+    markup_use_bar(page, run, gauge->pool, gauge->peak_percent);
     add_amount(page, gauge->pool, gauge->peak);
     add_amount(page, gauge->pool, gauge->capacity);
     buffer_add_text(page, "<td>");
