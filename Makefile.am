@@ -65,4 +65,5 @@ include tests/report/module.am
 include tests/live/module.am
 include tests/tui/module.am
 include tests/profile/module.am
+include tests/share/module.am
 include tests/services/module.am

@@ -130,6 +130,10 @@ static void close_slices(struct trace *trace, struct trace_run *state, int keep,
             buffer_format(out, ",\"args\":{\"unclosed\":\"%s\"", reason);
         else
             field_add_figure(out, ",\"args\":{\"end_record\":", state->tally.records - 1, "");
+
+        /* Records on either side of a gap can look like a pair and not be one. */
+        if (state->slices[state->slice_count - 1] < state->tally.last_gap)
+            buffer_add_text(out, ",\"spans_gap\":true");
         buffer_add_text(out, "}}");
     }
 }

@@ -72,7 +72,8 @@ void outline_of(struct outline *outline, const struct session *session)
     if (outline->ranked.items)
         qsort(outline->ranked.items, outline->ranked.count, ARRAY_ITEM_SIZE(&outline->ranked),
               compare_worry);
-for (size_t i = 0; i < outline->ranked.count; i++) outline->ranked.items[i]->rank = i;
+    for (size_t i = 0; i < outline->ranked.count; i++)
+        outline->ranked.items[i]->rank = i;
 }
 
 void outline_free(struct outline *outline)

@@ -10,8 +10,8 @@ struct outline_run {
     struct pool fullest;
     double percent;    /* its peak; negative if no capacity is known */
     bool failed_first; /* by the logs' times: the other ranks may only have waited for it */
-    size_t rank; /* its place in `ranked` */
-bool in_full;
+    size_t rank;       /* its place in `ranked` */
+    bool in_full;
 };
 
 /* The run in which one pool went highest. */
