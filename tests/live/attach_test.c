@@ -48,9 +48,8 @@ static void check_full_view(const char *layout, const char *platform)
     clean_up(NULL);
 }
 
-static void a_stall_shows_the_unflushed_records_in_every_layout(void **state)
+TEST(a_stall_shows_the_unflushed_records_in_every_layout)
 {
-    (void)state;
     for (size_t i = 0; i < COUNT_OF(LAYOUTS); i++) {
         check_full_view(LAYOUTS[i], "a2a3sim");
         check_full_view(LAYOUTS[i], "a5sim");
@@ -71,25 +70,22 @@ static void check_store_only(const char *layout, const char *platform)
     clean_up(NULL);
 }
 
-static void a5_hardware_is_read_from_the_store_and_never_from_its_stale_copy(void **state)
+TEST(a5_hardware_is_read_from_the_store_and_never_from_its_stale_copy)
 {
-    (void)state;
     for (size_t i = 0; i < COUNT_OF(LAYOUTS); i++)
         check_store_only(LAYOUTS[i], "a5");
 }
 
-static void a_hidden_region_leaves_the_store(void **state)
+TEST(a_hidden_region_leaves_the_store)
 {
-    (void)state;
     if (!standin_can_hide())
         skip();
     check_store_only("vector", "a2a3");
     check_store_only("blocks", "a2a3");
 }
 
-static void a_simulator_gives_true_levels_with_scope_stats_off(void **state)
+TEST(a_simulator_gives_true_levels_with_scope_stats_off)
 {
-    (void)state;
     attach_to_stall("vector", "a2a3sim", "--no-scope-stats");
     UNTIL(run_number(0)->reading.rings[3].tasks.head == 600);
     assert_int_equal(source_number(0)->sight, SIGHT_STATS_OFF);
@@ -99,18 +95,16 @@ static void a_simulator_gives_true_levels_with_scope_stats_off(void **state)
     assert_int_equal(capacity_of(&run_number(0)->capacities, RING_3_TASKS), 128);
 }
 
-static void a_build_without_the_device_loses_only_the_readings(void **state)
+TEST(a_build_without_the_device_loses_only_the_readings)
 {
-    (void)state;
     attach_to_stall("vector", "a2a3sim", "--no-device-library");
     UNTIL(run_number(0)->records == 1204);
     assert_int_equal(run_number(0)->reading.tensormap, UNKNOWN);
     assert_null(source_number(0)->problem);
 }
 
-static void a_failed_run_keeps_its_records_and_its_code(void **state)
+TEST(a_failed_run_keeps_its_records_and_its_code)
 {
-    (void)state;
     standin_start(&job, "--deadlock-at 604 --stall-at 604 --hold-end");
     standin_await(&job, "stalled", 1);
     watcher_open(&watcher, (struct live_options){.pid = job.pid},
@@ -129,9 +123,8 @@ static void a_failed_run_keeps_its_records_and_its_code(void **state)
     assert_int_equal(latest_verdict(), VERDICT_RECLAIM_STALLED);
 }
 
-static void a_dropped_buffer_is_counted_and_later_records_still_arrive(void **state)
+TEST(a_dropped_buffer_is_counted_and_later_records_still_arrive)
 {
-    (void)state;
     standin_start(&job, "--drop-buffer 2 --stall-at 1204 --hold-end --hold");
     standin_await(&job, "stalled", 1);
     watch(0);
@@ -144,9 +137,8 @@ static void a_dropped_buffer_is_counted_and_later_records_still_arrive(void **st
     assert_int_equal(latest_verdict(), VERDICT_RECORDS_LOST);
 }
 
-static void a_buffer_that_is_dropped_after_we_read_from_it_hides_no_later_record(void **state)
+TEST(a_buffer_that_is_dropped_after_we_read_from_it_hides_no_later_record)
 {
-    (void)state;
     standin_start(&job, "--drop-buffer 2 --stall-at 700 --hold-end --hold");
     standin_await(&job, "stalled", 1);
     watch(0);
@@ -162,9 +154,8 @@ static void watch_for_a_while(void)
         watcher_step(&watcher);
 }
 
-static void records_stranded_in_the_ready_queue_are_read_and_count_as_lost(void **state)
+TEST(records_stranded_in_the_ready_queue_are_read_and_count_as_lost)
 {
-    (void)state;
     standin_start(&job, "--strand-buffer 3 --lose-dep-gen --hold-end --hold");
     standin_await(&job, "collected", 1);
     watch(2000);
@@ -183,9 +174,8 @@ static void records_stranded_in_the_ready_queue_are_read_and_count_as_lost(void 
     assert_int_equal(latest_verdict(), VERDICT_RECORDS_LOST);
 }
 
-static void a_healthy_dep_gen_adds_up(void **state)
+TEST(a_healthy_dep_gen_adds_up)
 {
-    (void)state;
     attach_to_stall("vector", "a5sim", "--dep-gen");
     finish_run(2000);
     const struct ledger ledger = ledger_of(watcher_snapshot(&watcher, 0), COLLECTOR_DEP_GEN);
@@ -194,9 +184,8 @@ static void a_healthy_dep_gen_adds_up(void **state)
     assert_int_equal(ledger.lost, 0);
 }
 
-static void a_collector_that_holds_the_device_back_is_named(void **state)
+TEST(a_collector_that_holds_the_device_back_is_named)
 {
-    (void)state;
     for (size_t i = 0; i < 2; i++) {
         standin_start(&job, "--layout %s --strand-buffer 2 --records 4000", LAYOUTS[i]);
         standin_await(&job, "began", 1);
@@ -208,9 +197,8 @@ static void a_collector_that_holds_the_device_back_is_named(void **state)
     }
 }
 
-static void a_stopped_process_is_read_and_left_stopped(void **state)
+TEST(a_stopped_process_is_read_and_left_stopped)
 {
-    (void)state;
     attach_to_stall("vector", "a2a3sim", "");
     kill(job.pid, SIGSTOP);
     UNTIL(run_number(0)->records == 1204 && source_number(0)->problem);
@@ -221,9 +209,8 @@ static void a_stopped_process_is_read_and_left_stopped(void **state)
     finish_run(2000);
 }
 
-static void ring_variables_are_reported(void **state)
+TEST(ring_variables_are_reported)
 {
-    (void)state;
     setenv("PTO2_RING_HEAP", "4194304", 1);
     attach_to_stall("vector", "a2a3sim", "");
     unsetenv("PTO2_RING_HEAP");
@@ -231,9 +218,8 @@ static void ring_variables_are_reported(void **state)
     assert_mentions(source_number(0)->settings, "PTO2_RING_HEAP=4194304");
 }
 
-static void once_gives_the_state_now(void **state)
+TEST(once_gives_the_state_now)
 {
-    (void)state;
     standin_start(&job, "--devices 2 --records 60000 --stall-at 50002");
     standin_await(&job, "stalled", 2);
     watcher_open(&watcher, (struct live_options){.pid = job.pid, .once = true},
@@ -244,9 +230,8 @@ static void once_gives_the_state_now(void **state)
     assert_false(run_number(0)->ended);
 }
 
-static void once_waits_to_tell_a_stall_from_a_pause(void **state)
+TEST(once_waits_to_tell_a_stall_from_a_pause)
 {
-    (void)state;
     const int64_t patience = 200 * MILLISECOND;
     standin_start(&job, "--stall-at 700");
     standin_await(&job, "stalled", 1);

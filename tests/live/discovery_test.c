@@ -21,9 +21,8 @@ static int runs_with(int64_t records)
     return count;
 }
 
-static void sixteen_devices_at_once_and_no_inherited_copy(void **state)
+TEST(sixteen_devices_at_once_and_no_inherited_copy)
 {
-    (void)state;
     standin_start(&job, "--devices 16 --inherit --stall-at 1204 --hold-end --hold");
     watch(2000);
     UNTIL(runs_with(1204) == 16);
@@ -46,9 +45,8 @@ static void sixteen_devices_at_once_and_no_inherited_copy(void **state)
     UNTIL(watcher.state == FEED_DONE);
 }
 
-static void runners_that_share_a_counter_miss_no_runs(void **state)
+TEST(runners_that_share_a_counter_miss_no_runs)
 {
-    (void)state;
     standin_start(&job, "--runners 2 --runs 6 --wait --hold-end --hold");
     standin_await(&job, "ready", 1);
     watch(2000);
@@ -63,9 +61,8 @@ static void runners_that_share_a_counter_miss_no_runs(void **state)
     }
 }
 
-static void a_runner_is_found_among_large_allocations(void **state)
+TEST(a_runner_is_found_among_large_allocations)
 {
-    (void)state;
     standin_start(&job, "--ballast-mib 256 --stall-at 700");
     standin_await(&job, "stalled", 1);
     watch(2000);
@@ -78,9 +75,8 @@ static bool note_address(void *context, uint64_t address)
     return true;
 }
 
-static void the_search_needs_no_malloc_and_touches_no_fresh_page(void **state)
+TEST(the_search_needs_no_malloc_and_touches_no_fresh_page)
 {
-    (void)state;
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     const size_t size = 4096 * page;
     uint64_t *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -112,9 +108,8 @@ static void the_search_needs_no_malloc_and_touches_no_fresh_page(void **state)
     munmap(memory, size);
 }
 
-static void a_process_that_is_killed_mid_run_stays_with_its_records(void **state)
+TEST(a_process_that_is_killed_mid_run_stays_with_its_records)
 {
-    (void)state;
     standin_start(&job, "--stall-at 700");
     watch(2000);
     UNTIL(run_number(0)->records == 700);
@@ -125,16 +120,15 @@ static void a_process_that_is_killed_mid_run_stays_with_its_records(void **state
     assert_int_equal(latest_verdict(), VERDICT_DIED_IN_SCOPE);
 }
 
-static void kill_at_random_moments_does_no_harm(void **state)
+TEST(kill_at_random_moments_does_no_harm)
 {
-    (void)state;
-    unsigned seed = 9;
+    uint64_t seed = 9;
     for (int round = 0; round < 24; round++) {
         standin_start(&job, "--layout %s --runs 0 --records 20000 --linger-ms 3 --quiet",
                       round % 2 ? "blocks" : "vector");
         watch(20000);
         /* Another process kills it, so that it can die in the middle of one of our reads. */
-        const useconds_t delay = (useconds_t)rand_r(&seed) % 120000;
+        const useconds_t delay = (useconds_t)random_below(&seed, 120000);
         const pid_t killer = fork();
         if (killer == 0)
             _exit(usleep(delay) | kill(job.pid, SIGKILL));
@@ -174,9 +168,8 @@ static void check_garbage(const char *layout)
     clean_up(NULL);
 }
 
-static void garbage_in_every_pointer_and_count_does_no_harm(void **state)
+TEST(garbage_in_every_pointer_and_count_does_no_harm)
 {
-    (void)state;
     check_garbage("vector");
     check_garbage("blocks");
 }
@@ -222,9 +215,8 @@ static void check_waiting_for_any_process(void)
     assert_true(watcher_step(&watcher));
 }
 
-static void without_an_id_it_waits_for_processes_to_come_and_go(void **state)
+TEST(without_an_id_it_waits_for_processes_to_come_and_go)
 {
-    (void)state;
     in_own_namespace(check_waiting_for_any_process);
 }
 
@@ -249,9 +241,8 @@ static void check_reused_id(void)
     assert_int_not_equal(run_number(0)->source, run_number(1)->source);
 }
 
-static void a_reused_id_is_another_source(void **state)
+TEST(a_reused_id_is_another_source)
 {
-    (void)state;
     in_own_namespace(check_reused_id);
 }
 

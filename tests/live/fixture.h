@@ -1,16 +1,12 @@
 /* What the live tests share: a stand-in, a watcher on it, and their clean-up. */
 #pragma once
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
-#include <cmocka.h>
-
 #include "model/ledger.h"
 #include "model/verdict.h"
+#include "support/testing.h"
 #include "support/watcher.h"
 
 static struct standin job;

@@ -54,15 +54,13 @@ static const char *refusal_of_altered(const char *name, const void *from, const 
     return refusal;
 }
 
-static void no_such_process(void **state)
+TEST(no_such_process)
 {
-    (void)state;
     assert_mentions(refusal_of(INT32_MAX), "no such process: 2147483647");
 }
 
-static void not_the_runtime(void **state)
+TEST(not_the_runtime)
 {
-    (void)state;
     const pid_t child = fork();
     if (child == 0)
         _exit(prctl(PR_SET_PDEATHSIG, SIGKILL) | pause());
@@ -73,26 +71,23 @@ static void not_the_runtime(void **state)
     assert_mentions(refusal, "without -p");
 }
 
-static void scope_stats_off(void **state)
+TEST(scope_stats_off)
 {
-    (void)state;
     standin_start(&job, "--platform a5 --no-scope-stats --stall-at 700");
     standin_await(&job, "stalled", 1);
     assert_mentions(refusal_of(job.pid), "scope stats are off; run the job with --enable-scope");
 }
 
-static void no_debug_information(void **state)
+TEST(no_debug_information)
 {
-    (void)state;
     char path[PATH_MAX];
     standin_built_file(path, "stripped.so");
     assert_mentions(refusal_of_library(path), "no debug information; build the runtime with -g");
     assert_int_equal(source_number(0)->sight, SIGHT_NONE);
 }
 
-static void a_compression_that_libdw_cannot_read(void **state)
+TEST(a_compression_that_libdw_cannot_read)
 {
-    (void)state;
     /* Only the label changes, so no libdw can read it, whether or not it knows zstd. */
     char path[PATH_MAX];
     struct buffer bytes = {0};
@@ -115,16 +110,14 @@ static void a_compression_that_libdw_cannot_read(void **state)
     assert_mentions(refusal, "objcopy --decompress-debug-sections");
 }
 
-static void a_missing_member_is_named(void **state)
+TEST(a_missing_member_is_named)
 {
-    (void)state;
     assert_mentions(refusal_of_altered("vector.so", "current_buf_seq", "current_buf_num", 15),
                     "has no ScopeStatsBufferState.current_buf_seq");
 }
 
-static void a_replaced_library_is_never_taken_for_the_mapped_one(void **state)
+TEST(a_replaced_library_is_never_taken_for_the_mapped_one)
 {
-    (void)state;
     char other[PATH_MAX];
     char mapped[PATH_MAX];
     standin_start(&job, "--stall-at 700");
@@ -166,9 +159,8 @@ static void check_as_nobody(void)
     assert_mentions(refusal_of(job.pid), "permission denied: it belongs to another user (uid 0)");
 }
 
-static void another_users_process(void **state)
+TEST(another_users_process)
 {
-    (void)state;
     if (getuid() != 0)
         skip();
     standin_start(&job, "--stall-at 700");
@@ -191,17 +183,15 @@ static void check_without_the_call(void)
     UNTIL(run_number(0)->records == 700);
 }
 
-static void a_kernel_without_process_vm_readv_is_no_refusal(void **state)
+TEST(a_kernel_without_process_vm_readv_is_no_refusal)
 {
-    (void)state;
     standin_start(&job, "--stall-at 700");
     standin_await(&job, "stalled", 1);
     in_a_child(check_without_the_call);
 }
 
-static void each_rule_of_the_kernel_has_its_own_fix(void **state)
+TEST(each_rule_of_the_kernel_has_its_own_fix)
 {
-    (void)state;
     const struct credentials user = {{1000, 1000, 1000}, {100, 100, 100}, 0};
     const struct credentials queued = {{1000, 1000, 1000}, {100, 250, 100}, 0};
     const struct credentials other = {{1001, 1001, 1001}, {100, 100, 100}, 0};
@@ -228,9 +218,8 @@ static void each_rule_of_the_kernel_has_its_own_fix(void **state)
     }
 }
 
-static void the_platform_comes_from_the_nearest_folders(void **state)
+TEST(the_platform_comes_from_the_nearest_folders)
 {
-    (void)state;
     assert_string_equal(runtime_platform("/a5/sim/x/lib/a2a3/onboard/r/libhost_runtime.so"),
                         "a2a3");
     assert_null(runtime_platform("/home/a5/libhost_runtime.so"));

@@ -34,9 +34,8 @@ static void watch_from_the_start(uint64_t records)
     standin_resume(&job);
 }
 
-static void a_million_records_at_full_speed(void **state)
+TEST(a_million_records_at_full_speed)
 {
-    (void)state;
     static const char *const layouts[] = {"vector", "receipts"};
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
         standin_start(&job, "--layout %s --records 1000000 --wait --hold-end --hold --no-file",
@@ -52,9 +51,8 @@ static void a_million_records_at_full_speed(void **state)
     }
 }
 
-static void back_to_back_runs_at_the_same_addresses_stay_apart(void **state)
+TEST(back_to_back_runs_at_the_same_addresses_stay_apart)
 {
-    (void)state;
     standin_start(&job, "--runs 200 --records 1300 --wait --hold-end --hold --no-file");
     watch_from_the_start(1300);
     for (size_t i = 0; i < 200; i++) {
@@ -92,9 +90,8 @@ static void check_short_runs(const char *options)
     clean_up(NULL);
 }
 
-static void short_runs_are_whole_or_reported(void **state)
+TEST(short_runs_are_whole_or_reported)
 {
-    (void)state;
     check_short_runs("--linger-ms 0");
     check_short_runs("--linger-ms 5");
     check_short_runs("--linger-ms 1 --layout blocks");
@@ -119,9 +116,8 @@ static void expect_first_run(enum ending ending, int64_t records)
     assert_int_equal(run_number(0)->records, records);
 }
 
-static void a_run_cut_short_is_completed_from_its_file(void **state)
+TEST(a_run_cut_short_is_completed_from_its_file)
 {
-    (void)state;
     static const char *const variants[] = {"", "--layout legacy", "--prefix relative/out/"};
     for (size_t i = 0; i < COUNT_OF(variants); i++) {
         miss_the_end(variants[i], 1);
@@ -131,9 +127,8 @@ static void a_run_cut_short_is_completed_from_its_file(void **state)
     }
 }
 
-static void the_file_still_serves_once_the_next_run_has_begun(void **state)
+TEST(the_file_still_serves_once_the_next_run_has_begun)
 {
-    (void)state;
     miss_the_end("--runs 2", 1);
     standin_resume(&job);
     standin_await(&job, "stalled", 1);
@@ -141,9 +136,8 @@ static void the_file_still_serves_once_the_next_run_has_begun(void **state)
     UNTIL(run_number(1)->records == 700);
 }
 
-static void a_later_runs_file_is_not_taken(void **state)
+TEST(a_later_runs_file_is_not_taken)
 {
-    (void)state;
     miss_the_end("--runs 3", 1);
     standin_resume(&job);
     standin_resume(&job);
@@ -158,9 +152,8 @@ static void a_later_runs_file_is_not_taken(void **state)
     assert_int_equal(run_number(1)->records, 2000);
 }
 
-static void runs_that_came_and_went_are_counted(void **state)
+TEST(runs_that_came_and_went_are_counted)
 {
-    (void)state;
     miss_the_end("--runs 5", 1);
     for (int i = 0; i < 3 * 2 + 1; i++)
         standin_resume(&job);
@@ -170,16 +163,14 @@ static void runs_that_came_and_went_are_counted(void **state)
     assert_int_equal(watcher_source(&watcher, 0)->runs_missed, 3);
 }
 
-static void without_a_file_the_end_is_not_seen(void **state)
+TEST(without_a_file_the_end_is_not_seen)
 {
-    (void)state;
     miss_the_end("--no-file", 1);
     expect_first_run(ENDING_NOT_SEEN, 700);
 }
 
-static void a_later_build_keeps_the_records_after_the_run(void **state)
+TEST(a_later_build_keeps_the_records_after_the_run)
 {
-    (void)state;
     miss_the_end("--no-file --layout blocks", 1);
     expect_first_run(ENDING_SEEN, 2000);
     watcher_close(&watcher);
@@ -187,17 +178,15 @@ static void a_later_build_keeps_the_records_after_the_run(void **state)
     expect_first_run(ENDING_SEEN, 2000);
 }
 
-static void half_a_file_is_not_taken(void **state)
+TEST(half_a_file_is_not_taken)
 {
-    (void)state;
     miss_the_end("", 1);
     assert_int_equal(truncate(file_path(), 300000), 0);
     expect_first_run(ENDING_NOT_SEEN, 700);
 }
 
-static void a_file_from_before_the_run_is_not_taken(void **state)
+TEST(a_file_from_before_the_run_is_not_taken)
 {
-    (void)state;
     miss_the_end("", 1);
     const struct timespec long_ago[] = {{.tv_sec = time(NULL) - 3600},
                                         {.tv_sec = time(NULL) - 3600}};
@@ -205,18 +194,16 @@ static void a_file_from_before_the_run_is_not_taken(void **state)
     expect_first_run(ENDING_NOT_SEEN, 700);
 }
 
-static void a_file_under_a_shared_prefix_is_not_taken(void **state)
+TEST(a_file_under_a_shared_prefix_is_not_taken)
 {
-    (void)state;
     miss_the_end("--devices 2 --prefix shared", 2);
     UNTIL(watcher.runs_ended == 2);
     ARRAY_EACH (run, &watcher.runs)
         assert_int_equal(run->end.ending, ENDING_NOT_SEEN);
 }
 
-static void after_the_clock_jumps_file_times_prove_nothing(void **state)
+TEST(after_the_clock_jumps_file_times_prove_nothing)
 {
-    (void)state;
     miss_the_end("--runs 2", 1);
     wall_clock_jump = -3600;
     expect_first_run(ENDING_NOT_SEEN, 700);

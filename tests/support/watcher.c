@@ -1,12 +1,10 @@
 #include "support/watcher.h"
 
 #include <poll.h>
-#include <setjmp.h>
 #include <stdio.h>
 
-#include <cmocka.h>
-
 #include "model/snapshot.h"
+#include "support/testing.h"
 
 #define PATIENCE (180 * SECOND)
 
