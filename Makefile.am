@@ -40,6 +40,11 @@ include src/base/module.am
 include src/model/module.am
 include src/feed/module.am
 include src/feed/live/module.am
+include src/feed/capture/module.am
+include src/feed/follow/module.am
+include src/feed/job/module.am
+include src/feed/ssh/module.am
+include src/tap/module.am
 include src/out/module.am
 include src/out/export/module.am
 include src/out/html/module.am
@@ -63,6 +68,7 @@ include tests/model/module.am
 include tests/feed/module.am
 include tests/report/module.am
 include tests/live/module.am
+include tests/record/module.am
 include tests/tui/module.am
 include tests/profile/module.am
 include tests/share/module.am

@@ -3,11 +3,14 @@
 #include <event2/event.h>
 #include <unistd.h>
 
+#include "base/buffer.h"
 #include "base/clock.h"
 #include "base/format.h"
 #include "feed/file_feed.h"
+#include "feed/follow/follow.h"
 #include "feed/live/live.h"
 #include "feed/paths_feed.h"
+#include "feed/ssh/ssh.h"
 
 static const int64_t PROGRESS_INTERVAL = 500 * MILLISECOND;
 
@@ -51,15 +54,27 @@ struct sink app_sink(struct app *app)
     return (struct sink){take_event, app};
 }
 
-static bool add_files(struct app *app, bool follow_logs, struct error *error)
+static bool add_followed(struct app *app, const char *path, size_t index, struct error *error)
+{
+    struct feed feed;
+    if (!follow_feed_open(path, index, app_sink(app), &feed, error))
+        return false;
+    pump_add(app->pump, feed);
+    return true;
+}
+
+static bool add_files(struct app *app, bool follow, struct error *error)
 {
     const struct feed files = paths_feed_new(app_sink(app));
     pump_add(app->pump, files);
-    ARRAY_EACH (path, &app->options->paths)
-        if (!paths_feed_add(files, *path, false, error))
+    for (size_t i = 0; i < app->options->paths.count; i++) {
+        const char *const path = app->options->paths.items[i];
+        if (follow ? !add_followed(app, path, i, error)
+                   : !paths_feed_add(files, path, false, error))
             return false;
+    }
     ARRAY_EACH (path, &app->options->logs) {
-        if (follow_logs)
+        if (follow)
             pump_add(app->pump, file_feed_new(&(struct file_request){*path, FILE_LOG, true, 0},
                                               app_sink(app)));
         else if (!paths_feed_add(files, *path, true, error))
@@ -80,6 +95,14 @@ static bool add_processes(struct app *app, enum app_span span, struct error *err
     return true;
 }
 
+static bool add_hosts(struct app *app, enum app_span span, struct error *error)
+{
+    const struct options *const options = app->options;
+    const struct ssh_options ssh = {options->hosts, options->ssh, options->remote_path,
+                                    span == APP_AS_IT_STANDS, options->settings.stall_after};
+    return ssh_add_feeds(&ssh, app_sink(app), app->pump, error);
+}
+
 bool app_add_feeds(struct app *app, enum app_span span, struct error *error)
 {
     const struct options *const options = app->options;
@@ -87,7 +110,19 @@ bool app_add_feeds(struct app *app, enum app_span span, struct error *error)
         span == APP_AS_IT_STANDS && options->logs.count > 0 && !options->pid && !options->hosts;
     const bool live = options->paths.count == 0 && !logs_alone;
     return add_files(app, span == APP_AS_IT_GOES && (live || options->follow), error) &&
-           (!live || add_processes(app, span, error));
+           (!live || (options->hosts ? add_hosts : add_processes)(app, span, error));
+}
+
+bool app_check_hosts(const struct app *app, struct error *error)
+{
+    struct buffer names = {0};
+    ARRAY_EACH (source, &app->session->sources)
+        if ((*source)->info.kind == SOURCE_HOST && (*source)->info.sight == SIGHT_NONE)
+            buffer_format(&names, "%s%s", names.length ? ", " : "", (*source)->label);
+    const bool fine = !app->options->hosts || !names.length ||
+                      error_set(error, "nothing could be read from %s", names.bytes);
+    buffer_free(&names);
+    return fine;
 }
 
 static void show_progress(struct app *app)

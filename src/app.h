@@ -31,3 +31,6 @@ bool app_add_feeds(struct app *app, enum app_span span, struct error *error);
 
 /* Runs the loop until the feeds are done, showing progress on a terminal. */
 bool app_read_all(struct app *app, struct error *error);
+
+/* False if a host of -H gave nothing. The others were still read, so ask this last. */
+bool app_check_hosts(const struct app *app, struct error *error);

@@ -26,7 +26,7 @@ int cmd_report(const struct options *options, struct error *error)
     app_open(&app, options, options->html ? RETAIN_HISTORY : RETAIN_SUMMARIES);
     int status = STATUS_ERROR;
     if (app_add_feeds(&app, APP_AS_IT_STANDS, error) && app_read_all(&app, error) &&
-        write_report(&app, error))
+        write_report(&app, error) && app_check_hosts(&app, error))
         status = gate_passes(app.session, options->fail_over) ? STATUS_FINE : STATUS_FOUND_PROBLEM;
     app_close(&app);
     return status;

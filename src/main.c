@@ -7,8 +7,9 @@
 #include "config.h"
 
 static command_function *const COMMANDS[COMMAND_COUNT] = {
-    [COMMAND_WATCH] = cmd_watch,   [COMMAND_REPORT] = cmd_report, [COMMAND_DIFF] = cmd_diff,
-    [COMMAND_EXPORT] = cmd_export, [COMMAND_SERVE] = cmd_serve,   [COMMAND_PROFILE] = cmd_profile,
+    [COMMAND_WATCH] = cmd_watch,     [COMMAND_RECORD] = cmd_record, [COMMAND_REPORT] = cmd_report,
+    [COMMAND_DIFF] = cmd_diff,       [COMMAND_EXPORT] = cmd_export, [COMMAND_SERVE] = cmd_serve,
+    [COMMAND_PROFILE] = cmd_profile,
 };
 
 static void ignore_signal(int number)
@@ -38,7 +39,7 @@ int main(int argc, char **argv)
     struct error error = {""};
     const bool parsed = options_parse(&options, argc, argv, &error);
     const int status = parsed ? run(&options, &error) : STATUS_ERROR;
-    if (status == STATUS_ERROR && error.text[0]) {
+    if ((status == STATUS_ERROR || options.job) && error.text[0]) {
         char *const cause = text_copy_safe(error.text);
         fprintf(stderr, "scopetop: %s\n%s", cause, parsed ? "" : "Try 'scopetop --help'.\n");
         free(cause);

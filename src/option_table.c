@@ -40,6 +40,7 @@ const struct option_row OPTION_ROWS[] = {
     {"follow", 'f', NULL, VALUE_NONE, AT(follow), WATCH,
      "keep reading a growing capture or folder"},
     {"log", 0, "FILE", VALUE_WORDS, AT(logs), LIVE | EXPORT, "also read this log; may be repeated"},
+    {"once", 0, NULL, VALUE_NONE, AT(once), RECORD, "record the state as it stands, and end"},
     {"tap", 0, NULL, VALUE_NONE, AT(tap), RECORD, "read device memory from inside COMMAND"},
 
     {"output", 'o', "FILE", VALUE_TEXT, AT(output), RECORD | REPORT | EXPORT,

@@ -155,6 +155,10 @@ static bool check_combination(const struct options *options, struct error *error
                          options->settings.crit);
     if (options->follow && paths == 0)
         return error_set(error, "--follow needs a path");
+    if (options->command == COMMAND_RECORD && !options->output)
+        return error_set(error, "record needs -o FILE");
+    if (options->once && options->job)
+        return error_set(error, "give only one of --once and a command to run");
     if (options->tap && !options->job)
         return error_set(error, "--tap needs a command to run, after --");
     if (options->command == COMMAND_DIFF && paths != 2)

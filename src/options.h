@@ -34,6 +34,7 @@ struct options {
     const char *remote_path;
     char *const *job; /* the command after --, ended by NULL */
     bool follow;
+    bool once;
     bool tap;
 
     /* The screen. */

@@ -23,5 +23,6 @@ struct decoder_ops {
     void (*close)(void *self);
 };
 
+extern const struct decoder_ops CAPTURE_DECODER;
 extern const struct decoder_ops JSONL_DECODER;
 extern const struct decoder_ops LOG_DECODER;

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "feed/file_feed.h"
 
 struct pending {
     char *path;
@@ -29,6 +28,8 @@ struct paths_feed {
     struct feed file;
     uint64_t files_read;
     bool folder_has_input;
+    file_lister *list;
+    void *list_context;
 };
 
 struct identity {
@@ -128,7 +129,7 @@ static bool start(struct paths_feed *paths, const struct pending *next, struct e
     if (next->kind == PENDING_FOLDER)
         return open_folder(paths, next, error);
     if (next->kind == PENDING_VERDICT_ON_FOLDER)
-        return paths->folder_has_input ||
+        return paths->folder_has_input || paths->list ||
                error_set(
                    error,
                    "%s: no scope_stats.jsonl or capture in this folder. A run writes one only "
@@ -138,6 +139,10 @@ static bool start(struct paths_feed *paths, const struct pending *next, struct e
         return true;
     if (paths->found.count > 0 && access(next->path, R_OK) != 0)
         return sink_warn(paths->sink, error, "%s: skipped: %s", next->path, strerror(errno));
+    if (paths->list) {
+        paths->list(paths->list_context, next->path, next->role);
+        return true;
+    }
     const struct file_request request = {next->path, next->role, false, paths->files_read++};
     paths->file = file_feed_new(&request, paths->sink);
     return true;
@@ -209,4 +214,11 @@ bool paths_feed_add(struct feed feed, const char *path, bool is_log, struct erro
                (struct pending){memory_copy_text(path), is_log ? FILE_LOG : FILE_NAMED,
                                 folder ? PENDING_FOLDER : PENDING_FILE});
     return true;
+}
+
+void paths_feed_only_list(struct feed feed, file_lister *list, void *context)
+{
+    struct paths_feed *const paths = feed.self;
+    paths->list = list;
+    paths->list_context = context;
 }

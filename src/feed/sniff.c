@@ -5,7 +5,8 @@
 #include "base/array.h"
 
 /* The first that recognises a file reads it. A new format goes here. */
-static const struct decoder_ops *const DECODERS[] = {&JSONL_DECODER, &LOG_DECODER};
+static const struct decoder_ops *const DECODERS[] = {&CAPTURE_DECODER, &JSONL_DECODER,
+                                                     &LOG_DECODER};
 
 #define MAGIC(offset, bytes, description)                                                          \
     {                                                                                              \

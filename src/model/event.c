@@ -50,6 +50,13 @@ struct reading reading_new(void)
     return reading;
 }
 
+bool counters_equal(const struct counters *a, const struct counters *b)
+{
+    return a->total == b->total && a->collected == b->collected && a->dropped == b->dropped &&
+           a->buffered == b->buffered && a->queued == b->queued && a->damaged == b->damaged &&
+           a->partial == b->partial && a->fatal == b->fatal && a->blocking == b->blocking;
+}
+
 int64_t reading_level(const struct reading *reading, struct pool pool)
 {
     if (pool.resource == RESOURCE_TENSORMAP)

@@ -158,5 +158,6 @@ struct source_info source_info_new(enum source_kind kind, const char *name);
 struct counters counters_new(enum collector collector);
 struct reading reading_new(void);
 
+bool counters_equal(const struct counters *a, const struct counters *b);
 int64_t reading_level(const struct reading *reading, struct pool pool);
 const char *collector_name(enum collector collector); /* as the runtime spells it */

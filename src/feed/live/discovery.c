@@ -121,7 +121,8 @@ static void adopt_descendants(struct discovery *discovery)
                 continue;
             const struct candidate *parent =
                 find(discovery, discovery->candidates.count, candidate->parent);
-            candidate->wanted = parent && parent->wanted;
+            const bool is_our_job = candidate->parent == getpid() && discovery->root == getpid();
+            candidate->wanted = is_our_job || (parent && parent->wanted);
             grew |= candidate->wanted;
         }
         if (grew)

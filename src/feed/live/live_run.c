@@ -135,13 +135,6 @@ static int64_t device_code(const struct reading *reading)
     return reading->code > 0 ? reading->code : reading->scheduler_code;
 }
 
-static bool counters_equal(const struct counters *a, const struct counters *b)
-{
-    return a->total == b->total && a->collected == b->collected && a->dropped == b->dropped &&
-           a->buffered == b->buffered && a->queued == b->queued && a->fatal == b->fatal &&
-           a->blocking == b->blocking && a->damaged == b->damaged;
-}
-
 static void send_counters(struct live_run *run, struct watched_counters *watched,
                           const struct counters *counters)
 {

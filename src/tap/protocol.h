@@ -1,0 +1,47 @@
+/*
+ * What the recorder and the tap say to each other, over a SOCK_SEQPACKET socket in the abstract
+ * namespace. The recorder listens and the tap connects: a job never listens for anyone.
+ */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+/* "PID.TOKEN": the recorder's process id, and the whole is the socket's name. */
+#define TAP_VARIABLE "SCOPETOP_TAP"
+#define TAP_FILE "libscopetop-tap.so"
+
+enum {
+    TAP_COPY_LIMIT = 64 << 10,
+    TAP_NAME_LIMIT = 64
+};
+
+struct tap_request {
+    uint64_t address;
+    uint32_t length; /* at most TAP_COPY_LIMIT */
+    uint32_t serial;
+};
+
+/* A reply is the request's serial, then the bytes. The serial alone means that the copy failed. */
+
+/* `name` is shorter than TAP_NAME_LIMIT. Returns the length of the address. */
+static inline socklen_t tap_address(struct sockaddr_un *address, const char *name)
+{
+    static const char PREFIX[] = "\0scopetop-tap.";
+    const size_t length = strlen(name);
+    address->sun_family = AF_UNIX;
+    memcpy(address->sun_path, PREFIX, sizeof PREFIX - 1);
+    memcpy(address->sun_path + sizeof PREFIX - 1, name, length + 1);
+    return (socklen_t)(offsetof(struct sockaddr_un, sun_path) + sizeof PREFIX - 1 + length);
+}
+
+/* A pid of 0 if `fd` is not a connected socket. */
+static inline struct ucred tap_peer(int fd)
+{
+    struct ucred peer = {0};
+    socklen_t length = sizeof peer;
+    return getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &length) == 0 ? peer : (struct ucred){0};
+}
