@@ -1,5 +1,4 @@
-/* Keeps one copy of each distinct run of bytes, and numbers them from 0. A zeroed catalog is empty.
- */
+/* Keeps one copy of each distinct run of bytes, numbered from 0. A zeroed one is empty. */
 #pragma once
 
 #include <stdint.h>

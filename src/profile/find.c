@@ -13,6 +13,8 @@
 
 #define ROOT_PREFIX "OPPROF_"
 #define BLOCKS_NAME "visualize_data.bin"
+#define TRACE_NAME "trace.json"
+#define ONCHIP_NAMES "memory_info*.json"
 #define CORE_FOLDER "core[0-9]*.*core*"
 
 enum {
@@ -115,10 +117,10 @@ static bool add_folder_files(const char *folder, const text_lines *names, found_
 {
     struct found_profile profile = {0};
     add_first(&profile, folder, names, BLOCKS_NAME);
-    add_first(&profile, folder, names, "trace.json");
+    add_first(&profile, folder, names, TRACE_NAME);
     const bool covers_cores = profile.files.count > 0;
     ARRAY_EACH (name, names) {
-        if (matches("memory_info*.json", *name) || matches("memory_info*.json.gz", *name))
+        if (matches(ONCHIP_NAMES, *name) || matches(ONCHIP_NAMES ".gz", *name))
             add_file(&profile, join(folder, *name), false);
     }
     if (profile.files.count > 0) {
@@ -126,6 +128,40 @@ static bool add_folder_files(const char *folder, const text_lines *names, found_
         ARRAY_PUSH(found, profile);
     }
     return covers_cores;
+}
+
+static bool recognise_file(const char *path)
+{
+    struct error ignored;
+    struct chunk start = {"", 0};
+    struct input *const input = input_open(path, &ignored);
+    if (input)
+        input_read(input, &start, &ignored);
+    const bool is_profile = profile_parser_recognise(start.bytes, start.length);
+    input_close(input);
+    return is_profile;
+}
+
+/* Takes the path over. */
+static void add_lone_file(found_profiles *found, char *path)
+{
+    struct found_profile profile = {.origin = origin_of(path, false)};
+    add_file(&profile, path, false);
+    ARRAY_PUSH(found, profile);
+}
+
+/* A profile that was copied out under a name of its own. */
+static bool is_renamed_profile(const char *path, const char *name)
+{
+    static const char *const PASSED_OVER[] = {
+        BLOCKS_NAME,  BLOCKS_NAME ".gz",  TRACE_NAME, TRACE_NAME ".gz",
+        ONCHIP_NAMES, ONCHIP_NAMES ".gz", "*.csv"};
+    struct stat status;
+    for (size_t i = 0; i < COUNT_OF(PASSED_OVER); i++) {
+        if (matches(PASSED_OVER[i], name))
+            return false;
+    }
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && recognise_file(path);
 }
 
 /* Links to folders are not followed, so that no launch is listed twice. */
@@ -153,6 +189,8 @@ static void search(const char *folder, int depth, found_profiles *found)
         if (depth < DEPTH_LIMIT && found->count <= PROFILE_LIMIT && !repeats_parent &&
             is_real_folder(path))
             search(path, depth + 1, found);
+        else if (is_renamed_profile(path, *name))
+            add_lone_file(found, memory_copy_text(path));
         free(path);
     }
     text_lines_free(&names);
@@ -164,9 +202,7 @@ bool profile_find(const char *path, found_profiles *found, struct error *error)
     if (strcmp(path, "-") != 0 && stat(path, &status) != 0)
         return error_set(error, "%s: %s", path, strerror(errno));
     if (!S_ISDIR(status.st_mode)) {
-        struct found_profile profile = {.origin = origin_of(path, false)};
-        add_file(&profile, memory_copy_text(path), false);
-        ARRAY_PUSH(found, profile);
+        add_lone_file(found, memory_copy_text(path));
         return true;
     }
     const size_t before = found->count;
@@ -190,18 +226,6 @@ void found_profiles_free(found_profiles *found)
         ARRAY_FREE(&profile->files);
     }
     ARRAY_FREE(found);
-}
-
-static bool recognise_file(const char *path)
-{
-    struct error ignored;
-    struct chunk start = {"", 0};
-    struct input *const input = input_open(path, &ignored);
-    if (input)
-        input_read(input, &start, &ignored);
-    const bool is_profile = profile_parser_recognise(start.bytes, start.length);
-    input_close(input);
-    return is_profile;
 }
 
 struct glance {

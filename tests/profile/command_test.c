@@ -85,7 +85,7 @@ static void test_cut_file_warns_and_bad_file_fails(void **state)
     (void)state;
     struct buffer file = {0};
     sample_add_block(&file, 5, "{'name':'k'}");
-    sample_add_header(&file, 9, 4000, 0);
+    sample_add_block_header(&file, 9, 4000, 0);
     struct terminal *terminal =
         run(WORDS("profile", "--json", fixture_write("cut", &file)), NULL, 0);
     assert_shows(terminal_text(terminal), "scopetop: cut: *cut short at byte 36");

@@ -59,7 +59,7 @@ static void test_length_beyond_the_end(void **state)
     for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
         struct buffer file = {0};
         sample_add_block(&file, 5, "{'name':'k'}");
-        sample_add_header(&file, TYPES[i], UINT64_MAX - 3, 0);
+        sample_add_block_header(&file, TYPES[i], UINT64_MAX - 3, 0);
         json_object *const report = fixture_report(fixture_write("long.bin", &file));
         assert_json(report, "/0/basic/name", "'k'");
         assert_json(report, "/0/cut_at", "36");
@@ -68,7 +68,7 @@ static void test_length_beyond_the_end(void **state)
                      "is cut short at byte 36");
     }
     struct buffer file = {0};
-    sample_add_header(&file, 5, UINT64_C(1) << 40, 0);
+    sample_add_block_header(&file, 5, UINT64_C(1) << 40, 0);
     assert_profile_refused(fixture_write("only.bin", &file),
                            "nothing to show* cut short at byte 12");
 }

@@ -198,7 +198,7 @@ static void test_source_text_is_never_a_record(void **state)
     /* A source file that holds a whole, valid block. */
     struct buffer inner = {0};
     sample_add_block(&inner, 5, "{'name':'fake','advice':['from the source']}");
-    sample_add_header(&file, 1, inner.length, 0);
+    sample_add_block_header(&file, 1, inner.length, 0);
     buffer_add(&file, (char[4096]){"/src/b.cpp"}, 4096);
     buffer_add(&file, inner.bytes, inner.length);
     buffer_free(&inner);

@@ -60,6 +60,17 @@ static void test_a_bad_file_spares_the_others(void **state)
     profile_loader_free(loader);
 }
 
+static void test_renamed_files_are_found_by_content(void **state)
+{
+    (void)state;
+    fixture_write_block("kept/before.bin", 5, "{'duration':2}");
+    fixture_write_block("kept/after", 5, "{'duration':1}");
+    fixture_write_json("kept/settings.json", "{'duration':3}");
+    json_object *const report = fixture_report("kept");
+    assert_int_equal(json_object_array_length(report), 2);
+    assert_json(report, "/0/path", "'kept/before.bin'");
+}
+
 static void test_nothing_there(void **state)
 {
     (void)state;
@@ -120,6 +131,7 @@ int main(void)
         cmocka_unit_test(test_launches_by_duration),
         cmocka_unit_test(test_simulator_folders),
         cmocka_unit_test(test_a_bad_file_spares_the_others),
+        cmocka_unit_test(test_renamed_files_are_found_by_content),
         cmocka_unit_test(test_nothing_there),
         cmocka_unit_test(test_recognises_by_content),
         cmocka_unit_test(test_a_pipe_is_left_unread_and_then_waited_for),

@@ -112,7 +112,7 @@ void sample_add_json(struct buffer *file, const char *json)
         buffer_add(file, *json == '\'' ? "\"" : json, 1);
 }
 
-void sample_add_header(struct buffer *file, uint8_t type, uint64_t length, uint8_t padding)
+void sample_add_block_header(struct buffer *file, uint8_t type, uint64_t length, uint8_t padding)
 {
     uint8_t header[12] = {[8] = type, padding, type == 4 ? 0 : 'Z', 'Z'};
     for (unsigned i = 0; i < sizeof length; i++)
@@ -127,7 +127,7 @@ static uint8_t padding_of(const char *content)
 
 void sample_add_block(struct buffer *file, uint8_t type, const char *json)
 {
-    sample_add_header(file, type, strlen(json) + padding_of(json), padding_of(json));
+    sample_add_block_header(file, type, strlen(json) + padding_of(json), padding_of(json));
     sample_add_json(file, json);
     buffer_add(file, "\0\0", padding_of(json));
 }
@@ -136,7 +136,7 @@ void sample_add_source(struct buffer *file, const char *path, const char *text)
 {
     char padded_path[4096] = {0};
     strncpy(padded_path, path, sizeof padded_path - 1);
-    sample_add_header(file, 1, strlen(text) + padding_of(text), padding_of(text));
+    sample_add_block_header(file, 1, strlen(text) + padding_of(text), padding_of(text));
     buffer_add(file, padded_path, sizeof padded_path);
     buffer_add_text(file, text);
     buffer_add(file, "\0\0", padding_of(text));

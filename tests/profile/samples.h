@@ -10,7 +10,7 @@ extern const char SAMPLE_TRACE[];
 extern const char SAMPLE_ONCHIP[];
 
 void sample_add_json(struct buffer *file, const char *json);
-void sample_add_header(struct buffer *file, uint8_t type, uint64_t length, uint8_t padding);
+void sample_add_block_header(struct buffer *file, uint8_t type, uint64_t length, uint8_t padding);
 void sample_add_block(struct buffer *file, uint8_t type, const char *json);
 void sample_add_source(struct buffer *file, const char *path, const char *text);
 
