@@ -147,11 +147,11 @@ class PageTest(TestInFolder):
                 write_run(path, [(f"r{rank}.cpp:{run}", 10 + run)], closed=(rank, run) != (1, 1))
         self.open(self.folder / "job", status=1)
         self.assertEqual(self.find(".verdict h2").text, "1 of 6 runs failed")
-        self.assertIn("rank1/d1", self.find("details[open] summary").text)
+        self.assertIn("rank1, d1", self.find("details[open] summary").text)
 
         self.find(".sources tbody tr:last-child th a").click()
         opened = wait_for("the run to open", lambda: self.find_all("details[open]")[1:])[0]
-        self.assertIn("rank2/d1", opened.text)
+        self.assertIn("rank2, d1", opened.text)
         peak = opened.find_element(By.CSS_SELECTOR, f"{RING_1_TASKS} circle.peak")
         self.assertEqual(self.hover(self.bring_into_view(peak))[2], "r2.cpp:1")
 

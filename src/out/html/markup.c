@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "model/lineup.h"
 
 void markup_text(struct buffer *page, const char *text)
@@ -49,18 +50,35 @@ void markup_badge(struct buffer *page, enum verdict_kind kind)
                   verdict_kind_banner(kind));
 }
 
+/* The folder is what the user knows a run by: the 78th may be d77, or d90. */
+void markup_run_in_source(struct buffer *page, const struct run *run)
+{
+    const char *const label = run->source->label;
+    const char *const path = run->info.path;
+    const char *const below = path && text_starts_with(path, label) ? path + strlen(label) : "";
+    const char *const end = strstr(below, "/scope_stats/");
+    if (below[0] != '/' || !end || end == below) {
+        buffer_format(page, "run %s", format_exact(run->number).text);
+        return;
+    }
+    char *const folder = memory_format("%.*s", (int)(end - below - 1), below + 1);
+    markup_text(page, folder);
+    free(folder);
+}
+
 void markup_run_name(struct buffer *page, const struct run *run)
 {
-    /* A path names its run already, and its dispatch number is the one that the user knows. */
-    if (run->log_only || (run->info.path && run->source->runs_begun > 1)) {
+    if (run->log_only) {
         char *const name = lineup_run_name(run);
         markup_text(page, name);
         free(name);
         return;
     }
     markup_text(page, run->source->label);
-    if (run->source->runs_begun > 1)
-        buffer_format(page, ", run %s", format_exact(run->number).text);
+    if (run->source->runs_begun > 1) {
+        buffer_add_text(page, ", ");
+        markup_run_in_source(page, run);
+    }
 }
 
 const char *markup_use_class(const struct run *run, struct pool pool, double percent)

@@ -16,7 +16,10 @@ void markup_list(struct buffer *page, const char *heading, const sentences *item
 void markup_use_bar(struct buffer *page, const struct run *run, struct pool pool, double percent);
 void markup_badge(struct buffer *page, enum verdict_kind kind);
 
-/* "pid 15290 dev 0, run 14"; the number only if the source has several runs. */
+/* "run 14", or its folder: "d13". */
+void markup_run_in_source(struct buffer *page, const struct run *run);
+
+/* "pid 15290 dev 0, run 14"; the second part only if the source has several runs. */
 void markup_run_name(struct buffer *page, const struct run *run);
 
 /* A dep pool is reclaimed only when it runs short, so in a good run a full one means nothing. */

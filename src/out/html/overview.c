@@ -111,10 +111,12 @@ static void add_bar(struct buffer *page, const struct outline *outline,
         buffer_format(page, " href=#run%zu", outline_anchor(outline, group.in_full));
     if (group.worst->kind != VERDICT_FINISHED)
         buffer_format(page, " class=%s", markup_verdict_class(group.worst->kind));
-    buffer_format(page, " style=--use:%d%% title=\"run %s", percent < 0 ? 0 : (int)percent,
-                  format_exact(runs->run->number).text);
-    if (count > 1)
-        buffer_format(page, " to %s", format_exact(runs[count - 1].run->number).text);
+    buffer_format(page, " style=--use:%d%% title=\"", percent < 0 ? 0 : (int)percent);
+    markup_run_in_source(page, runs->run);
+    if (count > 1) {
+        buffer_add_text(page, " to ");
+        markup_run_in_source(page, runs[count - 1].run);
+    }
     buffer_format(page, ": %s, %s\"></a>", verdict_kind_key(group.worst->kind),
                   format_percent(percent).text);
 }

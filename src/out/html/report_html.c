@@ -28,7 +28,7 @@ static const struct detail FULL_DETAIL = {
     .runs = 20, .columns = 4096, .bars = 3200, .failures = 256};
 
 enum {
-    MOST_COLUMNS = 2048, /* as many as an enlarged chart has pixels */
+    MOST_COLUMNS = 1024, /* about as many as an enlarged chart has pixels */
     FEWEST_COLUMNS = 64
 };
 
