@@ -4,6 +4,8 @@
 # shellcheck source=tests/install/checks.sh
 source "$(dirname "$0")/checks.sh"
 
+export CCACHE_NOHASHDIR=1 # the second build can then use the first's objects
+
 install_from() {
     local source=$scratch/$1 prefix=$scratch/$1-prefix
     (cd "$source" && quietly ./configure --prefix="$prefix" CC="$(cached cc)" CXX=false \
@@ -15,6 +17,9 @@ install_from() {
 }
 
 unpack_tarball "$scratch/tarball"
+while read -r file; do
+    [[ -e $scratch/tarball/$file ]] || die "$file is not in the tarball: name it in a module.am"
+done < <(git -C "$root" ls-files -- ':!.ci' ':!.git*')
 install_from tarball
 
 git -c advice.detachedHead=false clone --quiet "file://$root" "$scratch/clone"

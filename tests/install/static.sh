@@ -22,11 +22,21 @@ if [[ $arch != "$(uname -m)" ]]; then
         xargs cp --parents --dereference -t "$bare"
 fi
 
+# For each symbol that the tap needs, the glibc release that brought it, or the version it asks for.
+glibc_versions_needed() {
+    local tap=$bare/libscopetop-tap.so nm=$arch-linux-gnu-nm provided symbol
+    provided=$("$nm" --dynamic --defined-only "$("$arch-linux-gnu-gcc" -print-file-name=libc.so.6)")
+    for symbol in $("$nm" --dynamic --undefined-only "$tap" | awk '$1 == "U" { print $2 }'); do
+        grep -E " ${symbol/@/@+}(@|$)" <<<"$provided" | grep -o 'GLIBC_.*' | sort -V | sed -n 1p ||
+            die "the tap needs $symbol, which is not in glibc"
+    done
+}
+
 check_linking() {
     local newest
     [[ $(readelf --dynamic "$bare/scopetop") != *NEEDED* ]] || die "scopetop needs a shared library"
-    newest=$(readelf --version-info "$bare/libscopetop-tap.so" | grep -o 'GLIBC_[0-9A-Z_.]*' |
-        sort -V | tail -n 1)
+    newest=$(glibc_versions_needed | sort -V | tail -n 1)
+    [[ $newest == GLIBC_2.* ]] || die "found no symbol in the tap"
     sort -CV <<<"$newest"$'\n'GLIBC_2.28 || die "the tap needs $newest"
     passed "$arch: scopetop is static, and the tap needs $newest"
 }
@@ -60,6 +70,9 @@ check_same_output() {
     for path in "${inputs[@]}"; do
         expect_same report --json "$path"
         expect_same report "$path"
+        # A capture that this architecture wrote reads the same on both.
+        quietly "${emulator[@]}" "$bare/scopetop" record --force -o "$scratch/capture" "$path"
+        expect_same export --to jsonl -o - "$scratch/capture"
     done
     for path in "${profiles[@]}"; do
         expect_same profile --json "$path"
