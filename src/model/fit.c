@@ -40,9 +40,9 @@ bool fit_is_beside(const struct source *log, const struct run *run)
 static bool shows_its_end(const struct run *run)
 {
     const struct counters *const counters = &run->observed.scope_stats;
-    return run->ended && run->tally.records > 0 && !counters->partial &&
+    return run->ended && run->records > 0 && !counters->partial &&
            run->end.ending != ENDING_NOT_SEEN && run->sight == SIGHT_FULL &&
-           counters->total == run->tally.records;
+           counters->total == run->records;
 }
 
 static bool fits_time(const struct incident *incident, const struct run *run)
@@ -57,7 +57,8 @@ static bool fits_time(const struct incident *incident, const struct run *run)
     return !incident_is_failure(incident) || run->timeline.progressed - incident->time < LOG_LEAD;
 }
 
-static bool fits_result(const struct incident *incident, const struct run *run)
+static bool fits_result(const struct incident *incident, const struct run *run,
+                        const struct tally *tally)
 {
     const int64_t code = incident->agreed[FIELD_CODE];
     const int64_t scheduler_code = incident->agreed[FIELD_SCHEDULER_CODE];
@@ -70,13 +71,13 @@ static bool fits_result(const struct incident *incident, const struct run *run)
         return result == code || result == scheduler_code;
     /* A failed run may leave the file of the run before it in place. */
     const bool stops_orchestration = code > 0 || incident_find(incident, FACT_OUT_OF_MEMORY);
-    return !(stops_orchestration && run->tally.root_closed);
+    return !(stops_orchestration && tally->root_closed);
 }
 
-static bool fits_counters(const struct fact *fact, const struct run *run, int ring)
+static bool fits_counters(const struct fact *fact, const struct run *run, const struct tally *tally,
+                          int ring)
 {
-    const struct span tasks =
-        tally_pool(&run->tally, (struct pool){RESOURCE_TASK_WINDOW, ring})->span;
+    const struct span tasks = tally_pool(tally, (struct pool){RESOURCE_TASK_WINDOW, ring})->span;
     const int64_t window = capacity_of(&run->capacities, (struct pool){RESOURCE_TASK_WINDOW, ring});
     const int64_t head = fact->fields[FIELD_HEAD];
     const int64_t tail = fact->fields[FIELD_TAIL];
@@ -87,15 +88,15 @@ static bool fits_counters(const struct fact *fact, const struct run *run, int ri
              (uint64_t)head - tasks.head > (uint64_t)window);
 }
 
-static bool fits_task(const struct fact *fact, const struct run *run, int ring)
+static bool fits_task(const struct fact *fact, const struct run *run, const struct tally *tally,
+                      int ring)
 {
-    const struct span tasks =
-        tally_pool(&run->tally, (struct pool){RESOURCE_TASK_WINDOW, ring})->span;
+    const struct span tasks = tally_pool(tally, (struct pool){RESOURCE_TASK_WINDOW, ring})->span;
     const int64_t task = fact->fields[FIELD_TASK];
     if (!figure_known(task) || !figure_known(fact->fields[FIELD_RING]))
         return true;
-    return (uint64_t)task >= tasks.tail && (!shows_its_end(run) || (uint64_t)task < tasks.head ||
-                                            tally_innermost(&run->tally, ring));
+    return (uint64_t)task >= tasks.tail &&
+           (!shows_its_end(run) || (uint64_t)task < tasks.head || tally_innermost(tally, ring));
 }
 
 static bool fits_size(const struct fact *fact, const struct run *run, struct pool pool)
@@ -104,9 +105,9 @@ static bool fits_size(const struct fact *fact, const struct run *run, struct poo
 }
 
 static bool fits_fact(const struct fact *fact, const struct incident *incident,
-                      const struct run *run)
+                      const struct run *run, const struct tally *tally)
 {
-    const struct scope *const innermost = tally_innermost(&run->tally, NO_RING);
+    const struct scope *const innermost = tally_innermost(tally, NO_RING);
     const int64_t failing_ring = innermost && shows_its_end(run) ? innermost->ring : UNKNOWN;
     const int64_t named_ring = figure_or(fact->fields[FIELD_RING], failing_ring);
     const bool has_ring = figure_known(named_ring) && named_ring < RING_LIMIT;
@@ -119,21 +120,21 @@ static bool fits_fact(const struct fact *fact, const struct incident *incident,
         return !differ(named_ring, failing_ring);
     case FACT_WINDOW_STATE:
         return !has_ring || (fits_size(fact, run, (struct pool){RESOURCE_TASK_WINDOW, ring}) &&
-                             fits_counters(fact, run, ring));
+                             fits_counters(fact, run, tally, ring));
     case FACT_HEAP_STATE:
         return !has_ring || fits_size(fact, run, (struct pool){RESOURCE_HEAP, ring});
     case FACT_POOL_STATE:
         if (incident->agreed[FIELD_CODE] == CODE_TENSORMAP)
             return fits_size(fact, run, TENSORMAP_POOL);
         return !has_ring || (fits_size(fact, run, (struct pool){RESOURCE_DEP_POOL, ring}) &&
-                             fits_counters(fact, run, ring));
+                             fits_counters(fact, run, tally, ring));
     case FACT_SCHEDULER_STALL:
         if (fact->fields[FIELD_ORCHESTRATED] == 1 && innermost && shows_its_end(run))
             return false;
-        return !has_ring || fits_task(fact, run, ring);
+        return !has_ring || fits_task(fact, run, tally, ring);
     case FACT_PRODUCER_TIMEOUT:
     case FACT_CONSUMER_TIMEOUT:
-        return !has_ring || fits_task(fact, run, ring);
+        return !has_ring || fits_task(fact, run, tally, ring);
     case FACT_RECONCILE:
         return fact->fields[FIELD_COLLECTOR] != COLLECTOR_SCOPE_STATS || !run->ended ||
                !differ(fact->fields[FIELD_TOTAL], run->observed.scope_stats.total);
@@ -154,10 +155,16 @@ int fit_score(const struct incident *incident, const struct source *log, const s
 {
     const int64_t *const agreed = incident->agreed;
     if (!fit_speaker(incident, run) || differ(agreed[FIELD_EPOCH], run->info.epoch) ||
-        !fits_time(incident, run) || !fits_result(incident, run))
+        !fits_time(incident, run))
+        return 0;
+    static const struct tally NOTHING; /* mere counts are checked without the records */
+    struct tally room;
+    const struct tally *const tally =
+        incident_is_harmless(incident) ? &NOTHING : run_tally(run, &room);
+    if (!fits_result(incident, run, tally))
         return 0;
     ARRAY_EACH (fact, &incident->facts)
-        if (!fits_fact(fact, incident, run))
+        if (!fits_fact(fact, incident, run, tally))
             return 0;
 
     const struct source_info *const info = &run->source->info;
@@ -165,7 +172,7 @@ int fit_score(const struct incident *incident, const struct source *log, const s
                        match(agreed[FIELD_PID], info->pid) ||
                        match(agreed[FIELD_DEVICE], info->device);
     const bool failed = incident_is_failure(incident) && run->ended &&
-                        (run->end.code > 0 || run->tally.open_count > 0) &&
+                        (run->end.code > 0 || tally->open_count > 0) &&
                         agreed[FIELD_SCHEDULER_CODE] <= 0;
     return 1 + fatal_flag_suits(incident, run) + 2 * (failed || run->end.code > 0) +
            4 * match(agreed[FIELD_EPOCH], run->info.epoch) + 8 * named +

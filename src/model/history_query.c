@@ -12,12 +12,6 @@ struct cursor {
     struct sample sample;
 };
 
-static struct unpacker unpacker_of(const struct buffer *packed)
-{
-    const uint8_t *const bytes = (const uint8_t *)packed->bytes;
-    return (struct unpacker){bytes, bytes + packed->length};
-}
-
 static void cursor_step(struct cursor *cursor)
 {
     struct record record;
@@ -105,7 +99,7 @@ static void measure(struct cursor *cursor, int64_t first, int64_t end, const str
 
 static int64_t records_kept(const struct run *run)
 {
-    return run->history ? run->tally.records : 0;
+    return run->history ? run->records : 0;
 }
 
 void history_columns(const struct run *run, struct window window, const struct series *series,
@@ -166,17 +160,18 @@ int64_t history_first_record(const struct run *run)
 {
     const struct history *const history = run->history;
     if (!history || history->first_with_records == history->groups.count)
-        return run->tally.records;
+        return run->records;
     return history->groups.items[history->first_with_records].summary.first;
 }
 
 bool history_tally(const struct run *run, int64_t count, struct tally *tally)
 {
-    if (count == run->tally.records) {
-        *tally = run->tally;
+    if (count == run->records) {
+        if (run_tally(run, tally) != tally)
+            *tally = *run->tally;
         return true;
     }
-    if (count < history_first_record(run) || count > run->tally.records)
+    if (count < history_first_record(run) || count > run->records)
         return false;
     struct cursor cursor = {.run = run};
     const struct group *const group = find_group(run->history, count);

@@ -42,6 +42,15 @@ void owners_prune(struct owners *owners, uint64_t tail)
     }
 }
 
+void owners_trim(struct owners *owners)
+{
+    ARRAY_REMOVE(&owners->ranges, 0, owners->first_live);
+    owners->first_live = 0;
+    owners->ranges.room = owners->ranges.count;
+    owners->ranges.items =
+        memory_resize(owners->ranges.items, owners->ranges.room, sizeof(struct task_range));
+}
+
 const struct task_range *owners_find(const struct owners *owners, uint64_t task)
 {
     ARRAY_EACH (range, &owners->ranges)

@@ -28,6 +28,7 @@ struct owners {
 
 void owners_add(struct owners *owners, const struct task_range *range);
 void owners_prune(struct owners *owners, uint64_t tail);
+void owners_trim(struct owners *owners); /* gives back spare memory */
 const struct task_range *owners_find(const struct owners *owners, uint64_t task);
 void owners_free(struct owners *owners);
 

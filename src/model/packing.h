@@ -10,6 +10,12 @@ struct unpacker {
     const uint8_t *end;
 };
 
+static inline struct unpacker unpacker_of(const struct buffer *packed)
+{
+    const uint8_t *const bytes = (const uint8_t *)packed->bytes;
+    return (struct unpacker){bytes, bytes + packed->length};
+}
+
 /* A record is kept as what differs from the tally just before it. */
 void pack_record(struct buffer *out, const struct tally *before, const struct record *record);
 void unpack_record(struct unpacker *in, const struct tally *before, struct record *record);

@@ -192,8 +192,13 @@ static struct run *own_run(struct session *session, struct source *log, uint64_t
         const struct run_info info = {log->info.name, UNKNOWN, UNKNOWN};
         const struct feed_event began = {EVENT_RUN_BEGAN, .run = key, .time = time,
                                          .run_info = &info};
+        const struct feed_event ended = {EVENT_RUN_ENDED, .time = time,
+                                         .run_end = &(struct run_end){ENDING_SEEN, UNKNOWN}};
         run = session_add_run(session, log, &began);
-        run->log_only = run->ended = true;
+        run->log_only = true;
+        session->bytes -= run_bytes(run);
+        run_take(run, &ended, &(struct error){""});
+        session->bytes += run_bytes(run);
     }
     return run;
 }

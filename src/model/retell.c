@@ -166,7 +166,7 @@ static void tell_run(struct teller *teller, const struct run *run)
         tell_observation(&story, observed);
     if (!run->timeline.observations.count)
         tell_observation(&story, &run->observed);
-    tell_records(&story, run->tally.records);
+    tell_records(&story, run->records);
     if (run->ended)
         tell_of_run(&story, (struct feed_event){EVENT_RUN_ENDED, .time = run->last_seen,
                                                 .run_end = &run->end});

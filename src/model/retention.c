@@ -109,10 +109,13 @@ static bool give_up(struct session *session, const struct sacrifice *sacrifice)
 /* Without this, runs folded down to their totals would in time leave no room for any detail. */
 static bool too_many_runs(const struct session *session)
 {
+    enum {
+        FOLDED_RUN_BYTES = 8 << 10
+    };
     size_t runs = 0;
     ARRAY_EACH (source, &session->sources)
         runs += (*source)->runs.count;
-    return runs * sizeof(struct run) > (size_t)session->settings.history_bytes / 2;
+    return runs * FOLDED_RUN_BYTES > (size_t)session->settings.history_bytes / 2;
 }
 
 static bool give_up_something(struct session *session)

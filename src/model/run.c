@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/packing.h"
 #include "model/session.h"
 
 enum {
@@ -29,7 +30,8 @@ struct run *run_new(const struct source *source, const struct settings *settings
     run->sight = source->info.sight;
     run->end.code = UNKNOWN;
     run->observed = observation_new();
-    tally_init(&run->tally);
+    run->tally = memory_new(1, sizeof *run->tally);
+    tally_init(run->tally);
     if (settings->retention == RETAIN_HISTORY)
         run->history = history_new();
     return run;
@@ -40,6 +42,8 @@ void run_free(struct run *run)
     for (int ring = 0; ring < RING_LIMIT; ring++)
         owners_free(&run->owners[ring]);
     free((void *)run->info.path);
+    free(run->tally);
+    buffer_free(&run->packed_tally);
     sites_free(&run->sites);
     site_tree_free(&run->site_tree);
     timeline_free(&run->timeline);
@@ -56,9 +60,20 @@ size_t run_bytes(const struct run *run)
     };
     size_t bytes = sizeof *run + ARRAY_BYTES(&run->raises) + timeline_bytes(&run->timeline) +
                    ARRAY_BYTES(&run->site_tree.nodes) + run->sites.names.count * BYTES_PER_SITE;
-    for (int ring = 0; ring < run->tally.ring_count; ring++)
+    for (int ring = 0; ring < run->ring_count; ring++)
         bytes += ARRAY_BYTES(&run->owners[ring].ranges);
+    bytes += run->tally ? sizeof *run->tally : run->packed_tally.room;
     return bytes + (run->history ? history_bytes(run->history) : 0);
+}
+
+const struct tally *run_tally(const struct run *run, struct tally *room)
+{
+    if (run->tally)
+        return run->tally;
+    struct unpacker packed = unpacker_of(&run->packed_tally);
+    tally_init(room);
+    unpack_tally(&packed, room);
+    return room;
 }
 
 const char *run_site(const struct run *run, uint16_t site)
@@ -75,7 +90,7 @@ const char *run_site_label(const struct run *run, uint16_t site)
 static void note_progress(struct run *run)
 {
     if (figure_known(run->last_seen))
-        timeline_add_progress(&run->timeline, (struct arrival){run->last_seen, run->tally.records},
+        timeline_add_progress(&run->timeline, (struct arrival){run->last_seen, run->records},
                               run->settings->stall_after);
 }
 
@@ -91,8 +106,9 @@ static void note_raises(struct run *run, unsigned resources)
     for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++) {
         if (!(resources & 1U << resource))
             continue;
-        const struct pool pool = pool_at(pool_index((struct pool){resource, run->tally.last.ring}));
-        const struct pool_tally *const state = tally_pool(&run->tally, pool);
+        const struct pool pool =
+            pool_at(pool_index((struct pool){resource, run->tally->last.ring}));
+        const struct pool_tally *const state = tally_pool(run->tally, pool);
         if (run->raises.count == RAISE_LIMIT)
             ARRAY_REMOVE(&run->raises, RAISE_LIMIT / 4, RAISE_LIMIT / 4);
         ARRAY_PUSH(&run->raises, (struct alert_raise){pool, state->alert, state->alert_raised});
@@ -103,18 +119,20 @@ static void add_record(struct run *run, const struct record *record)
 {
     struct owners *const owners = &run->owners[record->ring];
     struct task_range range;
-    if (task_range_of(&run->tally, record, &range)) {
+    if (task_range_of(run->tally, record, &range)) {
         owners_prune(owners, record->spans[RESOURCE_TASK_WINDOW].tail);
         owners_add(owners, &range);
     }
 
     struct sample sample;
     if (run->history)
-        history_add_record(run->history, &run->tally, record);
-    tally_add(&run->tally, record, &run->capacities, run->settings, &sample);
-    site_tree_add(&run->site_tree, &run->tally, &sample);
+        history_add_record(run->history, run->tally, record);
+    tally_add(run->tally, record, &run->capacities, run->settings, &sample);
+    run->records++;
+    run->ring_count = run->tally->ring_count;
+    site_tree_add(&run->site_tree, run->tally, &sample);
     if (run->history) {
-        history_add_sample(run->history, &run->tally, &sample);
+        history_add_sample(run->history, run->tally, &sample);
         if (sample.raised)
             note_raises(run, sample.raised);
     }
@@ -156,7 +174,7 @@ static bool take_records(struct run *run, const struct batch *batch, struct erro
     run->skipped = figure_sum(run->skipped, -repeated);
     run->sent = figure_sum(batch->first, (int64_t)batch->count);
     if (run->history && figure_known(run->last_seen))
-        timeline_add_arrival(&run->timeline, (struct arrival){run->last_seen, run->tally.records});
+        timeline_add_arrival(&run->timeline, (struct arrival){run->last_seen, run->records});
     return true;
 }
 
@@ -188,7 +206,7 @@ static void take_reading(struct run *run, const struct reading *reading)
     if (reading_has_moved(&observed->reading, reading))
         note_progress(run);
     observed->reading = *reading;
-    observed->reading_records = run->tally.records;
+    observed->reading_records = run->records;
     for (int i = 0; i < pool_count(RUNTIME_RINGS); i++)
         observed->reading_peaks[i] =
             figure_max(observed->reading_peaks[i], reading_level(reading, pool_at(i)));
@@ -203,6 +221,23 @@ static void take_end(struct run *run, const struct run_end *end)
     run->end = *end;
     if (run->history)
         history_seal(run->history);
+    for (int ring = 0; ring < run->ring_count; ring++)
+        owners_trim(&run->owners[ring]);
+
+    struct tally empty;
+    tally_init(&empty);
+    pack_tally(&run->packed_tally, &empty, run->tally);
+    free(run->tally);
+    run->tally = NULL;
+}
+
+static void resume(struct run *run)
+{
+    struct tally *const tally = memory_new(1, sizeof *tally);
+    run_tally(run, tally);
+    run->tally = tally;
+    run->ended = false;
+    buffer_free(&run->packed_tally);
 }
 
 bool run_take(struct run *run, const struct feed_event *event, struct error *error)
@@ -210,7 +245,8 @@ bool run_take(struct run *run, const struct feed_event *event, struct error *err
     /* A run whose end was not seen goes on if its link comes back or its next file is read. */
     if (run->ended && (run->end.ending != ENDING_NOT_SEEN || event->kind == EVENT_TICK))
         return true;
-    run->ended = false;
+    if (run->ended)
+        resume(run);
     run->sight = run->source->info.sight;
     run->last_seen = figure_max(run->last_seen, event->time);
 

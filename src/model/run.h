@@ -1,6 +1,7 @@
 /* One run of the runtime on one device: everything that was learnt about it. */
 #pragma once
 
+#include "base/buffer.h"
 #include "model/event.h"
 #include "model/history.h"
 #include "model/owners.h"
@@ -33,7 +34,10 @@ struct run {
 
     struct capacities capacities;
     struct sites sites;
-    struct tally tally;
+    int64_t records;
+    int ring_count;             /* the highest ring with a record, plus one */
+    struct tally *tally;        /* while it goes on; read it through run_tally() */
+    struct buffer packed_tally; /* once it has ended: a tenth the size, for sessions of many runs */
     struct observation observed; /* the latest */
     int64_t sent;                /* the `first` that the next batch should have */
     int64_t skipped;             /* records that the feed sent and that never got here */
@@ -52,6 +56,9 @@ struct run *run_new(const struct source *source, const struct settings *settings
 bool run_take(struct run *run, const struct feed_event *event, struct error *error);
 void run_free(struct run *run);
 size_t run_bytes(const struct run *run);
+
+/* The tally after its latest record. It may be unpacked into `room`, and lie there. */
+const struct tally *run_tally(const struct run *run, struct tally *room);
 
 const char *run_site(const struct run *run, uint16_t site);
 

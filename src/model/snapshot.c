@@ -21,7 +21,7 @@ static void judge_gaps(struct snapshot *snapshot)
 void snapshot_latest(struct snapshot *snapshot, const struct run *run)
 {
     snapshot->run = run;
-    snapshot->tally = run->tally;
+    history_tally(run, run->records, &snapshot->tally);
     snapshot->observed = run->observed;
     snapshot->time = run->last_seen;
     snapshot->still_for = timeline_still_for(&run->timeline, run->last_seen);
@@ -49,7 +49,7 @@ static void look_back(struct snapshot *snapshot, const struct run *run, int64_t 
 void snapshot_at_record(struct snapshot *snapshot, const struct run *run, int64_t count)
 {
     count = figure_max(count, history_first_record(run));
-    if (count >= run->tally.records)
+    if (count >= run->records)
         snapshot_latest(snapshot, run);
     else
         look_back(snapshot, run, count,
@@ -141,7 +141,7 @@ struct gauge snapshot_gauge(const struct snapshot *snapshot, struct pool pool)
 
 int snapshot_ring_count(const struct snapshot *snapshot)
 {
-    int count = snapshot->run->tally.ring_count;
+    int count = snapshot->run->ring_count;
     if (figure_known(snapshot->run->observed.reading_records) && count < RUNTIME_RINGS)
         count = RUNTIME_RINGS;
     for (int index = pool_count(count); index < POOL_LIMIT; index++)

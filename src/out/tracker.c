@@ -29,14 +29,14 @@ static void pass_on(struct tracker *tracker, struct tracked_run *tracked, const 
     struct batch batch;
     if (event->kind == EVENT_RECORDS) {
         batch = *event->batch;
-        const size_t repeated = batch.count - (size_t)(run->tally.records - tracked->records);
+        const size_t repeated = batch.count - (size_t)(run->records - tracked->records);
         if (repeated == batch.count)
             return;
         batch.first += (int64_t)repeated;
         batch.records += repeated;
         batch.count -= repeated;
         news.batch = &batch;
-        tracked->records = run->tally.records;
+        tracked->records = run->records;
     }
     tracker->ops->take(tracker->context, tracked->state, run, &news);
 }

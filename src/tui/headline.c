@@ -68,7 +68,7 @@ static void describe_position(struct buffer *text, const struct desk *desk,
     else
         buffer_add_text(text, "  none");
     if (width >= 60)
-        buffer_format(text, " of %s", format_exact(scene->run->tally.records).text);
+        buffer_format(text, " of %s", format_exact(scene->run->records).text);
 }
 
 static void draw_position(const struct desk *desk, const struct scene *scene, struct canvas *row)
@@ -127,12 +127,12 @@ static void note_other_runs(struct document *notes, const struct desk *desk,
         document_add(notes, STYLE_BAD, "%s other run%s of this source went wrong: press f",
                      format_exact(others).text, text_plural(others));
     if (desk->player.state != PLAY_FOLLOWING ||
-        run_fullest(scene->run, &scene->run->tally).percent >= scene->run->settings->warn)
+        run_fullest_ever(scene->run).percent >= scene->run->settings->warn)
         return;
 
     const struct run *run = scene->run;
     for (int back = 0; back < RECENT_RUNS && (run = runs_beside(run, -1)); back++) {
-        const struct fullest fullest = run_fullest(run, &run->tally);
+        const struct fullest fullest = run_fullest_ever(run);
         if (fullest.percent >= run->settings->warn) {
             document_add(notes, STYLE_WARN, "%s reached %s in run %s",
                          pool_label(fullest.pool).text, format_percent(fullest.percent).text,
@@ -181,7 +181,7 @@ static int draw_summary(const struct desk *desk, const struct scene *scene, stru
 
 static void draw_fullest(const struct snapshot *snapshot, struct canvas canvas)
 {
-    const struct fullest fullest = run_fullest(snapshot->run, &snapshot->tally);
+    const struct fullest fullest = run_fullest_ever(snapshot->run);
     if (fullest.percent <= 0)
         return;
     const struct mark peak = tally_pool(&snapshot->tally, fullest.pool)->best[METRIC_LEVEL];

@@ -67,12 +67,12 @@ bool jump_to_typed(struct player *player, const struct snapshot *here, const cha
     double percent = 0;
 
     if (parse_count(amount, &number)) {
-        number = figure_min(number, run->tally.records);
+        number = figure_min(number, run->records);
         player_seek_record(player, sign ? here->tally.records - 1 + sign * number : number);
         return true;
     }
     if (!sign && text_ends_with(amount, "%") && parse_percent(amount, &percent) && percent <= 100) {
-        player_seek_record(player, (int64_t)((double)run->tally.records * percent / 100));
+        player_seek_record(player, (int64_t)((double)run->records * percent / 100));
         return true;
     }
     if (parse_duration(amount, &number))
@@ -124,7 +124,7 @@ static void consider(struct search *search, struct moment moment)
 bool jump_to_alert(struct player *player, const struct snapshot *here, int direction)
 {
     const struct run *const run = here->run;
-    const struct moment end = {run->tally.records, INT64_MAX};
+    const struct moment end = {run->records, INT64_MAX};
     const int64_t stall_after = run->settings->stall_after;
     struct search search = {
         .from = here->latest ? end : (struct moment){here->tally.records, player->time},
@@ -132,9 +132,9 @@ bool jump_to_alert(struct player *player, const struct snapshot *here, int direc
 
     ARRAY_EACH (raise, &run->raises) {
         if (raise->mark.record >= history_first_record(run) &&
-            raise->mark.record + 1 < run->tally.records)
+            raise->mark.record + 1 < run->records)
             consider(&search, (struct moment){raise->mark.record + 1, UNKNOWN});
-        else if (raise->mark.record + 1 == run->tally.records)
+        else if (raise->mark.record + 1 == run->records)
             consider(&search, end);
     }
     ARRAY_EACH (stall, &run->timeline.stalls) {

@@ -120,7 +120,7 @@ static void show_peak(struct desk *desk)
 static void navigate_run(struct desk *desk, const struct scene *scene, int action)
 {
     struct player *const player = &desk->player;
-    const int64_t page = figure_max(scene->run->tally.records / PAGES_IN_A_RUN, 1);
+    const int64_t page = figure_max(scene->run->records / PAGES_IN_A_RUN, 1);
     switch (action) {
     case ACTION_PAUSE:
         player_toggle(player);

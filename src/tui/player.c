@@ -87,7 +87,7 @@ static void start_run(struct player *player, const struct run *run)
 static const struct run *pass_end(struct player *player, const struct run *run)
 {
     const struct run *const next = runs_beside(run, 1);
-    player->records = (double)run->tally.records;
+    player->records = (double)run->records;
     if (!next) {
         player->time = run->last_seen;
         if (player->live)
@@ -121,7 +121,7 @@ static void play_timed(struct player *player, const struct run *run, double seco
 
 static void play_untimed(struct player *player, const struct run *run, double seconds)
 {
-    const double total = (double)run->tally.records;
+    const double total = (double)run->records;
     const bool was_at_end = player->records >= total;
     const double rate = fmax(total / UNTIMED_SECONDS, UNTIMED_LEAST_RATE);
     player->records = fmax(player->records, (double)history_first_record(run));
@@ -148,7 +148,7 @@ static bool is_at_end(const struct player *player, const struct run *run)
         return true;
     return figure_known(player->time) && run_is_timed(run)
                ? player->time >= run->last_seen
-               : player->records >= (double)run->tally.records;
+               : player->records >= (double)run->records;
 }
 
 bool player_is_moving(const struct player *player)
@@ -160,7 +160,7 @@ bool player_is_moving(const struct player *player)
 static void pause_here(struct player *player, const struct run *run)
 {
     if (player->state != PLAY_PLAYING) {
-        player->records = (double)run->tally.records;
+        player->records = (double)run->records;
         player->time = run->last_seen;
     }
     player->state = PLAY_PAUSED;
@@ -194,7 +194,7 @@ void player_seek_record(struct player *player, int64_t record)
     const struct run *const run = player_run(player);
     if (!run)
         return;
-    const int64_t count = figure_min(record, run->tally.records - 1) + 1;
+    const int64_t count = figure_min(record, run->records - 1) + 1;
     player->records = (double)figure_max(count, history_first_record(run));
     player->time = UNKNOWN;
     player->run = run->number;

@@ -92,3 +92,9 @@ struct fullest run_fullest(const struct run *run, const struct tally *tally)
     }
     return fullest;
 }
+
+struct fullest run_fullest_ever(const struct run *run)
+{
+    struct tally room;
+    return run_fullest(run, run_tally(run, &room));
+}

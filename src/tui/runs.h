@@ -37,3 +37,4 @@ struct fullest {
 };
 
 struct fullest run_fullest(const struct run *run, const struct tally *tally);
+struct fullest run_fullest_ever(const struct run *run);

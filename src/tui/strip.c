@@ -39,10 +39,10 @@ static int64_t width_for(int64_t records, int columns)
 static int64_t records_expected(const struct run *run)
 {
     if (run->ended)
-        return figure_max(run->tally.records, 1);
+        return figure_max(run->records, 1);
     const struct run *const previous = runs_beside(run, -1);
-    int64_t records = previous && previous->tally.records > 0 ? previous->tally.records : 128;
-    while (records < run->tally.records)
+    int64_t records = previous && previous->records > 0 ? previous->records : 128;
+    while (records < run->records)
         records *= 2;
     return records;
 }

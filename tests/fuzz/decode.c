@@ -36,8 +36,8 @@ void fuzz_query(struct session *session)
     session_settle(session);
     ARRAY_EACH (source, &session->sources) {
         ARRAY_EACH (run, &(*source)->runs) {
-            check_moment(*run, (*run)->tally.records / 2);
-            check_moment(*run, (*run)->tally.records);
+            check_moment(*run, (*run)->records / 2);
+            check_moment(*run, (*run)->records);
         }
     }
     char *text = NULL;

@@ -231,7 +231,7 @@ static void check_that_good_runs_go_first(struct settings settings)
 TEST(good_runs_go_before_a_failed_one)
 {
     struct settings settings = SETTINGS_DEFAULT;
-    settings.history_bytes = 1 << 20;
+    settings.history_bytes = 256 << 10;
     check_that_good_runs_go_first(settings);
     settings.retention = RETAIN_RECENT;
     check_that_good_runs_go_first(settings);

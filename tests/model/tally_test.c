@@ -184,7 +184,7 @@ TEST(a_link_that_starts_over_repeats_no_record)
     play_scope(play, "a.cpp:1", 1);
     play_end(play);
     play_stop(play, ENDING_SEEN, 0);
-    assert_int_equal(play_latest(play)->tally.records, 4);
+    assert_int_equal(play_latest(play)->records, 4);
     assert_int_equal(play_judge(play, play_latest(play))->kind, VERDICT_FINISHED);
     play_free(play);
 }

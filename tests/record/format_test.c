@@ -101,7 +101,7 @@ TEST(a_flipped_byte_costs_its_own_frame_only)
         capture.bytes[at] = (char)(sound ^ (1 << at % 7));
         const struct session *const session = replay_bytes(capture.bytes, capture.length);
         const struct run *const run = tape_run(session, 0);
-        assert_int_equal(run->tally.records, (FRAMES - 1) * RECORDS_PER_FRAME);
+        assert_int_equal(run->records, (FRAMES - 1) * RECORDS_PER_FRAME);
         assert_int_equal(run->skipped, at < ends[FRAMES - 2] ? RECORDS_PER_FRAME : 0);
         assert_int_equal(capacity_of(&run->capacities, (struct pool){RESOURCE_TASK_WINDOW, 3}),
                          128);
@@ -189,10 +189,12 @@ TEST(a_newer_minor_version_is_read_without_what_it_adds)
     const struct session *const session = replay_bytes(capture.bytes, capture.length);
     const struct run *const run = tape_run(session, 0);
     assert_string_equal(run->source->label, "a.jsonl");
-    assert_true(run->ended && run->tally.root_closed);
-    assert_int_equal(run->tally.last.spans[RESOURCE_TASK_WINDOW].head, 3);
-    assert_int_equal(run->tally.last.spans[RESOURCE_HEAP].head, 1024);
-    assert_int_equal(run->tally.last.spans[RESOURCE_DEP_POOL].tail, 1);
+    struct tally room;
+    const struct tally *const tally = run_tally(run, &room);
+    assert_true(run->ended && tally->root_closed);
+    assert_int_equal(tally->last.spans[RESOURCE_TASK_WINDOW].head, 3);
+    assert_int_equal(tally->last.spans[RESOURCE_HEAP].head, 1024);
+    assert_int_equal(tally->last.spans[RESOURCE_DEP_POOL].tail, 1);
     assert_int_equal(session->warning_count, 0);
     buffer_free(&capture);
 }

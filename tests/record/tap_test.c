@@ -25,7 +25,8 @@ TEST(the_tap_delivers_hidden_records_after_fork)
 {
     const struct run *const run = record_hidden_stall("--tap", 700);
     assert_int_equal(run->source->info.sight, SIGHT_FULL);
-    assert_int_equal(run->tally.open_count, 4);
+    struct tally room;
+    assert_int_equal(run_tally(run, &room)->open_count, 4);
 }
 
 TEST(without_it_they_are_said_to_be_out_of_sight)

@@ -211,7 +211,7 @@ int64_t tape_count_records(const struct session *session)
     int64_t count = 0;
     ARRAY_EACH (source, &session->sources)
         ARRAY_EACH (run, &(*source)->runs)
-            count += (*run)->tally.records;
+            count += (*run)->records;
     return count;
 }
 

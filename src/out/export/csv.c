@@ -70,7 +70,7 @@ static void csv_take(void *self, void *state, const struct run *run, const struc
     buffer_format(&csv->first_cells, ",%s,", field_format_time(event->time).text);
 
     const struct batch *const batch = event->batch;
-    const uint64_t first = (uint64_t)run->tally.records - batch->count;
+    const uint64_t first = (uint64_t)run->records - batch->count;
     for (size_t i = 0; i < batch->count; i++) {
         field_add_number(&csv->rows, buffer_text(&csv->first_cells), first + i);
         buffer_add_text(&csv->rows, ",");

@@ -130,8 +130,9 @@ static void add_record(struct buffer *line, const struct record *record, const c
 /* A buffer's number follows from the record's, as long as none has gone missing. */
 static void add_origin(struct buffer *line, const struct run *run, int64_t record)
 {
+    struct tally room;
     field_add_figure(line, ", \"run_epoch\": ", run->info.epoch, "null");
-    if (run->tally.gaps == 0)
+    if (run_tally(run, &room)->gaps == 0)
         field_add_figure(line, ", \"buf_seq\": ", record / BUFFER_RECORDS, "null");
 }
 
@@ -141,10 +142,11 @@ static void jsonl_take(void *self, void *own, const struct run *run, const struc
     struct jsonl_run *const state = own;
     state->capacities = run->capacities;
     state->counters = run->observed.scope_stats;
-    state->records = run->tally.records;
+    state->records = run->records;
     state->has_holes = state->counters.damaged > 0 || run->skipped > 0;
+    struct tally room;
     state->cut_short =
-        !run->tally.root_closed && (!run->ended || run->end.ending == ENDING_NOT_SEEN);
+        !run_tally(run, &room)->root_closed && (!run->ended || run->end.ending == ENDING_NOT_SEEN);
     if (event->kind != EVENT_RECORDS)
         return;
 

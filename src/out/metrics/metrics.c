@@ -76,10 +76,12 @@ static void note_batch(const struct metrics *metrics, struct metered_run *state,
             *level = figure_max(*level, record_level(record, &run->capacities, resource));
         }
     }
+    struct tally room;
+    const struct tally *const tally = run_tally(run, &room);
     for (int i = 0; i < POOL_LIMIT; i++) {
         if (figure_known(highest[i])) {
             note_peak(metrics, state->device, i, peak_of(run, i, highest[i]));
-            note_level(metrics, state, i, peak_of(run, i, run->tally.pools[i].level));
+            note_level(metrics, state, i, peak_of(run, i, tally->pools[i].level));
         }
     }
 }

@@ -16,7 +16,7 @@ static void put_side(json_object *out, const struct comparison *comparison, int 
     char *const name = lineup_run_name(run);
     json_put_text(object, "source", name);
     free(name);
-    json_put_figure(object, "records", run->tally.records);
+    json_put_figure(object, "records", run->records);
     json_put_verdict(object, &comparison->verdicts[side], run);
 }
 

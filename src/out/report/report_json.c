@@ -158,8 +158,8 @@ static json_object *run_json(const struct run *run, double fail_over)
     json_put_figure(out, "rank", lineup_run_rank(run));
     json_put_figure(out, "run", run->number);
     json_put_figure(out, "epoch", run->info.epoch);
-    json_put_figure(out, "records", run->tally.records);
-    json_put_figure(out, "scopes", run->tally.scopes);
+    json_put_figure(out, "records", run->records);
+    json_put_figure(out, "scopes", snapshot.tally.scopes);
     put_open_scopes(out, &snapshot);
     put_ledgers(out, &snapshot);
     put_peaks(out, &snapshot);

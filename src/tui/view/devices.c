@@ -133,7 +133,7 @@ static void draw_source_sparkline(const struct devices *devices, const struct co
     for (int x = 0; x < canvas.width; x++) {
         const struct run *const run =
             source->runs.items[source->runs.count - (size_t)(canvas.width - x)];
-        draw_percent_column(canvas, x, run, run_fullest(run, &run->tally));
+        draw_percent_column(canvas, x, run, run_fullest_ever(run));
     }
 }
 

@@ -17,7 +17,7 @@ int view_chosen_pool(const struct desk *desk, const struct scene *scene, const s
                      int count)
 {
     const struct pool wishes[] = {desk->pool, scene_verdict(scene)->pool,
-                                  run_fullest(scene->run, &scene->run->tally).pool};
+                                  run_fullest_ever(scene->run).pool};
     for (size_t wish = 0; wish < COUNT_OF(wishes); wish++) {
         for (int i = 0; i < count; i++) {
             if (pool_equal(pools[i], wishes[wish]))
