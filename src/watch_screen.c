@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "feed/capture/save.h"
 #include "screen_loop.h"
 #include "tui/dashboard.h"
 
@@ -22,7 +23,8 @@ static struct activity describe_feeds(void *context)
     const struct pump *const pump = ((const struct watch *)context)->app->pump;
     const struct feed_progress progress = pump_progress(pump);
     const struct error *const failure = pump_failure(pump);
-    return (struct activity){progress.activity, progress.percent, failure ? failure->text : NULL};
+    return (struct activity){progress.activity, progress.percent, failure ? failure->text : NULL,
+                             pump_is_done(pump)};
 }
 
 /* Input that gave nothing is an error to print, not a screen to look at. */
@@ -90,6 +92,7 @@ bool watch_screen_run(struct app *app, struct error *error)
     watch.dashboard = dashboard_new(&(struct dashboard_setup){.session = app->session,
                                                               .live = watch.live,
                                                               .source_dir = options->source_dir,
+                                                              .save = capture_save_session,
                                                               .describe = describe_feeds,
                                                               .context = &watch});
 

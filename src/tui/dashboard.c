@@ -188,7 +188,7 @@ static void act(struct dashboard *dashboard, const struct scene *scene, int acti
             run_is_timed(scene->run) ? "Go to (120, 50%, 2.5s, 14:03:27, run 3):"
                                      : "Go to (120, +10, 50%, run 3):",
             "");
-    else if (action == ACTION_SAVE && dashboard->setup.save)
+    else if (action == ACTION_SAVE)
         ask_where_to_save(dashboard);
     else
         navigate(desk, scene, action);

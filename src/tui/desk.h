@@ -54,6 +54,7 @@ struct activity {
     const char *doing;   /* or NULL */
     double percent;      /* negative if unknown */
     const char *failure; /* or NULL */
+    bool done;           /* nothing more will come */
 };
 
 struct desk {

@@ -29,6 +29,8 @@ static struct state_word state_of(const struct desk *desk, const struct scene *s
         return (struct state_word){"PLAYING", STYLE_KEY};
     if (scene->source->info.sight == SIGHT_NONE && !scene->source->gone)
         return (struct state_word){"CUT OFF", STYLE_BAD};
+    if (!scene->run->ended && desk->activity.done)
+        return (struct state_word){"STOPPED", STYLE_STRONG};
     if (!scene->run->ended || player_is_trailing(player))
         return (struct state_word){player->live ? "LIVE" : "READING", STYLE_GOOD};
     if (player->live && scene->source->gone && scene->source->info.kind == SOURCE_PROCESS)
@@ -171,9 +173,16 @@ static struct document gather_notes(const struct desk *desk, const struct scene 
 static int draw_summary(const struct desk *desk, const struct scene *scene, struct canvas canvas)
 {
     const struct verdict *const verdict = scene_verdict(scene);
-    if (!desk->player.live && !scene->run->ended && !run_is_timed(scene->run)) {
+    if (!desk->player.live && !desk->activity.done && !scene->run->ended &&
+        !run_is_timed(scene->run)) {
         const int x = chrome_badge(canvas, 0, STYLE_BADGE, "LOADING");
         canvas_text(canvas, x + 1, 0, STYLE_PLAIN, "the verdict comes with the end of the run");
+        return 1;
+    }
+    if (player_is_trailing(&desk->player)) {
+        const int x =
+            chrome_badge(canvas, 0, STYLE_BADGE_GOOD, verdict_kind_banner(VERDICT_RUNNING));
+        canvas_text(canvas, x + 1, 0, STYLE_PLAIN, "runs are brief, so this is the last whole one");
         return 1;
     }
     return int_min(look_draw_verdict(canvas, verdict, scene->foretold), canvas.height);
@@ -241,10 +250,13 @@ void headline_draw_wait(const struct desk *desk, const struct scene *scene, stru
         buffer_add_text(&text, "It ended before any run was seen.");
     } else if (source && desk->player.live) {
         buffer_add_text(&text, "Attached. Waiting for a run to begin.");
+    } else if (desk->activity.done) {
+        state.text = "NO DATA";
+        buffer_add_text(&text, "There is no run in this input.");
     } else if (desk->activity.doing) {
         describe_activity(&text, &desk->activity);
     } else {
-        buffer_add_text(&text, desk->player.live ? "Waiting for data." : "No run has been read.");
+        buffer_add_text(&text, "Waiting for data.");
     }
 
     chrome_badge(canvas_take_top(&canvas, canvas.height > 3), 0, state.style, state.text);

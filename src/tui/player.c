@@ -173,8 +173,8 @@ void player_toggle(struct player *player)
         return;
     if (player->state == PLAY_PAUSED && player->live && !player->rewound) {
         follow(player, run);
-    } else if (player->state != PLAY_FOLLOWING && !player_is_moving(player) && run->ended &&
-               is_at_end(player, run)) {
+    } else if (player->state != PLAY_FOLLOWING && !player_is_moving(player) &&
+               (run->ended || !player->live) && is_at_end(player, run)) {
         player_rewind(player);
         player->state = PLAY_PLAYING;
     } else if (player->state == PLAY_PAUSED) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/hash.h"
 #include "tui/runs.h"
 #include "tui/widget/canvas.h"
@@ -9,7 +10,12 @@
 enum {
 
     EXACT_WIDTH_LIMIT = BUFFER_RECORDS / 4,
+    MOST_GROWTH = 14,
+    LEAST_ROOM = 256,
 };
+
+static const int64_t LEAST_STEP = 250 * MILLISECOND;
+static const int64_t HORIZON = 60 * SECOND;
 
 static int64_t divide_up(int64_t amount, int64_t parts)
 {
@@ -35,22 +41,36 @@ static int64_t width_for(int64_t records, int columns)
     return divide_up(least, grain) * grain;
 }
 
-/* A run in progress is given the room that the one before it took, then twice that, and so on. */
-static int64_t records_expected(const struct run *run)
+/* For another minute at the pace so far, or as much as the run before took. */
+static int64_t room_to_grow(const struct run *run)
 {
-    if (run->ended)
-        return figure_max(run->records, 1);
     const struct run *const previous = runs_beside(run, -1);
-    int64_t records = previous && previous->records > 0 ? previous->records : 128;
-    while (records < run->records)
-        records *= 2;
-    return records;
+    const int64_t records = figure_max(run->records, 1);
+    const int64_t age = run->last_seen - figure_or(run->info.started, run->first_seen);
+    if (previous && previous->records > records)
+        return previous->records;
+    const int64_t factor = 2 + HORIZON / figure_max(age, HORIZON / MOST_GROWTH);
+    return figure_max(records * factor, LEAST_ROOM);
+}
+
+static int64_t records_to_span(struct strip *strip, const struct run *run)
+{
+    const int64_t records = figure_max(run->records, 1);
+    const int64_t still_for = timeline_still_for(&run->timeline, run->last_seen);
+    if (run->ended || still_for >= run->settings->stall_after)
+        return records;
+    if (!strip->leaves_room || !run_is_timed(run))
+        return power_of_two_from(records);
+    if (strip->room_for != run->order || strip->room < records)
+        strip->room = room_to_grow(run);
+    strip->room_for = run->order;
+    return strip->room;
 }
 
 void strip_place(struct strip *strip, const struct run *run, int64_t cursor, int width)
 {
     struct window *const window = &strip->window;
-    const int64_t records = records_expected(run);
+    const int64_t records = records_to_span(strip, run);
     width = int_max(width, 1);
     strip->fit = width_for(records, width);
     const bool whole = strip->zoom == 0 || strip->zoom >= strip->fit;
@@ -105,6 +125,34 @@ void strip_measure(struct strip *strip, const struct run *run, int64_t end,
         memcpy(&strip->extents.items[i * window->columns + kept], &fresh[i * rest.columns],
                rest.columns * sizeof *fresh);
     free(fresh);
+}
+
+void strip_of_readings(struct strip *strip, const struct run *run, int64_t time, int width,
+                       const struct series *series, size_t series_count)
+{
+    const size_t columns = (size_t)int_max(width, 1);
+    const int64_t span = figure_max(run->last_seen - run->first_seen, 0) + 1;
+    const int64_t step =
+        power_of_two_from(figure_max(divide_up(span, (int64_t)columns), LEAST_STEP));
+    strip->cells = (int)columns;
+    strip->window = (struct window){.width = 1, .columns = columns};
+    strip->identity = 0;
+    ARRAY_RESERVE(&strip->extents, series_count * columns);
+    for (size_t i = 0; i < series_count * columns; i++)
+        strip->extents.items[i] = (struct extent){UNKNOWN, UNKNOWN};
+
+    /* A reading holds until the next. */
+    ARRAY_EACH (seen, &run->timeline.observations) {
+        const int64_t until = seen < &ARRAY_LAST(&run->timeline.observations) ? seen[1].time : time;
+        const int64_t last = (figure_min(until, time) - run->first_seen) / step;
+        for (int64_t column = figure_max(seen->time - run->first_seen, 0) / step;
+             seen->time <= time && column <= last && column < (int64_t)columns; column++) {
+            for (size_t i = 0; i < series_count; i++) {
+                int64_t *const highest = &strip->extents.items[i * columns + (size_t)column].max;
+                *highest = figure_max(*highest, reading_level(&seen->reading, series[i].pool));
+            }
+        }
+    }
 }
 
 struct extent strip_extent(const struct strip *strip, size_t series, int cell)

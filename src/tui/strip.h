@@ -13,6 +13,10 @@ struct strip {
     int cells;    /* on the screen: the columns are stretched to fill them */
     struct window window;
 
+    bool leaves_room;  /* for a live run to grow into, so that it is seldom laid out anew */
+    int64_t room;      /* in records */
+    uint64_t room_for; /* the run's `order` */
+
     /* What was measured, for as long as it holds. */
     uint64_t identity;
     ARRAY(struct extent) extents; /* as history_columns() gives them */
@@ -24,6 +28,10 @@ void strip_place(struct strip *strip, const struct run *run, int64_t cursor, int
 /* Fills in the extents of records before `end`. */
 void strip_measure(struct strip *strip, const struct run *run, int64_t end,
                    const struct series *series, size_t series_count);
+
+/* Both at once for a run with no records: its direct readings up to `time`, along that axis. */
+void strip_of_readings(struct strip *strip, const struct run *run, int64_t time, int width,
+                       const struct series *series, size_t series_count);
 
 /* Of the column that a cell shows; unknown for one outside the strip. */
 struct extent strip_extent(const struct strip *strip, size_t series, int cell);

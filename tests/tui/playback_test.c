@@ -161,7 +161,7 @@ static void the_bell_rings_once_for_each_alert(void **state)
     for (int round = 0; round < 3; round++) {
         healthy_run(stage, 127);
         stage_begin(stage);
-        assert_shows(stage_look(stage), "LIVE 16 records*\n FINISHED");
+        assert_shows(stage_look(stage), "LIVE 16 records*\n RUNNING runs are brief");
         pass_time(stage, SECOND);
         assert_shows(stage_look(stage),
                      "LIVE 3 records*\n RUNNING*\n ring 3 tasks reached 100% in run");
@@ -182,7 +182,7 @@ static void the_bell_rings_once_for_each_alert(void **state)
 static struct activity searching(void *context)
 {
     (void)context;
-    return (struct activity){"searching pid 7", 40, NULL};
+    return (struct activity){.doing = "searching pid 7", .percent = 40};
 }
 
 static void what_cannot_be_seen_is_said(void **state)
@@ -206,6 +206,29 @@ static void what_cannot_be_seen_is_said(void **state)
     stage_begin(stage);
     assert_shows(stage_look(stage), "Up to 512 recent records are out of sight");
     assert_shows(stage_type(stage, "5"), info.problem);
+    stage_free(stage);
+}
+
+static void with_scope_stats_off_the_readings_are_shown(void **state)
+{
+    struct stage *const stage = stage_new((struct dashboard_setup){.live = true});
+    struct source_info info = source_info_new(SOURCE_PROCESS, "python");
+    struct capacities capacities = {.of = {[1] = 9}};
+    struct reading reading = reading_new();
+    (void)state;
+    info.sight = SIGHT_STATS_OFF;
+    info.problem = "scope stats are off";
+    stage->time = NOON;
+    stage_source(stage, 1, info);
+    stage_send(stage, (struct feed_event){EVENT_RUN_BEGAN, .run_info = &(struct run_info){0}});
+    stage_send(stage, (struct feed_event){EVENT_CAPACITIES, .capacities = &capacities});
+    for (uint64_t head = 2; head <= 6; head += 2) {
+        reading.rings[0].tasks = (struct span){0, head};
+        stage_send(stage, (struct feed_event){EVENT_READING, .reading = &reading});
+        pass_time(stage, SECOND);
+    }
+    assert_shows(stage_look(stage), "scope stats are off\n▸0 tasks 6 / 9 *75% ▂*▄*▆\n");
+    assert_shows(stage_look(stage), "open: unknown");
     stage_free(stage);
 }
 
@@ -235,6 +258,7 @@ int main(void)
         cmocka_unit_test(the_next_job_takes_the_place_of_one_that_finished),
         cmocka_unit_test(the_bell_rings_once_for_each_alert),
         cmocka_unit_test(what_cannot_be_seen_is_said),
+        cmocka_unit_test(with_scope_stats_off_the_readings_are_shown),
         cmocka_unit_test(saving_says_how_it_went),
     };
     setenv("TZ", "UTC", true);

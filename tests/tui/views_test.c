@@ -32,6 +32,7 @@ static void rings_has_everything_at_80_by_24(void **state)
     assert_shows(screen,
                  "scopetop out/scope_stats.jsonl ENDED 128 records, 0 lost\n FAILED *ring 3");
     assert_shows(screen, "ring 0 ─* root ─* sampled 127 records ago");
+    assert_shows(screen, "ago ─┐\n│ tasks 0 / 128 ·* ~0% peak");
     assert_shows(screen, "ring 3 ─* model.cpp:39");
     assert_shows(screen, "▸tasks 126 / 128 █*99%!! peak 99% ▁*▄*▇");
     assert_shows(screen, "heap 126K / 1M █*12% peak 12%");

@@ -8,7 +8,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/memory.h"
+#include "base/array.h"
+#include "base/text.h"
 #include "tui/term/builtin_terminfo.h"
 #include "tui/term/theme.h"
 #include "tui/widget/glyph.h"
@@ -30,7 +31,7 @@ static bool load_utf8_locale(void)
 {
     static const char *const VARIABLES[] = {"LC_ALL", "LC_CTYPE", "LANG"};
     const char *wanted = "";
-    for (size_t i = 0; i < sizeof VARIABLES / sizeof *VARIABLES && !*wanted; i++) {
+    for (size_t i = 0; i < COUNT_OF(VARIABLES) && !*wanted; i++) {
         const char *const value = getenv(VARIABLES[i]);
         wanted = value ? value : "";
     }
@@ -83,26 +84,46 @@ static struct tty_sequences read_sequences(void)
     const char *const enter[] = {enter_ca_mode, cursor_invisible};
     const char *const leave[] = {exit_attribute_mode, enter_am_mode, cursor_normal,
                                  exit_ca_mode ? exit_ca_mode : clear_screen};
-    for (size_t i = 0; i < sizeof enter / sizeof *enter; i++)
+    for (size_t i = 0; i < COUNT_OF(enter); i++)
         add_capability(sequences.enter, sizeof sequences.enter, enter[i]);
-    for (size_t i = 0; i < sizeof leave / sizeof *leave; i++)
+    for (size_t i = 0; i < COUNT_OF(leave); i++)
         add_capability(sequences.leave, sizeof sequences.leave, leave[i]);
     return sequences;
+}
+
+/* terminfo's ways back to plain text also reset what we never set, in thrice the bytes. */
+static void add_shortened(struct buffer *out, const char *bytes, size_t length)
+{
+    static const char *const NEEDLESS[][2] = {
+        {"\033[39m\033(B\033[m", "\033[m"},  {"\033[39;49m\033(B\033[m", "\033[m"},
+        {"\033(B\033[m", "\033[m"},          {"\033[39m\033[m\017", "\033[m"},
+        {"\033[39;49m\033[m\017", "\033[m"}, {"\033[m\017", "\033[m"},
+    };
+    for (const char *const end = bytes + length; bytes < end;) {
+        size_t way = *bytes == '\033' ? 0 : COUNT_OF(NEEDLESS);
+        while (way < COUNT_OF(NEEDLESS) && !text_starts_with(bytes, NEEDLESS[way][0]))
+            way++;
+        if (way < COUNT_OF(NEEDLESS)) {
+            buffer_add_text(out, NEEDLESS[way][1]);
+            bytes += strlen(NEEDLESS[way][0]);
+        } else {
+            const size_t plain = 1 + strcspn(bytes + 1, "\033");
+            buffer_add(out, bytes, plain);
+            bytes += plain;
+        }
+    }
 }
 
 /* Moves what ncurses wrote to `out`, or drops it. */
 static void drain(struct display *display, struct buffer *out)
 {
     const int fd = fileno(display->spool);
-    const off_t end = lseek(fd, 0, SEEK_CUR);
-    char bytes[4096];
-    for (off_t at = 0; out && at < end;) {
-        const size_t wanted = end - at < (off_t)sizeof bytes ? (size_t)(end - at) : sizeof bytes;
-        const ssize_t length = pread(fd, bytes, wanted, at);
-        if (length <= 0)
-            break;
-        buffer_add(out, bytes, (size_t)length);
-        at += length;
+    const off_t written = lseek(fd, 0, SEEK_CUR);
+    if (out && written > 0) {
+        char *const bytes = memory_new((size_t)written + 1, 1);
+        if (pread(fd, bytes, (size_t)written, 0) == written)
+            add_shortened(out, bytes, (size_t)written);
+        free(bytes);
     }
     lseek(fd, 0, SEEK_SET);
 }
@@ -183,14 +204,12 @@ struct canvas display_begin(struct display *display, struct tty_size size)
 
 static void put_cell(const struct theme *theme, struct cell cell, int x, int y)
 {
-    /* A blank looks the same in any text colour, and costs least in none. */
-    const enum style style =
-        cell.glyph == ' ' && cell.style < STYLE_SELECTED ? STYLE_PLAIN : cell.style;
+
     const attr_t unwanted = glyph_is_block(cell.glyph) ? A_REVERSE : A_NORMAL;
     const wchar_t text[] = {(wchar_t)cell.glyph, L'\0'};
     cchar_t character;
-    setcchar(&character, text, theme->looks[style].attributes & ~unwanted, theme->looks[style].pair,
-             NULL);
+    setcchar(&character, text, theme->looks[cell.style].attributes & ~unwanted,
+             theme->looks[cell.style].pair, NULL);
     mvadd_wch(y, x, &character);
 }
 

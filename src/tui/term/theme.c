@@ -5,6 +5,7 @@ enum {
     GREY = 244,
     AMBER = 172, /* these mid-tones read on white as on black, which yellow and blue don't */
     AZURE = 33,
+    TEAL = 31,
     INK = 16,
     PAPER = 231,
 };
@@ -20,6 +21,7 @@ static const struct look {
     [STYLE_STRONG] = {{OWN, OWN}, {OWN, OWN}, A_BOLD, A_NORMAL},
     [STYLE_TITLE] = {{AZURE, OWN}, {OWN, OWN}, A_BOLD, A_NORMAL},
     [STYLE_KEY] = {{AZURE, OWN}, {COLOR_CYAN, OWN}, A_NORMAL, A_BOLD},
+    [STYLE_CALM] = {{TEAL, OWN}, {COLOR_GREEN, OWN}, A_NORMAL, A_NORMAL},
     [STYLE_GOOD] = {{COLOR_GREEN, OWN}, {COLOR_GREEN, OWN}, A_NORMAL, A_NORMAL},
     [STYLE_WARN] = {{AMBER, OWN}, {COLOR_MAGENTA, OWN}, A_NORMAL, A_BOLD},
     [STYLE_BAD] = {{COLOR_RED, OWN}, {COLOR_RED, OWN}, A_BOLD, A_NORMAL},

@@ -101,7 +101,7 @@ static void draw_percent_column(struct canvas canvas, int x, const struct run *r
                                 struct fullest fullest)
 {
     graph_column(canvas, x, fullest.percent / 100,
-                 look_alert_style(look_level(run, fullest.pool, fullest.percent), STYLE_CYAN));
+                 look_alert_style(look_level(run, fullest.pool, fullest.percent), STYLE_CALM));
 }
 
 /* The fullest pool through one run. Columns of whole blocks cost nothing to measure. */
@@ -144,7 +144,7 @@ static void draw_condition(const struct condition *condition, int64_t time, stru
                verdict_kind_banner(condition->kind));
     if (fullest.percent >= 0) {
         look_draw_percent(table_cell(row, PEAK), fullest.percent,
-                          look_level(condition->run, fullest.pool, fullest.percent));
+                          look_level(condition->run, fullest.pool, fullest.percent), STYLE_PLAIN);
         table_text(row, POOL, STYLE_DIM, pool_label(fullest.pool).text);
     }
     const enum style style = condition->severity >= SEVERITY_LOSS ? STYLE_PLAIN : STYLE_DIM;

@@ -35,7 +35,7 @@ static const struct passage {
                  "the orchestrator down."},
     {"?", "Unknown, which is not zero."},
     {"#120", "A record's number, from 0. The start and the end of each scope write one."},
-    {"sampled ago", "A record measures only its own ring, so an outer ring's figures can be old."},
+    {"~", "An old sample. A record measures only its own ring, so an outer ring can fill unseen."},
     {"graphs", "Each column is the highest value in its records, so no zoom hides a spike."},
 };
 

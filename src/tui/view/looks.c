@@ -27,10 +27,11 @@ const char *look_alert_word(enum alert_level level)
     return level == ALERT_CRITICAL ? "CRIT" : "WARN";
 }
 
-void look_draw_percent(struct canvas canvas, double percent, enum alert_level level)
+void look_draw_percent(struct canvas canvas, double percent, enum alert_level level,
+                       enum style calm)
 {
-    canvas_print(canvas, 0, 0, look_alert_style(level, STYLE_PLAIN), "%4s%s",
-                 format_percent(percent).text, look_alert_mark(level));
+    canvas_print(canvas, 0, 0, look_alert_style(level, calm), "%4s%s", format_percent(percent).text,
+                 look_alert_mark(level));
 }
 
 enum style look_severity_style(enum severity severity)

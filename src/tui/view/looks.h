@@ -14,7 +14,8 @@ const char *look_alert_mark(enum alert_level level); /* "", "!", "!!" */
 const char *look_alert_word(enum alert_level level); /* "WARN", "CRIT" */
 
 /* "98%!!" in six columns, with the percent signs in line. */
-void look_draw_percent(struct canvas canvas, double percent, enum alert_level level);
+void look_draw_percent(struct canvas canvas, double percent, enum alert_level level,
+                       enum style calm);
 
 enum style look_severity_style(enum severity severity);
 

@@ -97,7 +97,7 @@ static void draw_columns(const struct plot *plot, struct ruler ruler, struct can
                                            : look_level(plot->scene->run, plot->series.pool,
                                                         figure_percent(value, plot->gauge.usable));
         graph_column(canvas, x, share_of(ruler, value),
-                     x == cursor ? STYLE_PLAIN : look_alert_style(level, STYLE_CYAN));
+                     x == cursor ? STYLE_PLAIN : look_alert_style(level, STYLE_CALM));
     }
     for (int y = 0; y < canvas.height; y++)
         put_behind(canvas, cursor, y, STYLE_DIM, U'┊');

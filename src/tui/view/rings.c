@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "tui/view/looks.h"
 #include "tui/view/plot.h"
@@ -12,10 +13,13 @@
 
 enum {
     STALE_AGE = 16, /* rings take turns, so a sample a few records old is as fresh as they come */
+    RACING_STALE_AGE = 1000,
     MOST_ALERT_ROWS = 4,
     LEAST_PLOT_ROWS = 9,
     GOOD_PLOT_ROWS = 16, /* past this, the sparklines grow too */
 };
+
+static const int64_t RACING_PAUSE = 250 * MILLISECOND;
 
 enum {
     NAME,
@@ -37,10 +41,16 @@ struct board {
     int chosen;
     struct alert alerts[ALERT_LIMIT];
     int alert_count;
+    bool racing; /* records pass faster than frames, so what differs with each is left out */
     bool framed; /* each ring has a title; else rows name their ring */
     struct column columns[COLUMN_COUNT];
     struct table_layout layout;
 };
+
+static bool is_stale(const struct board *board, const struct gauge *gauge)
+{
+    return gauge->age >= (board->racing ? RACING_STALE_AGE : STALE_AGE);
+}
 
 static void lay_out(struct board *board, int width)
 {
@@ -68,6 +78,11 @@ static void measure_sparklines(struct board *board)
     struct series series[POOL_LIMIT];
     for (int i = 0; i < board->count; i++)
         series[i] = (struct series){board->pools[i], METRIC_LEVEL};
+    if (board->scene->run->records == 0) {
+        strip_of_readings(&board->place->strip, board->scene->run, board->scene->now.time,
+                          board->layout.width[SPARKLINE], series, (size_t)board->count);
+        return;
+    }
     strip_place(&board->place->strip, board->scene->run, scene_record(board->scene),
                 board->layout.width[SPARKLINE]);
     strip_measure(&board->place->strip, board->scene->run, board->scene->now.tally.records, series,
@@ -86,7 +101,7 @@ static void draw_sparkline(const struct board *board, int index, const struct ga
         const enum alert_level alert =
             look_level(board->scene->run, gauge->pool, figure_percent(level, gauge->usable));
         graph_column(canvas, x, figure_percent(level, top) / 100,
-                     look_alert_style(alert, STYLE_CYAN));
+                     look_alert_style(alert, STYLE_CALM));
     }
 }
 
@@ -123,14 +138,18 @@ static void draw_gauge(const struct board *board, int index, struct canvas canva
     const struct pool pool = board->pools[index];
     const struct gauge gauge = gauge_of(board, pool);
     const struct table_row row = {&board->layout, canvas_row(canvas, canvas.height - 1)};
-    const bool stale = gauge.age >= STALE_AGE;
+
     draw_name(board, pool, index == board->chosen, table_cell(row, NAME));
-    table_text(row, LEVEL, STYLE_PLAIN, resource_format_short(pool.resource, gauge.level).text);
+    /* All that changes in a row has one colour, which saves a link the codes between them. */
+    const enum style style = look_alert_style(gauge.alert, STYLE_CALM);
+    table_text(row, LEVEL, style, resource_format_short(pool.resource, gauge.level).text);
     canvas_print(table_cell(row, CAPACITY), 0, 0, STYLE_DIM, "/ %s",
                  resource_format_short(pool.resource, gauge.capacity).text);
-    graph_bar(table_cell(row, BAR), gauge.percent / 100, gauge.peak_percent / 100,
-              look_alert_style(gauge.alert, STYLE_GOOD));
-    look_draw_percent(table_cell(row, PERCENT), gauge.percent, gauge.alert);
+    graph_bar(table_cell(row, BAR), gauge.percent / 100, gauge.peak_percent / 100, style);
+    look_draw_percent(table_cell(row, PERCENT), gauge.percent, gauge.alert, STYLE_CALM);
+    if (is_stale(board, &gauge))
+        canvas_put(table_cell(row, PERCENT), 3 - (int)strlen(format_percent(gauge.percent).text), 0,
+                   STYLE_WARN, '~');
 
     const struct canvas peak = table_cell(row, PEAK);
     canvas_print(peak, canvas_text(peak, 0, 0, STYLE_DIM, "peak"), 0,
@@ -138,7 +157,7 @@ static void draw_gauge(const struct board *board, int index, struct canvas canva
                  figure_known(gauge.usable)
                      ? format_percent(gauge.peak_percent).text
                      : resource_format_short(pool.resource, gauge.peak).text);
-    if (stale)
+    if (is_stale(board, &gauge))
         canvas_print(table_cell(row, AGE), 0, 0, STYLE_DIM, "%5s ago",
                      format_count(gauge.age).text);
     if (board->layout.width[SPARKLINE] > 0)
@@ -168,14 +187,14 @@ static void draw_ring_title(const struct board *board, struct pool pool, struct 
     char age[64] = "";
     if (!figure_known(gauge.level))
         snprintf(age, sizeof age, " not sampled ");
-    else if (gauge.age >= STALE_AGE)
+    else if (is_stale(board, &gauge))
         snprintf(age, sizeof age, " sampled %s records ago ", format_count(gauge.age).text);
-    else if (gauge.direct)
+    else if (gauge.direct && !board->racing)
         snprintf(age, sizeof age, " read directly ");
     canvas_text(canvas_take_right(&rest, canvas_measure(rest, age)), 0, 0, STYLE_DIM, age);
 
     const struct scope *const scope = tally_innermost(&now->tally, pool.ring);
-    if (scope && pool.ring != NO_RING && rest.width > 12)
+    if (scope && pool.ring != NO_RING && rest.width > 12 && !board->racing)
         canvas_print(rest, 0, 0, STYLE_PLAIN, " %s ", run_site_label(now->run, scope->site));
 }
 
@@ -192,15 +211,18 @@ static void write_path(struct buffer *path, const struct snapshot *now, int firs
         buffer_format(path, "%s%s", i > 0 ? " › " : "", in_short && same_file ? line : site);
         before = site;
     }
-    buffer_add_text(path, path->length > 0 ? " " : "none ");
+    buffer_add_text(path, path->length > 0              ? " "
+                          : now->run->records > 0 ? "none "
+                                                        : "unknown ");
 }
 
 /* The innermost scopes matter most, so a long path loses its start. */
-static void draw_open_scopes(const struct snapshot *now, struct canvas row)
+static void draw_open_scopes(const struct board *board, struct canvas row)
 {
+    const struct snapshot *const now = &board->scene->now;
     struct buffer path = {0};
     canvas_take_left(&row, canvas_text(row, 0, 0, STYLE_DIM, " open: "));
-    write_path(&path, now, 0, false);
+    write_path(&path, now, 0, board->racing);
     for (int first = 0;
          first < now->tally.open_count && canvas_measure(row, buffer_text(&path)) > row.width;
          first++)
@@ -214,7 +236,7 @@ static void draw_framed(struct board *board, struct canvas canvas, int row_heigh
     const struct canvas inside = chrome_box(canvas, NULL);
     lay_out(board, inside.width - 1);
     measure_sparklines(board);
-    draw_open_scopes(&board->scene->now, canvas_inset(canvas_take_bottom(&canvas, 1), 2, 0));
+    draw_open_scopes(board, canvas_inset(canvas_take_bottom(&canvas, 1), 2, 0));
     for (int i = 0; i < board->count; i++) {
         if (i % RING_RESOURCES == 0)
             draw_ring_title(board, board->pools[i], canvas_take_top(&canvas, 1));
@@ -227,7 +249,7 @@ static void draw_plain(struct board *board, struct canvas canvas)
 {
     struct list *const list = &board->place->list;
     if (canvas.height >= 6)
-        draw_open_scopes(&board->scene->now, canvas_take_bottom(&canvas, 1));
+        draw_open_scopes(board, canvas_take_bottom(&canvas, 1));
     list_fit(list, board->count, canvas.height);
     const bool scrolls = board->count > canvas.height && canvas.width >= 30;
     lay_out(board, canvas.width - scrolls);
@@ -238,11 +260,27 @@ static void draw_plain(struct board *board, struct canvas canvas)
         list_draw_scrollbar(list, canvas);
 }
 
+/* A ring can fill while only inner ones are sampled, and then its row looks harmless. */
+static void draw_no_alert(const struct board *board, struct canvas canvas)
+{
+    const struct pool blamed = board->scene->verdict.pool;
+    for (int i = 0; i < board->count; i++) {
+        const struct gauge gauge = snapshot_gauge(&board->scene->now, board->pools[i]);
+        if (pool_equal(gauge.pool, blamed) && is_stale(board, &gauge)) {
+            canvas_print(canvas, 1, 0, STYLE_WARN,
+                         "%s has not been sampled for %s records: its row is out of date",
+                         pool_label(blamed).text, format_exact(gauge.age).text);
+            return;
+        }
+    }
+    canvas_text(canvas, 1, 0, STYLE_DIM, "no ring has raised an alert");
+}
+
 static void draw_alerts(const struct board *board, struct canvas canvas)
 {
     const int count = board->alert_count;
     if (count == 0)
-        canvas_text(canvas, 1, 0, STYLE_DIM, "no ring has raised an alert");
+        draw_no_alert(board, canvas);
     for (int y = 0; y < count && y < canvas.height; y++) {
         const struct alert *const alert = &board->alerts[y];
         struct canvas row = canvas_row(canvas, y);
@@ -279,7 +317,7 @@ static void draw_board(struct board *board, struct canvas canvas)
     }
     const int row_height = 1 + int_max(spare - GOOD_PLOT_ROWS, 0) / board->count;
     draw_framed(board, canvas_take_top(&canvas, rules + row_height * board->count), row_height);
-    if (canvas.height > LEAST_PLOT_ROWS)
+    if (canvas.height > LEAST_PLOT_ROWS && board->scene->run->records > 0)
         draw_plot(board, canvas_take_bottom(
                              &canvas, canvas.height - int_min(canvas.height / 6, MOST_ALERT_ROWS)));
     draw_alerts(board, canvas);
@@ -291,6 +329,10 @@ static void draw(struct desk *desk, const struct scene *scene, struct canvas can
     board.count = view_pools(&scene->latest, board.pools);
     board.chosen = view_chosen_pool(desk, scene, board.pools, board.count);
     board.alert_count = (int)alerts_of(&scene->now, &scene->verdict, board.alerts);
+    const bool following = desk->player.state == PLAY_FOLLOWING;
+    board.place->strip.leaves_room = board.place->second_strip.leaves_room = following;
+    board.racing = following && !scene->now.ended && figure_known(scene->now.still_for) &&
+                   scene->now.still_for < RACING_PAUSE;
     board.place->list.selected = board.chosen;
     draw_board(&board, canvas);
 

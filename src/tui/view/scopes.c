@@ -151,7 +151,9 @@ static void gather_table(struct scopes *scopes, const struct place *place)
 /* Deep nesting gives up its outer branches before it crowds out the name. */
 static void draw_site(const struct run *run, const struct row *row, struct canvas cell)
 {
-    const int shown = int_min(row->depth, cell.width / 6);
+    const char *const name = run_site_label(run, row->site);
+    const int shown =
+        int_min(row->depth, int_max(cell.width / 3, cell.width - canvas_measure(cell, name)) / 2);
     for (int depth = row->depth - shown + 1; depth <= row->depth; depth++) {
         const bool more = row->more >> depth % 64 & 1;
         const bool last = depth == row->depth;
@@ -161,8 +163,7 @@ static void draw_site(const struct run *run, const struct row *row, struct canva
                    : last ? (more ? U'├' : U'└')
                           : (more ? U'│' : U' '));
     }
-    canvas_align(cell, ALIGN_END, row->open ? STYLE_STRONG : STYLE_PLAIN,
-                 run_site_label(run, row->site));
+    canvas_align(cell, ALIGN_END, row->open ? STYLE_STRONG : STYLE_PLAIN, name);
 }
 
 static void draw_row(const void *context, int index, struct table_row cells)
@@ -183,12 +184,12 @@ static void draw_row(const void *context, int index, struct table_row cells)
     const struct site_peak peak = peak_of(run, row);
     if (peak.percent >= 0)
         look_draw_percent(table_cell(cells, PEAK), peak.percent,
-                          look_level(run, peak.pool, peak.percent));
+                          look_level(run, peak.pool, peak.percent), STYLE_PLAIN);
     else
         canvas_print(table_cell(cells, PEAK), 0, 0, STYLE_PLAIN, "%4s",
                      format_count(row->totals->peak[peak.pool.resource]).text);
     graph_bar(table_cell(cells, BAR), peak.percent / 100, 0,
-              look_alert_style(look_level(run, peak.pool, peak.percent), STYLE_GOOD));
+              look_alert_style(look_level(run, peak.pool, peak.percent), STYLE_CALM));
     table_text(cells, PEAK_POOL, STYLE_DIM, resource_label(peak.pool.resource));
 }
 

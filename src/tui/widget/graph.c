@@ -24,11 +24,11 @@ void graph_bar(struct canvas canvas, double share, double mark, enum style style
         if (part > 0)
             canvas_put(canvas, x, 0, style, U'█' + (uint32_t)(EIGHTHS - part));
         else
-            canvas_put(canvas, x, 0, STYLE_DIM, U'·');
+            canvas_put(canvas, x, 0, style, U'·');
     }
     const int tick = (steps_of(mark, canvas.width * EIGHTHS) - 1) / EIGHTHS;
     if (tick > 0 && tick * EIGHTHS >= filled)
-        canvas_put(canvas, tick, 0, STYLE_DIM, U'│');
+        canvas_put(canvas, tick, 0, style, U'│');
 }
 
 void graph_column(struct canvas canvas, int x, double share, enum style style)

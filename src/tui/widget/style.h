@@ -7,6 +7,7 @@ enum style {
     STYLE_STRONG, /* the words to read first */
     STYLE_TITLE,
     STYLE_KEY,
+    STYLE_CALM, /* a level that raises no alert */
     STYLE_GOOD,
     STYLE_WARN,
     STYLE_BAD,
