@@ -128,14 +128,13 @@ static void note_other_runs(struct document *notes, const struct desk *desk,
     if (others > 0)
         document_add(notes, STYLE_BAD, "%s other run%s of this source went wrong: press f",
                      format_exact(others).text, text_plural(others));
-    if (desk->player.state != PLAY_FOLLOWING ||
-        run_fullest_ever(scene->run).percent >= scene->run->settings->warn)
+    if (desk->player.state != PLAY_FOLLOWING || scene->run->raises.count > 0)
         return;
 
     const struct run *run = scene->run;
     for (int back = 0; back < RECENT_RUNS && (run = runs_beside(run, -1)); back++) {
-        const struct fullest fullest = run_fullest_ever(run);
-        if (fullest.percent >= run->settings->warn) {
+        if (run->raises.count > 0) {
+            const struct fullest fullest = run_fullest_ever(run);
             document_add(notes, STYLE_WARN, "%s reached %s in run %s",
                          pool_label(fullest.pool).text, format_percent(fullest.percent).text,
                          format_exact(run->number).text);
@@ -190,7 +189,7 @@ static int draw_summary(const struct desk *desk, const struct scene *scene, stru
 
 static void draw_fullest(const struct snapshot *snapshot, struct canvas canvas)
 {
-    const struct fullest fullest = run_fullest_ever(snapshot->run);
+    const struct fullest fullest = run_fullest(snapshot->run, &snapshot->tally);
     if (fullest.percent <= 0)
         return;
     const struct mark peak = tally_pool(&snapshot->tally, fullest.pool)->best[METRIC_LEVEL];

@@ -242,8 +242,8 @@ static void a_live_stall_is_named_and_can_be_saved_and_replayed(void **state)
     terminal_await(terminal, "EXITED 700 records");
     assert_quits(terminal);
 
-    terminal = terminal_start((struct launch){.arguments = WORDS(path)});
-    terminal_await(terminal, "700 records, 0 lost\n STALLED");
+    terminal = terminal_start((struct launch){.arguments = WORDS("--stall-after", "100ms", path)});
+    terminal_await(terminal, "STOPPED 700 records, 0 lost\n STALLED");
     assert_quits(terminal);
     free(keys);
     free(path);

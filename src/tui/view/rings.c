@@ -211,9 +211,7 @@ static void write_path(struct buffer *path, const struct snapshot *now, int firs
         buffer_format(path, "%s%s", i > 0 ? " › " : "", in_short && same_file ? line : site);
         before = site;
     }
-    buffer_add_text(path, path->length > 0              ? " "
-                          : now->run->records > 0 ? "none "
-                                                        : "unknown ");
+    buffer_add_text(path, path->length > 0 ? " " : now->run->records > 0 ? "none " : "unknown ");
 }
 
 /* The innermost scopes matter most, so a long path loses its start. */
