@@ -152,9 +152,9 @@ static void check_garbage(const char *layout)
         /* Some fields are read only on attaching, or as a run begins. */
         struct watcher newcomer;
         watcher_open(&newcomer, (struct live_options){.pid = job.pid}, (struct workload){0});
-        assert_true(watcher_step(&newcomer));
+        assert_true(watcher_catch_up(&newcomer));
         watcher_close(&newcomer);
-        assert_true(watcher_step(&watcher));
+        assert_true(watcher_catch_up(&watcher));
         standin_resume(&job);
     }
     assert_true(lies > 100);

@@ -89,18 +89,24 @@ void watcher_close(struct watcher *watcher)
     ARRAY_FREE(&watcher->runs);
 }
 
-bool watcher_step(struct watcher *watcher)
+bool watcher_catch_up(struct watcher *watcher)
 {
-    struct feed_wait wait = {-1, UNKNOWN};
     if (watcher->state == FEED_DONE || watcher->state == FEED_FAILED)
         return false;
     do {
         assert_true(clock_now() < watcher->deadline);
-        watcher->state = watcher->feed.ops->step(watcher->feed.self, &wait, &watcher->error);
+        watcher->state =
+            watcher->feed.ops->step(watcher->feed.self, &watcher->wait, &watcher->error);
     } while (watcher->state == FEED_BUSY);
-    if (watcher->state == FEED_WAITING)
-        poll(NULL, 0, (int)(wait.delay / MILLISECOND));
     return watcher->state == FEED_WAITING;
+}
+
+bool watcher_step(struct watcher *watcher)
+{
+    if (!watcher_catch_up(watcher))
+        return false;
+    poll(NULL, 0, (int)(watcher->wait.delay / MILLISECOND));
+    return true;
 }
 
 const struct watched_run *watcher_run(const struct watcher *watcher, size_t index)

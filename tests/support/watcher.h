@@ -31,12 +31,14 @@ struct watcher {
     ARRAY(struct watched_run) runs;
     int64_t runs_ended;
     int64_t deadline;
+    struct feed_wait wait;
 };
 
 void watcher_open(struct watcher *watcher, struct live_options options, struct workload workload);
 void watcher_close(struct watcher *watcher);
 
-/* Lets the feed catch up, and then waits as long as it asks. False once it is over. */
+/* Both are false once the feed is over. The second also waits for as long as the feed asks. */
+bool watcher_catch_up(struct watcher *watcher);
 bool watcher_step(struct watcher *watcher);
 
 #define WATCH_UNTIL(watcher, condition)                                                            \

@@ -10,7 +10,7 @@
 /* A job can deadlock in its first half second, so one that is starting is watched closely. */
 #define STARTING_INTERVAL (30 * MILLISECOND)
 #define STARTING_TIME (2 * SECOND) /* after a new process was met */
-#define USUAL_INTERVAL (200 * MILLISECOND)
+#define USUAL_INTERVAL (400 * MILLISECOND)
 #define LONGEST_INTERVAL (2 * SECOND)
 #define SETTLED_INTERVAL SECOND /* for the mappings of a process that is being read */
 

@@ -7,9 +7,6 @@
 #include "base/hash.h"
 #include "feed/live/discovery.h"
 
-/* A run is readable for 100 ms or more, so this misses none even on a busy host. */
-#define POLL_INTERVAL (10 * MILLISECOND)
-#define IDLE_INTERVAL (20 * MILLISECOND)
 #define SLICE (4 * MILLISECOND)
 /* With `once`, added to the caller's patience so that a tick falls after it. */
 #define GRACE (300 * MILLISECOND)
@@ -29,8 +26,8 @@ struct live {
 /* How things stand over all targets. */
 struct survey {
     int sources;
-    int runs;
-    int undecided; /* runners that have not been seen to move */
+    int64_t interval; /* until the next poll */
+    int undecided;    /* runners that have not been seen to move */
     int with_data;
     const struct target *searching; /* and no runner is known in it yet */
     const struct target *without_runner;
@@ -44,8 +41,8 @@ static void survey_reader(struct survey *survey, const struct reader *reader)
 {
     const struct live_run *run = reader->run;
     survey->sources += reader->announced;
-    survey->runs += run != NULL;
-    survey->undecided += run && !run->has_moved && !reader->has_ended_run;
+    survey->interval = figure_min(survey->interval, reader_interval(reader));
+    survey->undecided += run && !run->has_moved && !figure_known(reader->last_length);
     if (reader->info.sight == SIGHT_STATS_OFF && !reader->device.layout)
         survey->problem = reader->info.problem;
     else
@@ -54,7 +51,7 @@ static void survey_reader(struct survey *survey, const struct reader *reader)
 
 static struct survey take_survey(const struct live *live)
 {
-    struct survey survey = {.percent = -1};
+    struct survey survey = {.interval = READER_LONGEST_INTERVAL, .percent = -1};
     ARRAY_EACH (each, &live->discovery.targets) {
         const struct target *target = *each;
         if (target->refusal && !survey.refused)
@@ -195,7 +192,7 @@ static enum feed_state step(void *self, struct feed_wait *wait, struct error *er
 
     const struct survey survey = take_survey(live);
     if (polled)
-        live->poll_due = now + (survey.runs > 0 ? POLL_INTERVAL : IDLE_INTERVAL);
+        live->poll_due = now + survey.interval;
     note_activity(live, &survey);
     const enum feed_state state = conclude(live, &survey, error);
     if (state != FEED_WAITING)

@@ -31,7 +31,7 @@ struct live_run *live_run_begin(struct outlet *outlet, uint64_t source, const st
     run->outlet = outlet;
     run->source = source;
     run->mark = *mark;
-    run->caught_up = UNKNOWN;
+    run->caught_up = run->orchestrated_at = UNKNOWN;
     run->scope_stats =
         (struct watched_counters){counters_new(COLLECTOR_SCOPE_STATS), UNKNOWN, false};
     run->dep_gen = (struct watched_counters){counters_new(COLLECTOR_DEP_GEN), UNKNOWN, false};
@@ -135,14 +135,19 @@ static int64_t device_code(const struct reading *reading)
     return reading->code > 0 ? reading->code : reading->scheduler_code;
 }
 
+static bool is_orchestrated(const struct live_run *run)
+{
+    return run->sequence.root_closed || run->device.reading.orchestrated ||
+           device_code(&run->device.reading) > 0;
+}
+
 static void send_counters(struct live_run *run, struct watched_counters *watched,
                           const struct counters *counters)
 {
-    const bool orchestrated = run->sequence.root_closed || run->device.reading.orchestrated ||
-                              device_code(&run->device.reading) > 0;
+
     const bool changed = !counters_equal(&watched->sent, counters);
     if (changed || !figure_known(watched->steady_since))
-        watched->steady_since = orchestrated ? run->outlet->now : UNKNOWN;
+        watched->steady_since = is_orchestrated(run) ? run->outlet->now : UNKNOWN;
     watched->settled =
         !run->mark.active || (figure_known(watched->steady_since) &&
                               run->outlet->now - watched->steady_since >= SETTLING_TIME);
@@ -242,6 +247,8 @@ bool live_run_sample(struct live_run *run, const struct runner *runner, struct d
         run->caught_up = run->outlet->now;
     sample_dep_gen(run, runner);
     run->sampled = true;
+    if (is_orchestrated(run))
+        run->orchestrated_at = figure_or(run->orchestrated_at, run->outlet->now);
     run->has_moved |= was_caught_up &&
                       (run->sequence.sent > sent || !readings_equal(&reading, &run->reading_sent));
     run->failure_seen |= run->caught_up == run->outlet->now &&

@@ -25,6 +25,8 @@ struct live_run {
     bool failure_seen; /* and whatever led up to it was read afterwards */
     int64_t caught_up; /* when nothing was last left to read, or UNKNOWN */
 
+    int64_t orchestrated_at; /* when that was first seen to have ended, or UNKNOWN */
+
     struct capacities capacities;
     struct watched_counters scope_stats;
     struct watched_counters dep_gen;

@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/hash.h"
 #include "feed/live/completion.h"
 #include "feed/live/store.h"
 #include "feed/run_path.h"
 
+#define SHORTEST_INTERVAL (10 * MILLISECOND)
 #define TICK_INTERVAL (100 * MILLISECOND)
 #define IDLE_TICK_INTERVAL (500 * MILLISECOND)
 #define CLOCK_JUMP (5 * MILLISECOND)
@@ -46,7 +46,7 @@ struct reader *reader_new(struct runner runner, struct reader_host host, struct 
     reader->outlet = outlet;
     reader->source = hash_number(identity, runner.address);
     reader->info = *info;
-    reader->inherited_at = UNKNOWN;
+    reader->inherited_at = reader->last_length = UNKNOWN;
     reader->latest.started = UNKNOWN;
     reader->wall_offset = wall_offset();
     return reader;
@@ -213,7 +213,7 @@ static void end_run(struct reader *reader, bool completed)
                                                                      : ENDING_NOT_SEEN);
     live_run_free(run);
     reader->run = NULL;
-    reader->has_ended_run = true;
+    reader->last_length = reader->last_seen - reader->first_seen;
     reader->wall_offset = wall_offset();
 }
 
@@ -308,4 +308,22 @@ enum reader_state reader_poll(struct reader *reader)
     const enum reader_state result = follow(reader, mark);
     tick(reader);
     return result;
+}
+
+/*
+ * A finished run stays readable for about SHORTEST_RUN, so the longest interval misses nothing.
+ * Looking more often is for runs that may be shorter, and for the counts and the code at the end.
+ */
+int64_t reader_interval(const struct reader *reader)
+{
+    const int64_t now = reader->outlet->now;
+    const struct live_run *run = reader->run;
+    const bool may_be_short = reader->last_length < SHORTEST_RUN;
+    if (may_be_short && reader->latest.epoch != 0 &&
+        now - (run ? reader->first_seen : reader->last_seen) < 2 * SHORTEST_RUN)
+        return SHORTEST_INTERVAL;
+    return run && figure_known(run->orchestrated_at) &&
+                   now - run->orchestrated_at < 2 * SHORTEST_RUN
+               ? 2 * SHORTEST_INTERVAL
+               : READER_LONGEST_INTERVAL;
 }

@@ -3,6 +3,7 @@
 
 #include <limits.h>
 
+#include "base/clock.h"
 #include "feed/live/live_run.h"
 
 /* What a reader asks of whoever owns it. */
@@ -42,7 +43,7 @@ struct reader {
     char prefix[PATH_MAX];
 
     struct completion *completion; /* while the run is being completed from its file */
-    bool has_ended_run;
+    int64_t last_length;           /* how long the run before was in sight, or UNKNOWN */
     bool gone;
     bool died; /* it went with its process */
     int64_t tick_due;
@@ -60,3 +61,8 @@ struct reader *reader_new(struct runner runner, struct reader_host host, struct 
 void reader_free(struct reader *reader);
 
 enum reader_state reader_poll(struct reader *reader);
+
+/* How long the next poll can wait. */
+int64_t reader_interval(const struct reader *reader);
+
+#define READER_LONGEST_INTERVAL (40 * MILLISECOND)
