@@ -23,6 +23,11 @@ struct decoder_ops {
     void (*close)(void *self);
 };
 
+/* A capture may hold several records in a byte: a step that must be short gives it this much. */
+enum {
+    CAPTURE_BITE = 4096
+};
+
 extern const struct decoder_ops CAPTURE_DECODER;
 extern const struct decoder_ops JSONL_DECODER;
 extern const struct decoder_ops LOG_DECODER;

@@ -21,7 +21,8 @@ struct file_feed {
     char *name; /* for messages */
     char *activity;
     struct input *input;
-    struct buffer head; /* what has been read while the format is not yet known */
+    struct buffer head;   /* what has been read while the format is not yet known */
+    struct chunk uneaten; /* of the head or the last chunk */
     const struct decoder_ops *ops;
     void *decoder;
     bool caught_up;
@@ -39,6 +40,15 @@ static bool relay(void *self, const struct feed_event *event, struct error *erro
     return sink_send(file->sink, &undated, error);
 }
 
+static bool take_bite(struct file_feed *file, struct error *error)
+{
+    struct chunk bite = file->uneaten;
+    if (file->ops == &CAPTURE_DECODER && bite.length > CAPTURE_BITE)
+        bite.length = CAPTURE_BITE;
+    file->uneaten = (struct chunk){bite.bytes + bite.length, file->uneaten.length - bite.length};
+    return file->ops->take(file->decoder, bite.bytes, bite.length, error);
+}
+
 static bool start_decoder(struct file_feed *file, const struct decoder_ops *ops,
                           struct error *error)
 {
@@ -51,9 +61,8 @@ static bool start_decoder(struct file_feed *file, const struct decoder_ops *ops,
     file->ops = ops;
     file->decoder = ops->open(&origin, (struct sink){relay, file});
     free(place.source);
-    const bool taken = ops->take(file->decoder, buffer_text(&file->head), file->head.length, error);
-    buffer_free(&file->head);
-    return taken;
+    file->uneaten = (struct chunk){buffer_text(&file->head), file->head.length};
+    return take_bite(file, error);
 }
 
 static bool refuse(struct file_feed *file, struct error *error)
@@ -87,8 +96,10 @@ static bool choose_decoder(struct file_feed *file, bool final, struct error *err
 
 static bool take_chunk(struct file_feed *file, struct chunk chunk, struct error *error)
 {
-    if (file->decoder)
-        return file->ops->take(file->decoder, chunk.bytes, chunk.length, error);
+    if (file->decoder) {
+        file->uneaten = chunk;
+        return take_bite(file, error);
+    }
     buffer_add(&file->head, chunk.bytes, chunk.length);
     return chunk.length == 0 || choose_decoder(file, file->head.length >= HEAD_SIZE, error);
 }
@@ -134,8 +145,9 @@ static enum feed_state read_slice(struct file_feed *file, struct feed_wait *wait
     if (!file->input && !(file->input = input_open(file->request.path, error)))
         return FEED_FAILED;
     for (const int64_t deadline = clock_now() + SLICE; clock_now() < deadline;) {
-        struct chunk chunk;
-        const enum input_state state = input_read(file->input, &chunk, error);
+        struct chunk chunk = file->uneaten;
+        const enum input_state state =
+            chunk.length ? INPUT_DATA : input_read(file->input, &chunk, error);
         if (state == INPUT_END)
             return reach_end(file, wait, error);
         if (state == INPUT_WAIT) {

@@ -138,6 +138,7 @@ struct feed_event {
         const struct fact *fact;
         const char *warning;
     };
+    bool is_loss; /* a warning that input was lost, which may have held whole runs */
 };
 
 /* Where events go: a session, a capture writer, an export. A failure stops the feed. */

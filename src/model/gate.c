@@ -51,5 +51,5 @@ bool gate_passes(const struct session *session, double limit)
     ARRAY_EACH (source, &session->sources)
         if (!source_passes(*source, limit))
             return false;
-    return true;
+    return !session->lost_input;
 }

@@ -222,7 +222,8 @@ bool session_retell(const struct session *session, struct sink sink, struct erro
         return error_set(error, "this session keeps no records");
     struct teller teller = {.sink = sink, .error = error};
     ARRAY_EACH (warning, &session->warnings)
-        tell(&teller, (struct feed_event){EVENT_WARNING, .time = UNKNOWN, .warning = *warning});
+        tell(&teller, (struct feed_event){EVENT_WARNING, .time = UNKNOWN, .warning = *warning,
+                                          .is_loss = session->lost_input});
     ARRAY_EACH (source, &session->sources)
         tell_source(&teller, *source, (*source)->info.sight, UNKNOWN);
     tell_runs(&teller, session);

@@ -235,6 +235,7 @@ bool session_take(struct session *session, const struct feed_event *event, struc
         return see_source(session, event, error);
     if (event->kind == EVENT_WARNING) {
         add_warning(session, event->warning);
+        session->lost_input |= event->is_loss;
         return true;
     }
 

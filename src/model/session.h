@@ -35,6 +35,7 @@ struct session {
     int64_t warning_count;
     uint64_t revision; /* goes up with every event: nothing to redraw while it stands */
     size_t bytes;      /* that runs take */
+    bool lost_input;
     bool has_logs;
     bool logs_unplaced;
     uint64_t runs_begun;

@@ -119,9 +119,27 @@ TEST(bytes_that_went_missing_cost_their_frames_only)
     array_remove(capture.bytes, &capture.length, ends[0] + 50, 40, 1);
     const struct session *const session = replay_bytes(capture.bytes, capture.length);
     assert_int_equal(tape_count_records(session), (FRAMES - 2) * RECORDS_PER_FRAME);
-    assert_true(tape_has_warning(session, "1 frame lost ("));
-    assert_true(tape_has_warning(session, "1 frame lost before byte"));
+    assert_true(tape_has_warning(session, "unreadable, 1 frame lost"));
+    assert_int_equal(session->warning_count, 2);
     buffer_free(&capture);
+}
+
+TEST(a_run_that_was_lost_whole_still_fails_the_report)
+{
+    struct capture_writer *const writer = tape_open("a.cap", 0);
+    for (uint64_t run = 1; run <= 2; run++) {
+        tape_begin_run(capture_writer_sink(writer), 1, run, 0);
+        tape_send_records(capture_writer_sink(writer), (struct stretch){1, run, 0, 20, 20, 0});
+        tape_end_run(capture_writer_sink(writer), 1, run, 0);
+        tape_flush(writer);
+    }
+    tape_close(writer);
+    assert_int_equal(shell_run("$SCOPETOP report a.cap >out"), 0);
+    assert_int_equal(shell_run("printf xx | dd of=a.cap bs=1 seek=99 conv=notrunc 2>err"), 0);
+    assert_int_equal(shell_run("$SCOPETOP report a.cap >out 2>err"), 1);
+    assert_int_equal(shell_run("$SCOPETOP record -o - a.cap 2>err | $SCOPETOP report - >out 2>err"),
+                     1);
+    assert_file_has("err", "a.cap: damaged at byte 0");
 }
 
 static void set_header_field(struct buffer *frame, size_t offset, uint32_t value)
@@ -272,6 +290,7 @@ int main(void)
         SHELL_TEST(a_cut_at_any_byte_keeps_every_whole_frame),
         SHELL_TEST(a_flipped_byte_costs_its_own_frame_only),
         SHELL_TEST(bytes_that_went_missing_cost_their_frames_only),
+        SHELL_TEST(a_run_that_was_lost_whole_still_fails_the_report),
         cmocka_unit_test(a_newer_major_version_is_refused_by_name),
         SHELL_TEST(a_newer_minor_version_is_read_without_what_it_adds),
         cmocka_unit_test(a_whole_frame_that_breaks_the_rules_is_refused),

@@ -146,27 +146,34 @@ static bool take_payload(struct reader *reader, const struct frame *frame, struc
     return ok || error_prefix(error, "the frame at byte %" PRId64, frame->offset);
 }
 
+/* The `skipped` bytes before `offset` were no frame, and `frames` are known to be missing. */
+static bool report_loss(const struct reader *reader, const char *what, int64_t offset,
+                        int64_t skipped, int64_t frames, struct error *error)
+{
+    struct buffer text = {0};
+    buffer_format(&text, "%s: %s at byte %" PRId64, reader->path, what, offset - skipped);
+    if (skipped)
+        buffer_format(&text, ", %s unreadable", format_size(skipped).text);
+    if (frames)
+        buffer_format(&text, ", %" PRId64 " frame%s lost", frames, text_plural(frames));
+    const struct feed_event event = {EVENT_WARNING, .time = UNKNOWN, .warning = text.bytes,
+                                     .is_loss = true};
+    const bool sent = sink_send(reader->sink, &event, error);
+    buffer_free(&text);
+    return sent;
+}
+
 static bool report_gap(struct reader *reader, const struct frame *frame, struct error *error)
 {
-    /* A lower number is another recording that was appended, and tells of no loss. */
-    const int64_t lost = figure_max((int64_t)frame->sequence - reader->next_sequence, 0);
     if (frame->sequence != reader->next_sequence) {
         reader->missed_frames = true;
         roster_clear(&reader->roster); /* so that each context is heard again */
     }
-    if (frame->skipped && lost && reader->frames)
-        return sink_warn(reader->sink, error,
-                         "%s: damaged at byte %" PRId64 ": %" PRId64 " frame%s lost (%s)",
-                         reader->path, frame->offset - frame->skipped, lost, text_plural(lost),
-                         format_size(frame->skipped).text);
-    if (frame->skipped)
-        return sink_warn(reader->sink, error, "%s: damaged at byte %" PRId64 ": %s skipped",
-                         reader->path, frame->offset - frame->skipped,
-                         format_size(frame->skipped).text);
-    if (lost && reader->frames)
-        return sink_warn(reader->sink, error, "%s: %" PRId64 " frame%s lost before byte %" PRId64,
-                         reader->path, lost, text_plural(lost), frame->offset);
-    return true;
+    /* A later part starts at any number, and a lower one is another recording, appended. */
+    const int64_t lost =
+        reader->frames ? figure_max((int64_t)frame->sequence - reader->next_sequence, 0) : 0;
+    return (!frame->skipped && !lost) ||
+           report_loss(reader, "damaged", frame->offset, frame->skipped, lost, error);
 }
 
 static bool take_frames(struct reader *reader, bool is_over, struct error *error)
@@ -212,11 +219,9 @@ static bool finish(void *self, struct error *error)
         return false;
     if (!reader->stopped && !end_open_runs(reader, error))
         return false;
-    const int64_t skipped = reader->scanner.skipped;
-    if (skipped)
-        return sink_warn(reader->sink, error,
-                         "%s: cut short or damaged at byte %" PRId64 ": the last %s lost",
-                         reader->path, reader->scanner.offset - skipped, format_size(skipped).text);
+    if (reader->scanner.skipped)
+        return report_loss(reader, "cut short or damaged", reader->scanner.offset,
+                           reader->scanner.skipped, 0, error);
     if (!reader->stopped)
         return sink_warn(reader->sink, error, "%s: cut short, or still being recorded",
                          reader->path);

@@ -300,6 +300,7 @@ void schema_pack(struct buffer *out, const struct feed_event *event)
         break;
     case EVENT_WARNING:
         map_put(map, "text", value_of_text(event->warning));
+        map_put(map, "loss", value_of_flag(event->is_loss));
         break;
     case EVENT_SOURCE_GONE:
     case EVENT_TICK:
@@ -367,6 +368,7 @@ bool schema_unpack(const msgpack_object *map, msgpack_zone *zone, struct unpacke
         event->fact = &out->fact;
         return get_fact(map, zone, &out->fact);
     case EVENT_WARNING:
+        event->is_loss = value_flag(value_member(map, "loss"));
         event->warning = text_or_empty(value_text(value_member(map, "text"), zone));
         break;
     case EVENT_SOURCE_GONE:

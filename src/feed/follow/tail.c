@@ -119,7 +119,7 @@ static enum feed_state read_chunk(struct tail *tail, int fd, struct error *error
     }
     char bytes[CHUNK_BYTES];
     const bool is_last = tail->decoder && will_not_grow(tail);
-    const ssize_t length = pread(fd, bytes, sizeof bytes, tail->offset);
+    ssize_t length = pread(fd, bytes, sizeof bytes, tail->offset);
     if (length <= 0)
         return !is_last || finish(tail, error) ? FEED_DONE : FEED_FAILED;
 
@@ -135,6 +135,8 @@ static enum feed_state read_chunk(struct tail *tail, int fd, struct error *error
     }
     if (!tail->decoder)
         start_decoder(tail, ops);
+    if (ops == &CAPTURE_DECODER)
+        length = figure_min(length, CAPTURE_BITE);
     tail->offset += length;
     tail->ending_hash = hash_ending(fd, tail->offset);
     return ops->take(tail->decoder, bytes, (size_t)length, error) ? FEED_BUSY : FEED_FAILED;

@@ -19,7 +19,6 @@
 #define LONGEST_RETRY (15 * SECOND)
 
 enum {
-    READ_BYTES = 16 << 10,
     GREETING_LIMIT = 64 << 10
 };
 
@@ -60,11 +59,14 @@ static bool send_on(struct link *link, const struct feed_event *event, struct er
 static bool adopt_event(void *context, const struct feed_event *remote, struct error *error)
 {
     struct link *const link = context;
-    if (remote->kind == EVENT_WARNING) {
-        link->sink_failed |= !sink_warn(link->sink, error, "%s: %s", link->host, remote->warning);
-        return !link->sink_failed;
-    }
     struct feed_event event = *remote;
+    if (event.kind == EVENT_WARNING) {
+        char *const text = memory_format("%s: %s", link->host, remote->warning);
+        event.warning = text;
+        const bool sent = send_on(link, &event, error);
+        free(text);
+        return sent;
+    }
     struct source_info info;
     event.source = hash_number(link->key, remote->source);
     if (event.kind == EVENT_SOURCE_SEEN) {
@@ -178,7 +180,7 @@ static bool take_bytes(struct link *link, const char *bytes, size_t length, stru
 
 static enum feed_state receive(struct link *link, struct feed_wait *wait, struct error *error)
 {
-    char bytes[READ_BYTES];
+    char bytes[CAPTURE_BITE];
     struct error cause;
     const ssize_t length = read(link->client.output, bytes, sizeof bytes);
     if (length > 0) {
