@@ -18,7 +18,7 @@ struct dashboard {
     struct bell bell;
     int asked;    /* the action whose prompt is open */
     bool touched; /* a key has been pressed, so views no longer change by themselves */
-    bool shows_a_run;
+    bool has_shown_a_run;
     int64_t now;
 };
 
@@ -54,7 +54,7 @@ bool dashboard_is_paused(const struct dashboard *dashboard)
 
 bool dashboard_is_empty(const struct dashboard *dashboard)
 {
-    return !dashboard->shows_a_run;
+    return !dashboard->has_shown_a_run;
 }
 
 static void draw_key_bar(const struct desk *desk, struct canvas canvas)
@@ -130,7 +130,7 @@ static void draw(void *self, struct frame *frame)
     draw_key_bar(desk, canvas_take_bottom(&canvas, 1));
     draw_body(desk, scene, canvas);
 
-    dashboard->shows_a_run = scene->run;
+    dashboard->has_shown_a_run |= scene->run != NULL;
     frame->bell = should_ring(dashboard, scene);
     frame->moving = player_is_moving(&desk->player);
     frame->unfinished = desk->unfinished;

@@ -24,5 +24,5 @@ struct screen dashboard_screen(struct dashboard *dashboard);
 /* New events are not to change the screen. */
 bool dashboard_is_paused(const struct dashboard *dashboard);
 
-/* There is no run on the screen yet, so the first should not wait for a refresh. */
+/* No run has been on the screen yet, so the first should not wait for a refresh. */
 bool dashboard_is_empty(const struct dashboard *dashboard);

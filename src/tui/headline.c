@@ -34,7 +34,7 @@ static struct state_word state_of(const struct desk *desk, const struct scene *s
     if (!scene->run->ended || player_is_trailing(player))
         return (struct state_word){player->live ? "LIVE" : "READING", STYLE_GOOD};
     if (player->live && scene->source->gone && scene->source->info.kind == SOURCE_PROCESS)
-        return (struct state_word){"EXITED", STYLE_STRONG};
+        return (struct state_word){look_absence(desk->session, scene->source), STYLE_STRONG};
     if (player->state == PLAY_FOLLOWING && !runs_beside(scene->run, 1))
         return (struct state_word){"IDLE", STYLE_GOOD};
     return (struct state_word){"ENDED", STYLE_STRONG};

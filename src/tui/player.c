@@ -247,7 +247,7 @@ void player_show_run(struct player *player, const struct run *run)
 void player_show_source(struct player *player, const struct source *source, const struct run *run)
 {
     const struct run *const old = player_run(player);
-    const enum play state = player->state;
+    const enum play_state state = player->state;
     const int64_t time = !old || is_at_end(player, old) ? UNKNOWN
                          : figure_known(player->time)
                              ? player->time

@@ -7,7 +7,7 @@
 #include "model/session.h"
 #include "model/snapshot.h"
 
-enum play {
+enum play_state {
     PLAY_PLAYING,   /* through the past: in real time, if the run has times */
     PLAY_PAUSED,    /* at one moment */
     PLAY_PARKED,    /* at the end of one run, wherever that comes to be */
@@ -17,7 +17,7 @@ enum play {
 struct player {
     const struct session *session;
     bool live;
-    enum play state;
+    enum play_state state;
     uint64_t source;
     int64_t run;       /* its number */
     double records;    /* how many have been played */

@@ -1,16 +1,13 @@
 #include "support/preview.h"
 
 #include <locale.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 #include "base/array.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "support/testing.h"
 #include "tui/term/input.h"
 
 /* The screen lies inside a border of this many cells, which must stay blank. */

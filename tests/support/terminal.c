@@ -3,9 +3,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <setjmp.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,12 +14,12 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include <cmocka.h>
 #include <vterm.h>
 
 #include "base/array.h"
 #include "base/clock.h"
 #include "support/standin.h"
+#include "support/testing.h"
 
 static const int64_t PATIENCE = 60 * SECOND;
 

@@ -10,14 +10,14 @@ static const int64_t NOON = (20000 * INT64_C(86400) + 43200) * SECOND;
 
 static void pass_time(struct stage *stage, int64_t nanoseconds)
 {
-    stage->time += nanoseconds;
-    stage_send(stage, (struct feed_event){.kind = EVENT_TICK});
+    stage->play->time += nanoseconds;
+    play_send(stage->play, (struct feed_event){.kind = EVENT_TICK});
 }
 
 static struct stage *timed_stage(struct dashboard_setup setup)
 {
     struct stage *const stage = stage_new(setup);
-    stage->time = NOON;
+    stage->play->time = NOON;
     stage_process(stage, 0);
     return stage;
 }
@@ -30,10 +30,9 @@ static void healthy_run(struct stage *stage, uint64_t tasks)
     stage_finish(stage);
 }
 
-static void a_file_plays_from_the_start_and_stays_on_the_end(void **state)
+TEST(a_file_plays_from_the_start_and_stays_on_the_end)
 {
     struct stage *const stage = stage_new((struct dashboard_setup){0});
-    (void)state;
     stage_source(stage, 1, source_info_new(SOURCE_FILE, "a.jsonl"));
     stage_begin(stage);
     stage_work(stage, 456, 2, true);
@@ -65,10 +64,9 @@ static void a_file_plays_from_the_start_and_stays_on_the_end(void **state)
     stage_free(stage);
 }
 
-static void a_capture_plays_in_real_time_with_its_stalls(void **state)
+TEST(a_capture_plays_in_real_time_with_its_stalls)
 {
     struct stage *const stage = timed_stage((struct dashboard_setup){0});
-    (void)state;
     stage_begin(stage);
     pass_time(stage, SECOND);
     stage_work(stage, 10, 2, true);
@@ -95,10 +93,9 @@ static void a_capture_plays_in_real_time_with_its_stalls(void **state)
     stage_free(stage);
 }
 
-static void live_can_pause_and_step_back_while_collecting(void **state)
+TEST(live_can_pause_and_step_back_while_collecting)
 {
     struct stage *const stage = timed_stage((struct dashboard_setup){.live = true});
-    (void)state;
     assert_shows(stage_look(stage), "Waiting for a run");
     stage_begin(stage);
     stage_work(stage, 10, 7, true);
@@ -114,10 +111,9 @@ static void live_can_pause_and_step_back_while_collecting(void **state)
     stage_free(stage);
 }
 
-static void a_failed_run_stays_until_dismissed(void **state)
+TEST(a_failed_run_stays_until_dismissed)
 {
     struct stage *const stage = timed_stage((struct dashboard_setup){.live = true});
-    (void)state;
     healthy_run(stage, 1);
     assert_shows(stage_look(stage), "run 1 IDLE");
     stage_begin(stage);
@@ -131,17 +127,16 @@ static void a_failed_run_stays_until_dismissed(void **state)
     assert_shows(stage_type(stage, ",,"), "There is no earlier run");
     assert_shows(stage_type(stage, "..."), "run 4 LIVE");
     stage_deadlock(stage);
-    stage_send(stage, (struct feed_event){.kind = EVENT_SOURCE_GONE});
+    play_send(stage->play, (struct feed_event){.kind = EVENT_SOURCE_GONE});
     assert_shows(stage_look(stage), "run 4 EXITED*\n FAILED");
     stage_free(stage);
 }
 
-static void the_next_job_takes_the_place_of_one_that_finished(void **state)
+TEST(the_next_job_takes_the_place_of_one_that_finished)
 {
     struct stage *const stage = timed_stage((struct dashboard_setup){.live = true});
-    (void)state;
     healthy_run(stage, 1);
-    stage_send(stage, (struct feed_event){.kind = EVENT_SOURCE_GONE});
+    play_send(stage->play, (struct feed_event){.kind = EVENT_SOURCE_GONE});
     assert_shows(stage_look(stage), "pid 4000*EXITED");
     stage_process(stage, 1);
     stage_begin(stage);
@@ -149,10 +144,28 @@ static void the_next_job_takes_the_place_of_one_that_finished(void **state)
     stage_free(stage);
 }
 
-static void the_bell_rings_once_for_each_alert(void **state)
+TEST(a_dropped_link_is_not_taken_for_an_exit)
+{
+    struct stage *const stage = stage_new((struct dashboard_setup){.live = true});
+    struct source_info info = source_info_new(SOURCE_PROCESS, "python");
+    info.host = "npu7";
+    stage->play->time = NOON;
+    stage_source(stage, 1, info);
+    stage_begin(stage);
+    stage_deadlock(stage);
+    play_send(stage->play, (struct feed_event){.kind = EVENT_SOURCE_GONE});
+    info = source_info_new(SOURCE_HOST, "npu7");
+    info.sight = SIGHT_NONE;
+    info.problem = "connection reset";
+    stage_source(stage, 2, info);
+    assert_shows(stage_look(stage), "CUT OFF 88 records*\n FAILED");
+    assert_shows(stage_look(stage), "npu7 NO LINK*connection reset");
+    stage_free(stage);
+}
+
+TEST(the_bell_rings_once_for_each_alert)
 {
     struct stage *const stage = timed_stage((struct dashboard_setup){.live = true});
-    (void)state;
     healthy_run(stage, 1);
     stage_look(stage);
     assert_int_equal(stage->preview.bells, 0);
@@ -185,15 +198,14 @@ static struct activity searching(void *context)
     return (struct activity){.doing = "searching pid 7", .percent = 40};
 }
 
-static void what_cannot_be_seen_is_said(void **state)
+TEST(what_cannot_be_seen_is_said)
 {
     struct stage *const stage =
         stage_new((struct dashboard_setup){.live = true, .describe = searching});
     struct source_info info = source_info_new(SOURCE_PROCESS, "python");
-    (void)state;
     assert_shows(stage_look(stage), "searching pid 7 (40%)");
 
-    stage->time = NOON;
+    stage->play->time = NOON;
     info.sight = SIGHT_NONE;
     info.problem = "it belongs to another user";
     stage_source(stage, 1, info);
@@ -209,22 +221,21 @@ static void what_cannot_be_seen_is_said(void **state)
     stage_free(stage);
 }
 
-static void with_scope_stats_off_the_readings_are_shown(void **state)
+TEST(with_scope_stats_off_the_readings_are_shown)
 {
     struct stage *const stage = stage_new((struct dashboard_setup){.live = true});
     struct source_info info = source_info_new(SOURCE_PROCESS, "python");
     struct capacities capacities = {.of = {[1] = 9}};
     struct reading reading = reading_new();
-    (void)state;
     info.sight = SIGHT_STATS_OFF;
     info.problem = "scope stats are off";
-    stage->time = NOON;
+    stage->play->time = NOON;
     stage_source(stage, 1, info);
-    stage_send(stage, (struct feed_event){EVENT_RUN_BEGAN, .run_info = &(struct run_info){0}});
-    stage_send(stage, (struct feed_event){EVENT_CAPACITIES, .capacities = &capacities});
+    play_send(stage->play, (struct feed_event){EVENT_RUN_BEGAN, .run_info = &(struct run_info){0}});
+    play_send(stage->play, (struct feed_event){EVENT_CAPACITIES, .capacities = &capacities});
     for (uint64_t head = 2; head <= 6; head += 2) {
         reading.rings[0].tasks = (struct span){0, head};
-        stage_send(stage, (struct feed_event){EVENT_READING, .reading = &reading});
+        play_send(stage->play, (struct feed_event){EVENT_READING, .reading = &reading});
         pass_time(stage, SECOND);
     }
     assert_shows(stage_look(stage), "scope stats are off\n▸0 tasks 6 / 9 *75% ▂*▄*▆\n");
@@ -238,10 +249,9 @@ static bool save_unless_full(const struct session *session, const char *path, st
     return strcmp(path, "full") != 0 || error_set(error, "no space left");
 }
 
-static void saving_says_how_it_went(void **state)
+TEST(saving_says_how_it_went)
 {
     struct stage *const stage = timed_stage((struct dashboard_setup){.save = save_unless_full});
-    (void)state;
     assert_shows(stage_type(stage, "w<Enter>"), "Saved scopetop-19700101-001640.cap");
     assert_shows(stage_type(stage, "w<Ctrl-U>full<Enter>"), "Not saved: no space left");
     assert_lacks(stage_type(stage, "w<Esc>"), "aved");
@@ -256,6 +266,7 @@ int main(void)
         cmocka_unit_test(live_can_pause_and_step_back_while_collecting),
         cmocka_unit_test(a_failed_run_stays_until_dismissed),
         cmocka_unit_test(the_next_job_takes_the_place_of_one_that_finished),
+        cmocka_unit_test(a_dropped_link_is_not_taken_for_an_exit),
         cmocka_unit_test(the_bell_rings_once_for_each_alert),
         cmocka_unit_test(what_cannot_be_seen_is_said),
         cmocka_unit_test(with_scope_stats_off_the_readings_are_shown),

@@ -1,50 +1,26 @@
 /* A dashboard in memory over a session that a test makes up, event by event. */
 #pragma once
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
-
+#include "support/play.h"
 #include "support/preview.h"
+#include "support/testing.h"
 #include "tui/dashboard.h"
 
-enum {
-    STAGE_WINDOW = 128,
-    STAGE_HEAP = 1 << 20,
-    STAGE_TASK_BYTES = 1024,
-};
-
 struct stage {
-    struct session *session;
+    struct play *play; /* windows hold 128 tasks, and each task takes 1 KiB of heap */
     struct dashboard *dashboard;
     struct preview preview;
-
-    /* Where the next events go, and their time: UNKNOWN unless the test sets it. */
-    uint64_t source;
-    uint64_t run;
-    int64_t time;
-
-    struct sites sites;
-    struct span tasks[RUNTIME_RINGS];
-    int64_t sent;
-    int depth;
-    const char *open[DEPTH_LIMIT];
 };
 
 /* At 80 by 24. `setup` needs no session. Nothing is drawn until the test looks. */
 struct stage *stage_new(struct dashboard_setup setup);
 void stage_free(struct stage *stage);
 
-void stage_send(struct stage *stage, struct feed_event event);
 void stage_source(struct stage *stage, uint64_t key, struct source_info info);
 void stage_process(struct stage *stage, int device);
 
 /* Begins a run and opens three scopes: root, model.cpp:33 and model.cpp:36. */
 void stage_begin(struct stage *stage);
-void stage_enter(struct stage *stage, const char *site);
-void stage_leave(struct stage *stage, uint64_t tasks);
 
 /* Scopes at model.cpp:39, on ring 3, that each submit `tasks`; the tail keeps up or stands. */
 void stage_work(struct stage *stage, int scopes, uint64_t tasks, bool reclaim);

@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "base/clock.h"
-#include "base/hash.h"
 #include "tui/stage.h"
 
 static const char *const VIEW_KEYS[] = {"1", "2", "3", "4", "5", "6", "7", "?"};
@@ -24,15 +23,14 @@ static void add_source(struct stage *stage, int device)
     if (device % 5 == 0)
         stage_deadlock(stage);
     for (int depth = 0; device % 5 == 2 && depth < 50; depth++)
-        stage_enter(stage, "递归递归递归递归递归.cpp:12345");
+        play_begin(stage->play, "递归递归递归递归递归.cpp:12345");
     if (device % 5 == 3)
         stage_finish(stage);
 }
 
-static void every_view_fits_every_size(void **state)
+TEST(every_view_fits_every_size)
 {
     struct stage *const stage = stage_new((struct dashboard_setup){0});
-    (void)state;
     add_source(stage, 0);
     for (size_t view = 0; view < COUNT_OF(VIEW_KEYS); view++) {
         stage_type(stage, "1<End>");
@@ -51,28 +49,27 @@ static void every_view_fits_every_size(void **state)
     stage_free(stage);
 }
 
-static void from_1_to_128_sources_all_can_be_reached(void **state)
+TEST(from_1_to_128_sources_all_can_be_reached)
 {
     struct stage *const stage = stage_new((struct dashboard_setup){.live = true});
-    (void)state;
-    stage->time = SECOND;
-    for (int device = 0; stage->session->sources.count < 128; device++) {
+    stage->play->time = SECOND;
+    for (int device = 0; stage->play->session->sources.count < 128; device++) {
         char title[32];
         add_source(stage, device);
-        snprintf(title, sizeof title, "─ %zu source", stage->session->sources.count);
+        snprintf(title, sizeof title, "─ %zu source", stage->play->session->sources.count);
         stage_resize(stage, 20 + device * 37 % 200, 5 + device * 13 % 60);
         stage_type(stage, VIEW_KEYS[(size_t)device % COUNT_OF(VIEW_KEYS)]);
         stage_type(stage, "<Tab>7<PgDn>");
         assert_shows(stage_resize(stage, 80, 24), title);
     }
     int seen = 0;
-    for (size_t i = 0; i < stage->session->sources.count; i++)
+    for (size_t i = 0; i < stage->play->session->sources.count; i++)
         seen += text_shows(stage_type(stage, "<Tab>"), "scopetop pid 4099 dev 99");
     assert_int_equal(seen, 1);
     stage_free(stage);
 }
 
-static void random_keys_do_no_harm_while_runs_come_and_go(void **state)
+TEST(random_keys_do_no_harm_while_runs_come_and_go)
 {
     static const char *const KEYS[] = {
         "1",     "2",      "3",       "4",         "5",          "6",         "7",      "?",
@@ -80,14 +77,14 @@ static void random_keys_do_no_harm_while_runs_come_and_go(void **state)
         "f",     "m",      "s",       "v",         "+",          "-",         ">",      "<Tab>",
         "<Up>",  "<Down>", "<Left>",  "<Right>",   "<PgUp>",     "<PgDn>",    "<Home>", "<End>",
         "<Esc>", "<Esc>",  "<Enter>", "/3<Enter>", "b9s<Enter>", "b77<Enter>"};
-    (void)state;
     for (uint64_t seed = 0; seed < 4; seed++) {
         struct stage *const stage = stage_new((struct dashboard_setup){.live = seed % 2});
-        stage->session->settings.history_bytes = 1 << 20;
-        stage->time = seed < 2 ? SECOND : UNKNOWN;
+        stage->play->session->settings.history_bytes = 1 << 20;
+        stage->play->time = seed < 2 ? SECOND : UNKNOWN;
+        uint64_t generator = seed;
         for (uint64_t step = 0; step < 1500; step++) {
-            const uint64_t random = hash_number(hash_number(HASH_START, seed), step) >> 16;
-            stage->time += figure_known(stage->time) ? 100 * MILLISECOND : 0;
+            const uint64_t random = random_below(&generator, UINT32_MAX);
+            stage->play->time += figure_known(stage->play->time) ? 100 * MILLISECOND : 0;
             if (step % 25 == 24)
                 add_source(stage, (int)(random % 6));
             if (step % 10 == 0)
@@ -113,10 +110,9 @@ static void assert_spike_at_every_zoom(struct stage *stage, const char *spike, c
     assert_true(zooms >= 13);
 }
 
-static void one_record_in_a_million_shows_at_every_zoom(void **state)
+TEST(one_record_in_a_million_shows_at_every_zoom)
 {
     struct stage *const stage = stage_new((struct dashboard_setup){0});
-    (void)state;
     stage_source(stage, 1, source_info_new(SOURCE_FILE, "million.jsonl"));
     stage_begin(stage);
     stage_work(stage, 311111, 1, true);

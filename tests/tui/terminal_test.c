@@ -1,20 +1,17 @@
 /* The real program in a pseudo-terminal: what it draws, what it sends, and how it leaves. */
 #include <fcntl.h>
 #include <poll.h>
-#include <setjmp.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cmocka.h>
-
 #include "base/array.h"
 #include "support/standin.h"
 #include "support/terminal.h"
+#include "support/testing.h"
 
 static const char HEADER[] =
     "{\"version\": 6, \"fatal\": false, \"dropped\": 0, \"total\": %d, \"task_window_max\": [16, "
@@ -79,10 +76,9 @@ static void assert_quits(struct terminal *terminal)
     terminal_close(terminal);
 }
 
-static void it_replays_and_answers_keys_with_data_on_standard_input(void **state)
+TEST(it_replays_and_answers_keys_with_data_on_standard_input)
 {
     struct terminal *const terminal = replay((struct launch){0});
-    (void)state;
     terminal_await(terminal, "▸tasks 3 / 4 █*100%!! peak 100%");
     terminal_await(terminal, "open: root › 算子.cpp:7 ─*─┘\n");
     assert_false(terminal_is_restored(terminal));
@@ -103,10 +99,9 @@ static void it_replays_and_answers_keys_with_data_on_standard_input(void **state
     assert_quits(terminal);
 }
 
-static void every_way_out_restores_the_terminal(void **state)
+TEST(every_way_out_restores_the_terminal)
 {
     static const int SIGNALS[] = {0, SIGTERM, SIGHUP, SIGSEGV, SIGABRT};
-    (void)state;
     for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
         struct terminal *const terminal = replay((struct launch){0});
         if (SIGNALS[i])
@@ -120,10 +115,9 @@ static void every_way_out_restores_the_terminal(void **state)
     }
 }
 
-static void it_can_be_suspended_and_resumed(void **state)
+TEST(it_can_be_suspended_and_resumed)
 {
     struct terminal *const terminal = replay((struct launch){0});
-    (void)state;
     for (int round = 0; round < 2; round++) {
         terminal_type(terminal, "<Ctrl-Z>");
         assert_true(WIFSTOPPED(terminal_wait(terminal)));
@@ -135,10 +129,9 @@ static void it_can_be_suspended_and_resumed(void **state)
     assert_quits(terminal);
 }
 
-static void it_exits_when_the_terminal_goes_even_with_hangups_ignored(void **state)
+TEST(it_exits_when_the_terminal_goes_even_with_hangups_ignored)
 {
     struct terminal *const terminal = replay((struct launch){.ignore_hangup = true});
-    (void)state;
     terminal_hang_up(terminal);
     assert_int_equal(terminal_wait(terminal), 0);
     terminal_close(terminal);
@@ -154,12 +147,11 @@ static void write_all(int fd, const char *bytes, size_t length)
     }
 }
 
-static void a_frozen_link_skips_frames_and_keeps_collecting(void **state)
+TEST(a_frozen_link_skips_frames_and_keeps_collecting)
 {
     struct buffer text = run_of(20000);
     const size_t first = text.length / 10;
     int ends[2];
-    (void)state;
     assert_return_code(pipe2(ends, O_CLOEXEC), 0);
     struct terminal *const terminal =
         terminal_start((struct launch){.arguments = WORDS("-d", "10ms", "-"), .input = ends[0]});
@@ -183,7 +175,7 @@ static void a_frozen_link_skips_frames_and_keeps_collecting(void **state)
     buffer_free(&text);
 }
 
-static void plain_terminals_get_plain_bytes(void **state)
+TEST(plain_terminals_get_plain_bytes)
 {
     const struct {
         struct launch launch;
@@ -197,7 +189,6 @@ static void plain_terminals_get_plain_bytes(void **state)
         {{.environment = WORDS("TERM=no-such-terminal", "COLORTERM=")}, false, true},
         {{.environment = WORDS("TERM=", "LC_ALL=xx_XX.UTF-8")}, false, true},
     };
-    (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct terminal *const terminal = replay(cases[i].launch);
         terminal_await(terminal, cases[i].ascii ? ">tasks 3 / 4 ####*100%!!" : "3 / 4 ████*100%!!");
@@ -208,13 +199,12 @@ static void plain_terminals_get_plain_bytes(void **state)
     }
 }
 
-static void input_of_the_wrong_kind_is_an_error_and_no_screen(void **state)
+TEST(input_of_the_wrong_kind_is_an_error_and_no_screen)
 {
     static const char PICTURE[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
     const int input = input_with(PICTURE, sizeof PICTURE);
     struct terminal *const terminal =
         terminal_start((struct launch){.arguments = WORDS("-"), .input = input});
-    (void)state;
     assert_int_equal(WEXITSTATUS(terminal_wait(terminal)), 2);
     assert_true(terminal_is_restored(terminal));
     assert_shows(terminal_text(terminal), "scopetop: ");
@@ -222,11 +212,10 @@ static void input_of_the_wrong_kind_is_an_error_and_no_screen(void **state)
     close(input);
 }
 
-static void a_live_stall_is_named_and_can_be_saved_and_replayed(void **state)
+TEST(a_live_stall_is_named_and_can_be_saved_and_replayed)
 {
     struct standin job;
     char pid[16];
-    (void)state;
     standin_start(&job, "--stall-at 700");
     standin_await(&job, "stalled", 1);
     snprintf(pid, sizeof pid, "%d", (int)job.pid);

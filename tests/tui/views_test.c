@@ -36,7 +36,7 @@ static void rings_has_everything_at_80_by_24(void **state)
     assert_shows(screen, "ring 3 ─* model.cpp:39");
     assert_shows(screen, "▸tasks 126 / 128 █*99%!! peak 99% ▁*▄*▇");
     assert_shows(screen, "heap 126K / 1M █*12% peak 12%");
-    assert_shows(screen, "deps 252 / 16.4k");
+    assert_shows(screen, "deps 252 / 1024");
     assert_shows(screen, "entries 126 / 65.5k");
     assert_shows(screen, "open: root › model.cpp:33 › model.cpp:36 › model.cpp:39");
     assert_shows(screen, "CRIT ring 3 tasks 99%, not draining");
@@ -67,7 +67,7 @@ static void peaks_sorts_filters_and_jumps(void **state)
 {
     const char *screen = stage_type(*state, "2");
     assert_shows(screen, "record bound\n▸ring 3 tasks 99%!! █*126 128 model.cpp:39 126 ≤126\n"
-                         " ring 3 heap 12%");
+                         " ring 3 deps 25%");
     assert_shows(screen, "high_water 126 an upper bound");
     assert_shows(stage_type(*state, "<"), "▸tensormap*\n ring 0 tasks");
     screen = stage_type(*state, ">/heap<Enter>");
@@ -142,9 +142,9 @@ static void ledger_places_every_record(void **state)
     lossy.total = lossy.queued = 5;
     lossy.collected = lossy.dropped = 0;
     stage_begin(stage);
-    stage_send(stage, (struct feed_event){EVENT_COUNTERS, .counters = &lossy});
+    play_send(stage->play, (struct feed_event){EVENT_COUNTERS, .counters = &lossy});
     stage_finish(stage);
-    stage_send(stage, (struct feed_event){EVENT_WARNING, .warning = "x.jsonl:7: \033[2J cut"});
+    play_send(stage->play, (struct feed_event){EVENT_WARNING, .warning = "x.jsonl:7: \033[2J cut"});
     stage_resize(stage, 80, 40);
     const char *const screen = stage_type(stage, ".");
     assert_shows(screen, "dep_gen\n dep_gen lost 5 of 5");
@@ -152,10 +152,9 @@ static void ledger_places_every_record(void **state)
     assert_shows(screen, "• x.jsonl:7: \\x1b[2J cut");
 }
 
-static void devices_opens_first_with_the_worst_on_top(void **state)
+TEST(devices_opens_first_with_the_worst_on_top)
 {
     struct stage *const stage = stage_new((struct dashboard_setup){0});
-    (void)state;
     for (int device = 0; device < 3; device++) {
         stage_process(stage, device);
         for (int run = 1; run <= 3; run++) {
@@ -195,11 +194,10 @@ static void write_source(const char *path, const char *line_39)
     buffer_free(&text);
 }
 
-static void code_shows_the_lines_around_a_site(void **state)
+TEST(code_shows_the_lines_around_a_site)
 {
     write_source("src/model.cpp", "PTO2_SCOPE() { /* 算\033 */");
     write_source("old/model.cpp", "unrelated();");
-    (void)state;
 
     struct stage *const stage = failed_run((struct dashboard_setup){.source_dir = "."});
     const char *screen = stage_type(stage, "v");
@@ -214,18 +212,18 @@ static void code_shows_the_lines_around_a_site(void **state)
 
 int main(void)
 {
-#define TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
+#define FAILED_RUN_TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
     const struct CMUnitTest tests[] = {
-        TEST(rings_has_everything_at_80_by_24),
-        TEST(the_smallest_screen_keeps_the_numbers),
-        TEST(a_large_screen_has_taller_graphs),
-        TEST(ascii_says_the_same),
-        TEST(peaks_sorts_filters_and_jumps),
-        TEST(scopes_is_a_tree_and_a_table),
-        TEST(chart_reads_out_its_cursor),
-        TEST(alerts_has_the_verdict_then_the_history),
-        TEST(ledger_places_every_record),
-        TEST(help_lists_the_keys_and_the_formulas),
+        FAILED_RUN_TEST(rings_has_everything_at_80_by_24),
+        FAILED_RUN_TEST(the_smallest_screen_keeps_the_numbers),
+        FAILED_RUN_TEST(a_large_screen_has_taller_graphs),
+        FAILED_RUN_TEST(ascii_says_the_same),
+        FAILED_RUN_TEST(peaks_sorts_filters_and_jumps),
+        FAILED_RUN_TEST(scopes_is_a_tree_and_a_table),
+        FAILED_RUN_TEST(chart_reads_out_its_cursor),
+        FAILED_RUN_TEST(alerts_has_the_verdict_then_the_history),
+        FAILED_RUN_TEST(ledger_places_every_record),
+        FAILED_RUN_TEST(help_lists_the_keys_and_the_formulas),
         cmocka_unit_test(devices_opens_first_with_the_worst_on_top),
         SCRATCH_TEST(code_shows_the_lines_around_a_site),
     };

@@ -1,12 +1,8 @@
 /* Canvases and widgets, each drawn alone. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
 #include <string.h>
 
-#include <cmocka.h>
-
 #include "support/preview.h"
+#include "support/testing.h"
 #include "tui/widget/axis.h"
 #include "tui/widget/chrome.h"
 #include "tui/widget/graph.h"
@@ -40,9 +36,8 @@ static void paint_outside(struct canvas canvas)
     canvas_text(canvas, 0, 3, STYLE_BAD, "below");
 }
 
-static void drawing_is_clipped(void **state)
+TEST(drawing_is_clipped)
 {
-    (void)state;
     assert_paints(paint_outside, 6, 3, false, "aa\n23456…\n     b\n");
 }
 
@@ -57,9 +52,8 @@ static void paint_wide_text(struct canvas canvas)
     canvas_text(canvas, 0, 4, STYLE_PLAIN, "a\033[2J\xff");
 }
 
-static void wide_characters_line_up(void **state)
+TEST(wide_characters_line_up)
 {
-    (void)state;
     assert_paints(paint_wide_text, 7, 5, false, "算子.c|\n算子算…\n a子b |\n…子:39\na?[2J�\n");
     assert_paints(paint_wide_text, 7, 5, true, "??.c|\n????\n?a?|b\n????:39\na?[2J?\n");
 }
@@ -73,9 +67,8 @@ static void paint_graphs(struct canvas canvas)
     }
 }
 
-static void a_little_is_not_none_and_nearly_all_is_not_all(void **state)
+TEST(a_little_is_not_none_and_nearly_all_is_not_all)
 {
-    (void)state;
     assert_paints(paint_graphs, 11, 6, false, "         ▇█\n··│·  ▁▁███\n▏···\n██··\n███▉\n████\n");
     assert_paints(paint_graphs, 11, 6, true, "         *#\n..|.  __###\n|...\n##..\n####\n####\n");
 }
@@ -90,20 +83,18 @@ static void paint_document(struct canvas canvas)
     document_wrap(canvas_part(canvas, 0, 4, 14, 1), STYLE_PLAIN, "one row is too few");
 }
 
-static void text_wraps_at_words(void **state)
+TEST(text_wraps_at_words)
 {
-    (void)state;
     assert_paints(paint_document, 14, 5, false,
                   "Next\n1. look at the\n   unbreakable\n   word first\none row is to…\n");
 }
 
-static void tables_drop_columns_and_keep_numbers_whole(void **state)
+TEST(tables_drop_columns_and_keep_numbers_whole)
 {
     static const struct column COLUMNS[] = {{"name", 6, ALIGN_LEFT, 0, 12},
                                             {"bar", 5, ALIGN_LEFT, 2, 20},
                                             {"count", 5, ALIGN_RIGHT, 0, 0},
                                             {"site", 8, ALIGN_END, 1, 0}};
-    (void)state;
     for (int width = 0; width < 100; width++) {
         const struct table_layout layout = table_lay_out(COLUMNS, COUNT_OF(COLUMNS), width);
         assert_int_equal(layout.width[2], width >= 12 ? 5 : 0);
@@ -121,26 +112,23 @@ static void paint_tabs(struct canvas canvas)
         chrome_tabs(canvas_part(canvas, 0, y, 28 - 6 * y, 1), NAMES, 3, 1);
 }
 
-static void tabs_shrink_to_fit(void **state)
+TEST(tabs_shrink_to_fit)
 {
-    (void)state;
     assert_paints(paint_tabs, 30, 4, false,
                   " 1 Rings  2 Peaks  3 Chart\n 1Rings 2Peaks 3Chart\n 1 2 Peaks 3\n 2 Peaks\n");
 }
 
-static void axis_steps_are_round(void **state)
+TEST(axis_steps_are_round)
 {
-    (void)state;
     assert_int_equal(axis_step(488, 6), 100);
     assert_int_equal(axis_step(1e6, 5), 200000);
     assert_int_equal(axis_step(0, 5), 1);
     assert_int_equal(axis_step_binary(100, 4), 32);
 }
 
-static void prompts_edit_whole_characters(void **state)
+TEST(prompts_edit_whole_characters)
 {
     struct prompt prompt = {0};
-    (void)state;
     prompt_open(&prompt, "Filter:", "a算");
     assert_int_equal(prompt_press(&prompt, INPUT_BACKSPACE), PROMPT_EDITED);
     for (size_t i = 0; i < 2 * sizeof prompt.text; i++)
@@ -157,9 +145,8 @@ static void assert_decodes(const char *bytes, bool complete, size_t length, int 
         assert_int_equal(key, expected);
 }
 
-static void keys_are_known_in_every_spelling(void **state)
+TEST(keys_are_known_in_every_spelling)
 {
-    (void)state;
     assert_decodes("\033[Aq", false, 3, INPUT_UP);
     assert_decodes("\033OA", false, 3, INPUT_UP);
     assert_decodes("\033[1~", false, 4, INPUT_HOME);

@@ -132,7 +132,8 @@ void tty_enter(struct tty *tty, const struct tty_sequences *sequences)
     struct termios raw = tty->modes;
     raw.c_lflag &= ~(tcflag_t)(ICANON | ECHO | IEXTEN);
     raw.c_lflag |= NOFLSH; /* or Ctrl-C could discard the very bytes that restore the screen */
-    raw.c_iflag &= ~(tcflag_t)(ICRNL | INLCR | ISTRIP);
+    raw.c_iflag &=
+        ~(tcflag_t)(ICRNL | INLCR | ISTRIP | IXON); /* a stray Ctrl-S looks like a hang */
     raw.c_oflag &= ~(tcflag_t)OPOST;
     raw.c_cc[VMIN] = 1;
     raw.c_cc[VTIME] = 0;

@@ -37,6 +37,7 @@ enum order {
 };
 
 struct devices {
+    const struct session *session;
     const struct scene *scene;
     struct ranking ranking;
     int64_t time;  /* that the rows are as of, or UNKNOWN for now */
@@ -60,7 +61,8 @@ static size_t shared_folder(const struct ranking *ranking)
 static struct devices gather(const struct desk *desk, const struct scene *scene)
 {
     const struct place *const place = &desk->places[VIEW_DEVICES];
-    struct devices devices = {.scene = scene,
+    struct devices devices = {.session = desk->session,
+                              .scene = scene,
                               .time = scene->run && !scene->now.latest ? scene->now.time : UNKNOWN};
     devices.ranking = ranking_of(desk->session, devices.time);
     devices.prefix = shared_folder(&devices.ranking);
@@ -175,13 +177,14 @@ static void draw_source(const void *context, int index, struct table_row row)
         table_text(row, STATE, STYLE_WARN, look_refusal(source));
         table_text(row, VERDICT, STYLE_PLAIN, source->info.problem);
     } else if (!condition->run) {
-        table_text(row, STATE, STYLE_DIM, exited ? "EXITED" : "WAITING");
+        table_text(row, STATE, STYLE_DIM,
+                   exited ? look_absence(devices->session, source) : "WAITING");
     } else {
         draw_condition(condition, devices->time, row);
         draw_source_sparkline(devices, condition, table_cell(row, SPARKLINE));
         if (exited && condition->severity == SEVERITY_FINE && !figure_known(devices->time)) {
             canvas_fill(table_cell(row, STATE), STYLE_PLAIN, ' ');
-            table_text(row, STATE, STYLE_DIM, "EXITED");
+            table_text(row, STATE, STYLE_DIM, look_absence(devices->session, source));
         }
     }
 }

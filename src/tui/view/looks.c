@@ -64,8 +64,19 @@ int look_draw_verdict(struct canvas canvas, const struct verdict *verdict, bool 
 const char *look_refusal(const struct source *source)
 {
     if (source->info.kind == SOURCE_HOST)
-        return "LINK DOWN";
+        return "NO LINK";
     return source->info.sight == SIGHT_STATS_OFF ? "STATS OFF" : "REFUSED";
+}
+
+const char *look_absence(const struct session *session, const struct source *source)
+{
+    ARRAY_EACH (other, &session->sources) {
+        const struct source_info *const link = &(*other)->info;
+        if (link->kind == SOURCE_HOST && link->sight == SIGHT_NONE && source->info.host &&
+            strcmp(link->name, source->info.host) == 0)
+            return "CUT OFF";
+    }
+    return "EXITED";
 }
 
 struct label look_time(int64_t time)

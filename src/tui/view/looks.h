@@ -25,4 +25,7 @@ int look_draw_verdict(struct canvas canvas, const struct verdict *verdict, bool 
 /* A word for a source that has a problem in place of runs. */
 const char *look_refusal(const struct source *source);
 
+/* For a process that is gone: it exited, or the link to its host is down. */
+const char *look_absence(const struct session *session, const struct source *source);
+
 struct label look_time(int64_t time); /* 14:03:27.120 */

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "tui/view/looks.h"
+#include "tui/view/open_path.h"
 #include "tui/view/plot.h"
 #include "tui/view/view.h"
 #include "tui/widget/chrome.h"
@@ -198,43 +199,13 @@ static void draw_ring_title(const struct board *board, struct pool pool, struct 
         canvas_print(rest, 0, 0, STYLE_PLAIN, " %s ", run_site_label(now->run, scope->site));
 }
 
-/* In short, a site in the same file as the one before is only its line. */
-static void write_path(struct buffer *path, const struct snapshot *now, int first, bool in_short)
-{
-    const char *before = "";
-    buffer_clear(path);
-    buffer_add_text(path, first > 0 ? "…" : "");
-    for (int i = first; i < now->tally.open_count; i++) {
-        const char *const site = run_site_label(now->run, now->tally.open[i].site);
-        const char *const line = strrchr(site, ':');
-        const bool same_file = line && strncmp(site, before, (size_t)(line - site) + 1) == 0;
-        buffer_format(path, "%s%s", i > 0 ? " › " : "", in_short && same_file ? line : site);
-        before = site;
-    }
-    buffer_add_text(path, path->length > 0 ? " " : now->run->records > 0 ? "none " : "unknown ");
-}
-
-/* The innermost scopes matter most, so a long path loses its start. */
-static void draw_open_scopes(const struct board *board, struct canvas row)
-{
-    const struct snapshot *const now = &board->scene->now;
-    struct buffer path = {0};
-    canvas_take_left(&row, canvas_text(row, 0, 0, STYLE_DIM, " open: "));
-    write_path(&path, now, 0, board->racing);
-    for (int first = 0;
-         first < now->tally.open_count && canvas_measure(row, buffer_text(&path)) > row.width;
-         first++)
-        write_path(&path, now, first, true);
-    canvas_align(row, ALIGN_END, STYLE_PLAIN, buffer_text(&path));
-    buffer_free(&path);
-}
-
 static void draw_framed(struct board *board, struct canvas canvas, int row_height)
 {
     const struct canvas inside = chrome_box(canvas, NULL);
     lay_out(board, inside.width - 1);
     measure_sparklines(board);
-    draw_open_scopes(board, canvas_inset(canvas_take_bottom(&canvas, 1), 2, 0));
+    open_path_draw(&board->scene->now, board->racing,
+                   canvas_inset(canvas_take_bottom(&canvas, 1), 2, 0));
     for (int i = 0; i < board->count; i++) {
         if (i % RING_RESOURCES == 0)
             draw_ring_title(board, board->pools[i], canvas_take_top(&canvas, 1));
@@ -247,7 +218,7 @@ static void draw_plain(struct board *board, struct canvas canvas)
 {
     struct list *const list = &board->place->list;
     if (canvas.height >= 6)
-        draw_open_scopes(board, canvas_take_bottom(&canvas, 1));
+        open_path_draw(&board->scene->now, board->racing, canvas_take_bottom(&canvas, 1));
     list_fit(list, board->count, canvas.height);
     const bool scrolls = board->count > canvas.height && canvas.width >= 30;
     lay_out(board, canvas.width - scrolls);
