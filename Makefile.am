@@ -3,7 +3,8 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/src $(NCURSES_CFLAGS) $(LIBEVENT_CFLAGS) \
 	$(MSGPACK_CFLAGS) $(LIBDW_CFLAGS) $(JSONC_CFLAGS) $(ZLIB_CFLAGS) $(CMOCKA_CFLAGS) \
 	$(VTERM_CFLAGS) -I$(top_srcdir)/tests
-AM_CFLAGS = -std=gnu11 $(WARNING_FLAGS) -Wstrict-prototypes -Wmissing-prototypes
+# Without fused multiply-adds, figures agree to the last digit on x86-64 and aarch64.
+AM_CFLAGS = -std=gnu11 -ffp-contract=off $(WARNING_FLAGS) -Wstrict-prototypes -Wmissing-prototypes
 AM_LDFLAGS = $(STATIC_LDFLAGS)
 DEPENDENCY_LIBS = $(NCURSES_LIBS) $(LIBEVENT_LIBS) $(MSGPACK_LIBS) $(LIBDW_LIBS) $(JSONC_LIBS) \
 	$(ZLIB_LIBS) -lm
