@@ -25,7 +25,7 @@ def report(path):
 
 
 def runs_in(path):
-    done = subprocess.run(report(path) + ["--history", "1G"], capture_output=True)
+    done = subprocess.run(report(path), capture_output=True)
     if done.returncode not in (0, 1):
         sys.exit(done.stderr.decode())
     return json.loads(done.stdout)["runs"]

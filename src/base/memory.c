@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *checked(void *block)
+void *memory_check(void *block)
 {
     if (!block) {
         fputs("scopetop: out of memory\n", stderr);
@@ -16,12 +16,12 @@ static void *checked(void *block)
 
 void *memory_new(size_t count, size_t size)
 {
-    return checked(calloc(count ? count : 1, size));
+    return memory_check(calloc(count ? count : 1, size));
 }
 
 void *memory_resize(void *block, size_t count, size_t size)
 {
-    return checked(reallocarray(block, count ? count : 1, size));
+    return memory_check(reallocarray(block, count ? count : 1, size));
 }
 
 void *memory_copy(const void *bytes, size_t length)
@@ -42,5 +42,5 @@ char *memory_format(const char *format, ...)
     va_start(arguments, format);
     const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return checked(length < 0 ? NULL : text);
+    return memory_check(length < 0 ? NULL : text);
 }

@@ -7,6 +7,9 @@
 
 #define NEVER_NULL __attribute__((returns_nonnull, warn_unused_result))
 
+/* For what a library has allocated. */
+void *memory_check(void *block) __attribute__((returns_nonnull));
+
 /* The block is zeroed. */
 void *memory_new(size_t count, size_t size) NEVER_NULL;
 void *memory_resize(void *block, size_t count, size_t size) NEVER_NULL;

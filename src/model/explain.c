@@ -31,6 +31,14 @@ static const char *knob(const struct story *story)
                                                       : "the ring's size";
 }
 
+static const char *innermost_site(const struct story *story)
+{
+    const struct scope *const innermost = tally_innermost(&story->snapshot->tally, NO_RING);
+    return innermost && !story->snapshot->end_unsure
+               ? run_site_label(story->snapshot->run, innermost->site)
+               : "a scope";
+}
+
 static void suggest_the_log(const struct story *story)
 {
     if (story->snapshot->run->incidents.count > 0)
@@ -138,6 +146,13 @@ static void tell_tensormap_full(const struct story *story)
 static void tell_tensor_wait(const struct story *story)
 {
     const bool consumers = story->findings->facts[FACT_CONSUMER_TIMEOUT];
+    if (!figure_known(story->verdict->task)) {
+        SUMMARY(story, "timed out waiting for a tensor, inside %s", innermost_site(story));
+        NEXT(story, "Look at the kernel that writes the tensor which %s reads.",
+             innermost_site(story));
+        suggest_the_log(story);
+        return;
+    }
     SUMMARY(story, "timed out waiting for %s%s%s", consumers ? "the consumers of " : "",
             story->task, story->from);
     if (consumers)
@@ -147,8 +162,6 @@ static void tell_tensor_wait(const struct story *story)
         NEXT(story, "Look at the kernel of %s%s, and at its inputs.", story->task, story->from);
     NEXT(story, "In a job with several ranks it may wait for another rank: start with the one that "
                 "failed first. A larger ring will not help.");
-    if (!figure_known(story->verdict->task))
-        suggest_the_log(story);
 }
 
 static void tell_kernel_stalled(const struct story *story)
@@ -255,10 +268,7 @@ static void list_causes_of_death(const struct story *story)
 
 static void tell_died_in_scope(const struct story *story)
 {
-    const struct scope *const innermost = tally_innermost(&story->snapshot->tally, NO_RING);
-    const bool located = innermost && !story->snapshot->end_unsure;
-    const char *const site =
-        located ? run_site_label(story->snapshot->run, innermost->site) : "a scope";
+    const char *const site = innermost_site(story);
     if (story->findings->pool_named)
         SUMMARY(story, "%s ran out inside %s; why is not shown", story->pool, site);
     else
@@ -295,8 +305,12 @@ static void tell_no_progress(const struct story *story)
         NEXT(story, "Look at %s%s: it holds the ring's tail.", story->task, story->from);
     } else {
         const bool has_task = figure_known(story->verdict->task);
-        SUMMARY(story, "no progress for %s; %s%s", still.text,
-                findings->orchestrated ? "only kernels remain" : "no ring is full", story->from);
+        if (findings->orchestrated)
+            SUMMARY(story, "no progress for %s; only kernels remain%s", still.text, story->from);
+        else if (figure_known(story->verdict->holder.record))
+            SUMMARY(story, "no progress for %s; waiting on a task%s", still.text, story->from);
+        else
+            SUMMARY(story, "no progress for %s, and no ring is full", still.text);
         if (has_task)
             NEXT(story, "Look at the kernel of %s%s, %s.", story->task, story->from,
                  findings->oldest_running ? "which is still on its core"
@@ -344,6 +358,11 @@ static void tell_running(const struct story *story)
         SUMMARY(story, "%s full, %s", pool_label(findings->pool).text,
                 findings->tail_still ? "waiting for the oldest task"
                                      : "and draining: back-pressure");
+    else if (story->snapshot->tally.records == 0)
+        SUMMARY(story, "%s",
+                story->snapshot->run->sight == SIGHT_STATS_OFF
+                    ? "scope stats are off, so it writes no records"
+                    : "no records yet");
     else
         SUMMARY(story, "%s scope%s closed so far", format_exact(story->snapshot->tally.scopes).text,
                 text_plural(story->snapshot->tally.scopes));

@@ -34,6 +34,8 @@ bool gate_is_over(const struct snapshot *snapshot, double limit)
 
 static bool source_passes(const struct source *source, double limit)
 {
+    if (limit >= 0 && source->fullest_let_go > limit)
+        return false;
     for (enum verdict_kind kind = 0; kind < VERDICT_KIND_COUNT; kind++)
         if (verdict_kind_is_bad(kind) && source->runs_let_go[kind] > 0)
             return false;

@@ -148,6 +148,8 @@ void lineup_of(struct lineup *lineup, const struct session *session)
         struct standing standing = {.source = *source, .fullest = NO_POOL, .fullest_percent = -1};
         ARRAY_EACH (run, &(*source)->runs)
             weigh_run(&standing, *run);
+        for (enum verdict_kind kind = 0; kind < VERDICT_KIND_COUNT; kind++)
+            standing.runs_let_go += (*source)->runs_let_go[kind];
         if (source_is_shown(*source))
             ARRAY_PUSH(&lineup->standings, standing);
     }

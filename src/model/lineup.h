@@ -11,6 +11,7 @@ struct standing {
         *worst; /* the first of the gravest, or else the fullest; NULL if it has none */
     enum verdict_kind kind;
     size_t bad_runs;
+    int64_t runs_let_go;
     struct pool fullest;
     double fullest_percent;
     uint64_t signature; /* of the verdict and the capacities */
@@ -19,7 +20,7 @@ struct standing {
 
 struct lineup {
     ARRAY(const struct run *)
-        runs; /* by source; then those known from logs alone, earliest first */
+    runs; /* by source; then those known from logs alone, earliest first */
     ARRAY(struct standing) standings;
     const struct run *first_error; /* where logs date the failures of several runs; else NULL */
 };

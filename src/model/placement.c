@@ -249,11 +249,8 @@ static void tidy_own_runs(const struct placing *placing, struct source *log)
 
     for (size_t i = log->runs.count; i-- > 0;) {
         struct run *const run = log->runs.items[i];
-        if (run->log_only && run->incidents.count == 0 && !nothing_to_show) {
-            placing->session->bytes -= run_bytes(run);
-            ARRAY_REMOVE(&log->runs, i, 1);
-            run_free(run);
-        }
+        if (run->log_only && run->incidents.count == 0 && !nothing_to_show)
+            session_remove_run(placing->session, log, i);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "model/retention.h"
 
 #include "base/format.h"
+#include "model/gate.h"
 #include "model/placement.h"
 #include "model/verdict.h"
 
@@ -63,10 +64,14 @@ void retention_let_go(struct session *session, struct source *source, size_t ind
 {
     struct run *const run = source->runs.items[index];
     source->runs_let_go[verdict_kind_of(run)]++;
-    session->bytes -= run_bytes(run);
-    ARRAY_REMOVE(&source->runs, index, 1);
+    struct snapshot snapshot;
+    struct pool pool;
+    double percent = -1;
+    snapshot_latest(&snapshot, run);
+    if (gate_fullest(&snapshot, &pool, &percent) && percent > source->fullest_let_go)
+        source->fullest_let_go = percent;
     placement_forget(session, run);
-    run_free(run);
+    session_remove_run(session, source, index);
 }
 
 /* The oldest run that suits; of runs still going, the one with the most to give. */
@@ -151,12 +156,21 @@ void retention_enforce(struct session *session)
     }
 }
 
-bool retention_admit_run(const struct session *session, struct error *error)
+static bool is_past_and_whole(const struct run *run)
 {
-    const int64_t limit =
-        figure_max(session->settings.history_bytes, SETTINGS_DEFAULT.history_bytes);
-    return session->settings.retention != RETAIN_SUMMARIES || session->bytes <= (size_t)limit ||
-           error_set(error,
-                     "%s runs pass the limit of %s of memory; name fewer, or raise --history",
-                     format_exact((int64_t)session->runs_begun).text, format_bytes(limit).text);
+    return is_past_and_good(run) && run->records > 0;
+}
+
+bool retention_admit_run(struct session *session, struct error *error)
+{
+    enum {
+        LEAST_LIMIT = 1 << 20
+    }; /* --history is about records, and may be tiny */
+    const int64_t limit = figure_max(session->settings.history_bytes, LEAST_LIMIT);
+    while (session->settings.retention == RETAIN_SUMMARIES && session->bytes > (size_t)limit)
+        if (!give_up(session, &(struct sacrifice){is_past_and_whole, true}))
+            return error_set(
+                error, "%s runs pass the limit of %s of memory; name fewer, or raise --history",
+                format_exact((int64_t)session->runs_begun).text, format_bytes(limit).text);
+    return true;
 }

@@ -5,8 +5,8 @@
 
 void retention_enforce(struct session *session);
 
-/* A report may let no run go, so there a run too many is refused. */
-bool retention_admit_run(const struct session *session, struct error *error);
+/* For a report: the oldest good runs make room for a new one. Fails when there are none. */
+bool retention_admit_run(struct session *session, struct error *error);
 
 /* Frees a source's run, and keeps count of its verdict. */
 void retention_let_go(struct session *session, struct source *source, size_t index);

@@ -19,9 +19,10 @@ struct alert_raise {
 };
 
 struct run {
+    uint64_t key;
     const struct source *source;
     const struct settings *settings;
-    uint64_t key;
+
     uint64_t order; /* among all runs of the session */
     int64_t number; /* from 1 within its source; it stays when older runs are let go */
     struct run_info info;

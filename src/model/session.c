@@ -1,6 +1,7 @@
 #include "model/session.h"
 
 #include <inttypes.h>
+#include <search.h>
 
 #include "base/text.h"
 #include "model/incident.h"
@@ -29,10 +30,14 @@ static void free_info(struct source *source)
     free(source->label);
 }
 
+static void free_run(void *run)
+{
+    run_free(run);
+}
+
 static void free_source(struct source *source)
 {
-    ARRAY_EACH (run, &source->runs)
-        run_free(*run);
+    tdestroy(source->runs_by_key, free_run);
     ARRAY_EACH (incident, &source->incidents)
         incident_free(*incident);
     ARRAY_FREE(&source->runs);
@@ -62,12 +67,19 @@ struct source *session_find_source(const struct session *session, uint64_t key)
     return NULL;
 }
 
+/* A run starts with its key, so a key alone serves as the run to search for. */
+static int compare_keys(const void *left, const void *right)
+{
+    _Static_assert(offsetof(struct run, key) == 0, "a run starts with its key");
+    const uint64_t a = *(const uint64_t *)left;
+    const uint64_t b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
 struct run *source_find_run(const struct source *source, uint64_t key)
 {
-    for (size_t i = source->runs.count; i-- > 0;)
-        if (source->runs.items[i]->key == key)
-            return source->runs.items[i];
-    return NULL;
+    struct run *const *const found = tfind(&key, &source->runs_by_key, compare_keys);
+    return found ? *found : NULL;
 }
 
 struct run *source_latest_run(const struct source *source)
@@ -157,6 +169,7 @@ static bool see_source(struct session *session, const struct feed_event *event, 
         source = memory_new(1, sizeof *source);
         source->key = event->source;
         source->last_seen = UNKNOWN;
+        source->fullest_let_go = -1;
         ARRAY_PUSH(&session->sources, source);
     }
     set_info(source, event->source_info);
@@ -174,7 +187,17 @@ struct run *session_add_run(struct session *session, struct source *source,
     run->order = session->runs_begun++;
     session->bytes += run_bytes(run);
     ARRAY_PUSH(&source->runs, run);
+    memory_check(tsearch(run, &source->runs_by_key, compare_keys));
     return run;
+}
+
+void session_remove_run(struct session *session, struct source *source, size_t index)
+{
+    struct run *const run = source->runs.items[index];
+    session->bytes -= run_bytes(run);
+    tdelete(run, &source->runs_by_key, compare_keys);
+    ARRAY_REMOVE(&source->runs, index, 1);
+    run_free(run);
 }
 
 static bool pass_to_run(struct session *session, struct run *run, const struct feed_event *event,
@@ -191,9 +214,15 @@ static bool pass_to_run(struct session *session, struct run *run, const struct f
 static void pass_to_open_runs(struct session *session, const struct source *source,
                               const struct feed_event *event, struct error *error)
 {
-    ARRAY_EACH (run, &source->runs)
-        if (!(*run)->ended)
-            pass_to_run(session, *run, event, error);
+    /* The runtime has two runs under way at most, and a tick must not cost a walk over all. */
+    enum {
+        OPEN_RUNS_LIMIT = 16
+    };
+    for (size_t back = 0; back < source->runs.count && back < OPEN_RUNS_LIMIT; back++) {
+        struct run *const run = source->runs.items[source->runs.count - 1 - back];
+        if (!run->ended)
+            pass_to_run(session, run, event, error);
+    }
 }
 
 static bool take_run_event(struct session *session, struct source *source,

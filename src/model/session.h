@@ -22,9 +22,11 @@ struct source {
     bool gone;
     int64_t last_seen;
     ARRAY(struct run *) runs; /* oldest first */
+    void *runs_by_key;        /* the same, as a tsearch(3) tree */
     int64_t runs_begun;
     int64_t runs_missed;
     int64_t runs_let_go[VERDICT_KIND_COUNT]; /* by their verdict */
+    double fullest_let_go;                   /* their highest gate_percent(), or negative */
     incident_list incidents;                 /* of a SOURCE_LOG */
 };
 
@@ -55,6 +57,7 @@ void session_settle(struct session *session);
 
 struct run *session_add_run(struct session *session, struct source *source,
                             const struct feed_event *began);
+void session_remove_run(struct session *session, struct source *source, size_t index);
 struct source *session_find_source(const struct session *session, uint64_t key);
 struct run *source_find_run(const struct source *source, uint64_t key);
 struct run *source_latest_run(const struct source *source); /* or NULL */

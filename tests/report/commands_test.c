@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/buffer.h"
 #include "support/report.h"
 #include "support/scratch.h"
 #include "support/testing.h"
@@ -69,6 +70,34 @@ TEST(fail_over_gates_on_peaks_but_not_on_a_dep_pool_that_only_waits)
     program_free(&sawtooth);
 }
 
+TEST(past_its_memory_a_report_keeps_the_failed_run_and_the_highest_peak)
+{
+    char *const failed = report_read_capture("fanin-spill");
+    char *const full = report_read_capture("heap-wraps");
+    char *const good = report_read_capture("paged-attention");
+    struct buffer runs = {0};
+    buffer_add_text(&runs, full);
+    for (int run = 0; run < 400; run++)
+        buffer_add_text(&runs, good);
+    scratch_write_text("good.jsonl", runs.bytes);
+    scratch_write_text("failed.jsonl", failed);
+
+    struct report report = REPORT("--history", "1M", "failed.jsonl", "good.jsonl");
+    assert_field(&report, "/runs/0/verdict/kind", "died-in-scope");
+    assert_int_equal(report_run_count(&report) +
+                         strtoul(report_at(&report, "/sources/1/runs_let_go"), NULL, 10),
+                     402);
+    struct program gated = SCOPETOP("report", "--history", "1M", "--fail-over", "90", "good.jsonl");
+    assert_status(&gated, 1);
+    assert_contains(gated.out, "the fullest reached 94%");
+    program_free(&gated);
+    report_free(&report);
+    buffer_free(&runs);
+    free(good);
+    free(full);
+    free(failed);
+}
+
 TEST(diff_sees_the_same_task_behind_a_larger_ring)
 {
     static const char SMALL[] =
@@ -132,6 +161,7 @@ int main(void)
         SCRATCH_TEST(ranks_get_a_line_each_and_the_odd_one_is_marked),
         SCRATCH_TEST(a_folder_brings_its_log_once_and_a_file_brings_none),
         SCRATCH_TEST(fail_over_gates_on_peaks_but_not_on_a_dep_pool_that_only_waits),
+        SCRATCH_TEST(past_its_memory_a_report_keeps_the_failed_run_and_the_highest_peak),
         SCRATCH_TEST(diff_sees_the_same_task_behind_a_larger_ring),
         SCRATCH_TEST(diff_lists_rings_and_sites),
         SCRATCH_TEST(bad_usage_names_its_cause),

@@ -182,6 +182,7 @@ static json_object *sources_json(const struct lineup *lineup)
         json_put_figure(row, "rank", source->info.rank);
         json_put_figure(row, "runs", (int64_t)source->runs.count);
         json_put_figure(row, "runs_missed", source->runs_missed);
+        json_put_figure(row, "runs_let_go", standing->runs_let_go);
         json_put_text(row, "worst", standing->worst ? verdict_kind_key(standing->kind) : NULL);
         json_put_flag(row, "differs", standing->differs);
         json_put_text(row, "problem", source->info.problem);

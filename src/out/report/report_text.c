@@ -40,6 +40,11 @@ static void write_standing(FILE *out, const struct standing *standing, size_t sk
     if (source->runs_missed > 0)
         fprintf(out, "    %s run%s came and went unseen\n", format_exact(source->runs_missed).text,
                 text_plural(source->runs_missed));
+    if (standing->runs_let_go > 0)
+        fprintf(out,
+                "    %s older run%s left out to stay within --history; the fullest reached %s\n",
+                format_exact(standing->runs_let_go).text, text_plural(standing->runs_let_go),
+                format_percent(source->fullest_let_go).text);
     if (source->info.problem && !standing->worst)
         prose_fold(out, "    ", source->info.problem);
 }
