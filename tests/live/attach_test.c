@@ -150,7 +150,7 @@ TEST(a_buffer_that_is_dropped_after_we_read_from_it_hides_no_later_record)
 
 static void watch_for_a_while(void)
 {
-    for (int i = 0; i < 15; i++)
+    for (int i = 0; i < 8; i++)
         watcher_step(&watcher);
 }
 

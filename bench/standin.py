@@ -1,0 +1,57 @@
+"""Starts the stand-in (tests/standin/), and scopetop beside it, for the length of a `with`."""
+
+import contextlib
+import json
+import pathlib
+import subprocess
+import sys
+import tempfile
+
+import harness
+
+
+@contextlib.contextmanager
+def running(command, **popen):
+    with subprocess.Popen([str(word) for word in command], **popen) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+class Job:
+    def __init__(self, process, folder):
+        self.process = process
+        self.pid = process.pid
+        self.folder = folder
+
+    def wait_for(self, event, times=1):
+        while times > 0:
+            line = self.process.stdout.readline()
+            if not line:
+                sys.exit(f"the stand-in ended before it said {event}")
+            times -= line.startswith(event)
+
+    def resume(self):
+        print(file=self.process.stdin, flush=True)
+
+
+@contextlib.contextmanager
+def job(options):
+    with tempfile.TemporaryDirectory() as folder:
+        command = [harness.BUILD / "tests/standin/standin", "--directory", folder, *options.split()]
+        with running(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+            yield Job(process, pathlib.Path(folder))
+
+
+def recorder(target):
+    """`scopetop record` on a job, into its folder."""
+    return running([harness.SCOPETOP, "record", "-o", target.folder / "capture", "-p", target.pid],
+                   stderr=subprocess.DEVNULL)
+
+
+def recorded_runs(target):
+    """The runs of `report --json`, once the recorder has ended."""
+    report = subprocess.run([harness.SCOPETOP, "report", "--json", target.folder / "capture"],
+                            stdout=subprocess.PIPE)
+    return json.loads(report.stdout)["runs"]
