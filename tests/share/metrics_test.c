@@ -99,6 +99,18 @@ TEST(a_stall_is_timed_only_where_progress_shows)
     assert_contains(scrape(), "scopetop_runners{sight=\"stats_off\"} 1\n");
 }
 
+TEST(a_device_out_of_sight_does_not_look_idle)
+{
+    struct actor actor = {.pid = 1};
+    rig_begin(&rig, &actor);
+    rig_scope(&rig, &actor, "a.cpp:1", 100);
+    rig_send(&rig, &actor, (struct feed_event){.kind = EVENT_SOURCE_GONE});
+    assert_int_equal(count_in(scrape(), "scopetop_ring_level{"), 0);
+    assert_int_equal(count_in(scrape(), "scopetop_no_progress_seconds{"), 0);
+    assert_contains(scrape(), "scopetop_ring_peak" RING_1_TASKS "100\n");
+    assert_contains(scrape(), "verdict=\"end-not-seen\"} 1\n");
+}
+
 TEST(counters_outlive_runs_and_processes)
 {
     enum {
@@ -160,6 +172,7 @@ int main(void)
         METRICS_TEST(a_spike_stays_for_the_window_whoever_scrapes),
         METRICS_TEST(a_level_counts_for_as_long_as_it_held),
         METRICS_TEST(a_stall_is_timed_only_where_progress_shows),
+        METRICS_TEST(a_device_out_of_sight_does_not_look_idle),
         METRICS_TEST(counters_outlive_runs_and_processes),
         METRICS_TEST(records_count_once_however_often_they_are_scraped_or_sent),
         METRICS_TEST(processes_on_one_device_share_its_series),

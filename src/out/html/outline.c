@@ -69,9 +69,10 @@ void outline_of(struct outline *outline, const struct session *session)
         ARRAY_PUSH(&outline->ranked, entry);
     }
     lineup_free(&lineup);
-    if (outline->ranked.items)
-        qsort(outline->ranked.items, outline->ranked.count, ARRAY_ITEM_SIZE(&outline->ranked),
-              compare_worry);
+    if (!outline->ranked.items)
+        return;
+    qsort(outline->ranked.items, outline->ranked.count, ARRAY_ITEM_SIZE(&outline->ranked),
+          compare_worry);
     for (size_t i = 0; i < outline->ranked.count; i++)
         outline->ranked.items[i]->rank = i;
 }

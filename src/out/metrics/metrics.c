@@ -27,8 +27,10 @@ static struct device *device_of(struct metrics *metrics, const struct source *so
     struct device *const device = memory_new(1, sizeof *device);
     device->host = memory_copy_text(source->info.host);
     device->id = id;
+    device->still_for = UNKNOWN;
     for (int i = 0; i < POOL_LIMIT; i++)
-        device->pools[i].last_capacity = UNKNOWN;
+        device->pools[i] =
+            (struct device_pool){UNKNOWN, UNKNOWN, NO_PEAK, .last_capacity = UNKNOWN};
     ARRAY_PUSH(&metrics->devices, device);
     return device;
 }
@@ -226,6 +228,12 @@ static void add_running(struct metered_run *state, const struct run *run)
     }
 }
 
+static bool is_in_sight(const struct source *source)
+{
+    return source->info.kind == SOURCE_PROCESS && figure_known(source->info.device) &&
+           source->info.sight != SIGHT_NONE && !source->gone;
+}
+
 /* Between runs nothing is held and nothing waits. */
 static void mark_idle(struct device *device)
 {
@@ -238,11 +246,6 @@ void metrics_refresh(struct metrics *metrics, int64_t now)
 {
     metrics->now = now;
 
-    /* Counters should be there, at zero, before a device's first run ends. */
-    ARRAY_EACH (source, &metrics->tracker.session->sources)
-        if ((*source)->info.kind == SOURCE_PROCESS && figure_known((*source)->info.device))
-            device_of(metrics, *source);
-
     ARRAY_EACH (device, &metrics->devices)
         reset_gauges(metrics, *device);
     ARRAY_EACH (tracked, &metrics->tracker.runs) {
@@ -250,7 +253,10 @@ void metrics_refresh(struct metrics *metrics, int64_t now)
         if (run && !run->ended)
             add_running(tracked->state, run);
     }
-    ARRAY_EACH (device, &metrics->devices)
-        if ((*device)->running == 0)
-            mark_idle(*device);
+    /* This also makes a device's counters appear, at zero, before its first run ends. */
+    ARRAY_EACH (source, &metrics->tracker.session->sources) {
+        struct device *const device = is_in_sight(*source) ? device_of(metrics, *source) : NULL;
+        if (device && device->running == 0)
+            mark_idle(device);
+    }
 }
