@@ -142,7 +142,10 @@ static void add_scopes(sentences *evidence, const struct snapshot *snapshot)
                       "%d scope%s open at the last record; the innermost is %s, on ring %d",
                       tally->open_count, tally->open_count == 1 ? " is" : "s are",
                       run_site_label(snapshot->run, innermost->site), innermost->ring);
-    else if (tally->root_closed)
+    if (innermost && snapshot->end_unsure)
+        sentences_add(evidence,
+                      "later records may be missing, so it may have gone further than that");
+    if (tally->root_closed)
         sentences_add(evidence, "the root scope closed at record %s",
                       format_exact(tally->records - 1).text);
 }
