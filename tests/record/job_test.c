@@ -10,9 +10,9 @@
 
 TEST(input_output_and_status_pass_through)
 {
-    assert_int_equal(
-        shell_run(RECORD "sh -c 'cat; printf oops >&2; exit 42' <$SCOPETOP >out 2>err"), 42);
-    assert_int_equal(shell_run("cmp out $SCOPETOP"), 0);
+    assert_int_equal(shell_run("seq 200000 | gzip >in"), 0);
+    assert_int_equal(shell_run(RECORD "sh -c 'cat; printf oops >&2; exit 42' <in >out 2>err"), 42);
+    assert_int_equal(shell_run("cmp out in"), 0);
     assert_string_equal(buffer_text(shell_read("err")), "oops");
 
     assert_int_equal(shell_run(RECORD "sh -c 'echo a; echo b >&2; echo c' >out 2>&1"), 0);

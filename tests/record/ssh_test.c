@@ -21,14 +21,18 @@ static int free_port(void)
     return ntohs(address.sin_port);
 }
 
+static void need(bool is_there, const char *what)
+{
+    if (!is_there && getenv("CI"))
+        fail_msg("this test needs %s", what);
+    if (!is_there)
+        skip();
+}
+
 /* With its own keys and configuration. Every host name leads to it. */
 static void start_sshd(void)
 {
-    if (shell_run("test -x " SSHD " && command -v ssh ssh-keygen >/dev/null") != 0) {
-        if (getenv("CI"))
-            fail_msg("OpenSSH's server and client are not installed");
-        skip();
-    }
+    need(shell_run("test -x " SSHD " && command -v ssh >/dev/null") == 0, "OpenSSH");
     const int port = free_port();
     assert_int_equal(
         shell_run(
@@ -47,6 +51,7 @@ static void start_sshd(void)
     shell_start("test $(id -u) != 0 || mkdir -p /run/sshd; "
                 "exec " SSHD " -D -e -f $PWD/sshd_config 2>sshd.log");
     AWAIT(shell_file_has("sshd.log", "Server listening"));
+    need(shell_run("ssh -F ssh_config -oBatchMode=yes test true") == 0, "a user who may log in");
 }
 
 /* The remote scopetop reads our job only. It leaves the id of the server's process for it. */
