@@ -19,8 +19,8 @@ struct standing {
 };
 
 struct lineup {
-    ARRAY(const struct run *)
-    runs; /* by source; then those known from logs alone, earliest first */
+    /* By source; then those known from logs alone, earliest first. */
+    ARRAY(const struct run *) runs;
     ARRAY(struct standing) standings;
     const struct run *first_error; /* where logs date the failures of several runs; else NULL */
 };
