@@ -18,8 +18,8 @@ struct option_row {
     char letter; /* or 0 */
     const char *value_name;
     enum value_kind kind;
-    size_t offset;     /* in struct options */
     unsigned commands; /* a bit for each command that takes it */
+    size_t offset;     /* in struct options */
     const char *help;
 };
 

@@ -171,8 +171,8 @@ TEST(every_collector_reconciles)
     static const char *const LOSSES[COLLECTOR_COUNT] = {
         NULL, "dep_gen lost 6 of 7 records: 6 handed over and never collected",
         "PMU lost 7 records: 7 never flushed",
-        "ChipSwimlane lost 3 of 9 records: 2 dropped on the device, 1 handed over and never "
-        "collected",
+        ("ChipSwimlane lost 3 of 9 records: 2 dropped on the device, 1 handed over and never "
+         "collected"),
         "Dump lost 9 records: 9 dropped on the device"};
     assert_int_equal(play_judge(play, play_latest(play))->kind, VERDICT_RECORDS_LOST);
     for (enum collector collector = 0; collector < COLLECTOR_COUNT; collector++) {
