@@ -153,7 +153,7 @@ static void lay_out_memory(bool blocks)
         const uint16_t depth = i > 0;
         const struct fake_record record = {"a.cpp", i / 2, i, 7, depth && i % 2 == 0,
                                            depth,   depth, 1};
-        if (i < 2 * RECORDS)
+        if (i < COUNT_OF(memory.store))
             memory.store[i] = record;
         if (i >= RECORDS)
             memory.buffers[i / RECORDS - 1].records[i % RECORDS] = record;

@@ -96,6 +96,7 @@ struct NativeRunContext {
 #endif
 
 // NOLINTBEGIN(misc-non-private-member-variables-in-classes): data to be read from outside
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): aligned as the runtime's runner is
 struct alignas(64) RunnerBase {
     virtual ~RunnerBase() = default;
 
