@@ -1,6 +1,7 @@
 """The screen: bytes and CPU beside htop, and how soon it answers on very large inputs.
 
-Everything is measured on the real program, from the far side of a pseudo-terminal.
+Everything is measured on the real program, from the far side of a pseudo-terminal. Our CPU time
+includes watching the job. htop's figures grow with the host's processes and with their activity.
 """
 
 import contextlib
@@ -113,7 +114,8 @@ def beside_htop(table, name, *options):
     table.add(f"{name}: bytes beside htop", sent / peer_sent, "x", at_most=0.5,
               note=f"{sent:.0f} and {peer_sent:.0f} a second")
     table.add(f"{name}: CPU beside htop", cpu / peer_cpu, "x", at_most=1,
-              note=f"{cpu:.2%} and {peer_cpu:.2%} of a core")
+              note=f"{cpu:.2%} and {peer_cpu:.2%} of a core; "
+                   f"the host runs {sum(name.isdigit() for name in os.listdir('/proc'))} processes")
     table.add(f"{name}: bytes a second while paused", paused, at_most=0)
 
 
@@ -144,7 +146,7 @@ def keys_while_loading(table, terminal):
         if b"LOADING" not in b"".join(iter(lambda: terminal.read(0.03), b"")):
             if b"FINISHED" in terminal.repaint():
                 break
-    add_times(table, "a key while the 2.4 GB file loads", times, 20)
+    add_times(table, "a key while the 2.5 GB file loads", times, 20)
 
 
 def keys_when_loaded(table, terminal):
@@ -176,7 +178,7 @@ def main():
 
     path = harness.records(10_000_000)
     first_frame(table, harness.records(1000), "a small file")
-    first_frame(table, path, "a 2.4 GB file")
+    first_frame(table, path, "a 2.5 GB file")
     with Terminal([harness.SCOPETOP, path]) as terminal:
         keys_while_loading(table, terminal)
         keys_when_loaded(table, terminal)

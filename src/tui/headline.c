@@ -91,7 +91,7 @@ void headline_draw_title(const struct desk *desk, const struct scene *scene, str
 {
     const bool roomy = row.width >= 70 || !scene->source;
     canvas_take_left(&row, 1);
-    if (scene->run)
+    if (scene->source && scene->run)
         draw_position(desk, scene, &row);
     if (roomy)
         canvas_take_left(&row, canvas_text(row, 0, 0, STYLE_TITLE, "scopetop") + 2);

@@ -25,34 +25,41 @@ static bool outranks(const struct desk *desk, const struct condition *worst,
            (has_left(desk, shown) ? !has_left(desk, worst) : !shown->run && worst->run);
 }
 
-void navigate_keep_up(struct desk *desk, bool may_change_view)
+static void show_worst(struct desk *desk, const struct ranking *ranking, bool may_change_view)
 {
     struct player *const player = &desk->player;
-    const struct source *const source = player_source(player);
-    if (source &&
+    const struct condition *const worst = &ranking->conditions.items[0];
+    const struct condition *shown = NULL;
+    size_t present = 0;
+    for (size_t i = 0; i < ranking->conditions.count; i++) {
+        shown = worst[i].source->key == player->source ? &worst[i] : shown;
+        present += !has_left(desk, &worst[i]);
+    }
+
+    /* A replay of several sources opens on how they ended, which changes as they load. */
+    const bool overview = present > 1 && may_change_view;
+    const bool to_the_end = overview && (desk->view != VIEW_DEVICES || !player->live);
+    if (overview)
+        desk->view = VIEW_DEVICES;
+    if (to_the_end)
+        player->state = PLAY_PARKED;
+
+    if (ranking->conditions.count == 1 && player->source == 0)
+        player->source = worst->source->key;
+    else if (!shown || to_the_end || outranks(desk, worst, shown))
+        player_show_source(player, worst->source, worst->run);
+}
+
+void navigate_keep_up(struct desk *desk, bool may_change_view)
+{
+    const struct player *const player = &desk->player;
+    if (player_source(player) &&
         (desk->source_chosen || player->state == PLAY_PAUSED || desk->session->sources.count == 1))
         return;
 
     struct ranking ranking = ranking_of(desk->session, UNKNOWN);
-    const struct condition *const worst = ranking.conditions.items;
-    const struct condition *shown = NULL;
-    size_t present = 0;
-    ARRAY_EACH (condition, &ranking.conditions) {
-        shown = condition->source == source ? condition : shown;
-        present += !has_left(desk, condition);
-    }
-
-    const bool opens_devices = present > 1 && may_change_view && desk->view != VIEW_DEVICES;
-    if (opens_devices) {
-        desk->view = VIEW_DEVICES;
-        player->state = PLAY_PARKED;
-    }
-    if (ranking.conditions.count == 1 && !shown && player->source == 0)
-        player->source = worst->source->key;
-    else if (ranking.conditions.count > 0 &&
-             (!shown || opens_devices || outranks(desk, worst, shown) ||
-              (may_change_view && !player->live && present > 1)))
-        player_show_source(player, worst->source, worst->run);
+    if (ranking.conditions.count > 0)
+        show_worst(desk, &ranking, may_change_view);
     ranking_free(&ranking);
 }
 

@@ -19,13 +19,13 @@ static const int64_t HORIZON = 60 * SECOND;
 
 static int64_t divide_up(int64_t amount, int64_t parts)
 {
-    return (amount + parts - 1) / parts;
+    return amount / parts + (amount % parts > 0);
 }
 
 static int64_t power_of_two_from(int64_t least)
 {
     int64_t power = 1;
-    while (power < least)
+    while (power < least && power <= INT64_MAX / 2)
         power *= 2;
     return power;
 }
@@ -37,7 +37,7 @@ static int64_t width_for(int64_t records, int columns)
     const int64_t grain = least <= EXACT_WIDTH_LIMIT ? 1
                           : least <= BUFFER_RECORDS
                               ? EXACT_WIDTH_LIMIT
-                              : figure_max(power_of_two_from(least) / 16, BUFFER_RECORDS);
+                              : figure_max(power_of_two_from(least) / 8, BUFFER_RECORDS);
     return divide_up(least, grain) * grain;
 }
 
@@ -93,7 +93,9 @@ static uint64_t identity_of(const struct window *window, const struct run *run,
 {
     const uint64_t parts[] = {run->source->key, (uint64_t)run->number, (uint64_t)window->first,
                               (uint64_t)window->width, window->columns};
-    uint64_t hash = hash_bytes(HASH_START, parts, sizeof parts);
+    uint64_t hash = HASH_START;
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        hash = hash_number(hash, parts[i]);
     for (size_t i = 0; i < series_count; i++) {
         hash = hash_byte(hash, (uint8_t)pool_index(series[i].pool));
         hash = hash_byte(hash, (uint8_t)series[i].metric);
@@ -131,7 +133,7 @@ void strip_of_readings(struct strip *strip, const struct run *run, int64_t time,
                        const struct series *series, size_t series_count)
 {
     const size_t columns = (size_t)int_max(width, 1);
-    const int64_t span = figure_max(run->last_seen - run->first_seen, 0) + 1;
+    const int64_t span = figure_sum(run->last_seen - run->first_seen, 1);
     const int64_t step =
         power_of_two_from(figure_max(divide_up(span, (int64_t)columns), LEAST_STEP));
     strip->cells = (int)columns;

@@ -79,8 +79,9 @@ void chrome_hints(struct canvas canvas, const char *hints)
 {
     while (hints_width(canvas, hints) > canvas.width) {
         hints = strchr(hints, '|');
-        if (!hints++)
+        if (!hints)
             return;
+        hints++;
     }
     int x = canvas.width - hints_width(canvas, hints);
     if (*hints)
