@@ -13,6 +13,10 @@ static const double FULL_PERCENT = 95;
  */
 static const int64_t RISES_OF_A_STILL_TAIL[RING_RESOURCES] = {1, 1, 4};
 
+enum {
+    FAR_BEHIND = 16 * BUFFER_RECORDS
+};
+
 static const struct suspect NO_SUSPECT = {NO_RING, UNKNOWN, {UNKNOWN, 0, 0}, SCOPE_STATE_UNKNOWN};
 
 /* A pool's report spans several lines, each with a figure or two. */
@@ -247,4 +251,7 @@ void findings_gather(struct findings *findings, const struct snapshot *snapshot)
         if (!findings->loss && ledger_has_loss(&findings->ledgers[collector]))
             findings->loss = &findings->ledgers[collector];
     }
+    /* Scopes that are open only because we had fallen behind say nothing of how the job ended. */
+    findings->end_seen = snapshot->ended && snapshot->run->end.ending != ENDING_NOT_SEEN &&
+                         findings->ledgers[COLLECTOR_SCOPE_STATS].pending < FAR_BEHIND;
 }

@@ -47,6 +47,7 @@ struct findings {
     struct suspect stuck;  /* the task that the runtime named */
 
     bool stalled;      /* live, and nothing has moved for `stall_after` */
+    bool end_seen;     /* the last record that we have is where the run ended, or nearly */
     bool orchestrated; /* orchestration has finished */
     struct ledger ledgers[COLLECTOR_COUNT];
     const struct ledger *loss; /* the first with a loss, or NULL */

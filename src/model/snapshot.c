@@ -13,9 +13,10 @@ static void judge_gaps(struct snapshot *snapshot)
     const bool all_seen = snapshot->ended && run->end.ending == ENDING_SEEN;
 
     snapshot->gaps_unplaced = ledger.partial || ledger.dropped > 0 || unplaced > 0;
-    snapshot->end_unsure = ledger.partial || (snapshot->gaps_unplaced && !whole_buffers) ||
-                           (snapshot->ended && run->end.ending == ENDING_NOT_SEEN) ||
-                           (run->sight != SIGHT_FULL && !all_seen);
+    snapshot->end_unsure =
+        ledger.partial || (snapshot->gaps_unplaced && !whole_buffers) ||
+        (snapshot->ended && (run->end.ending == ENDING_NOT_SEEN || ledger.pending > 0)) ||
+        (run->sight != SIGHT_FULL && !all_seen);
 }
 
 void snapshot_latest(struct snapshot *snapshot, const struct run *run)

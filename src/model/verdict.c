@@ -114,10 +114,9 @@ static bool scheduler_timed_out(const struct findings *f)
 static bool stopped_short(const struct findings *f)
 {
     const struct snapshot *const snapshot = f->snapshot;
-    return snapshot->ended && snapshot->run->end.ending != ENDING_NOT_SEEN &&
-           (snapshot->tally.open_count > 0 ||
-            (snapshot->run->end.ending == ENDING_DIED && !f->orchestrated) ||
-            (snapshot->tally.records > 0 && !snapshot->tally.root_closed));
+    return f->end_seen && (snapshot->tally.open_count > 0 ||
+                           (snapshot->run->end.ending == ENDING_DIED && !f->orchestrated) ||
+                           (snapshot->tally.records > 0 && !snapshot->tally.root_closed));
 }
 
 static bool stopped_at_full_pool(const struct findings *f)

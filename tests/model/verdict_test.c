@@ -107,6 +107,20 @@ TEST(a_stall_out_of_sight_blames_nobody)
     play_free(play);
 }
 
+TEST(a_process_that_exits_while_we_lag_is_not_called_failed)
+{
+    struct play *const play = start_live();
+    fill_window(play);
+    play->made += 100000;
+    play_stop(play, ENDING_DIED, UNKNOWN);
+    assert_int_equal(play_judge(play, play_latest(play))->kind, VERDICT_END_NOT_SEEN);
+
+    play_run(play);
+    play_stop(play, ENDING_DIED, UNKNOWN);
+    assert_int_equal(play_judge(play, play_latest(play))->kind, VERDICT_DIED_IN_SCOPE);
+    play_free(play);
+}
+
 TEST(a_result_code_gives_what_it_can)
 {
     static const struct {
@@ -211,6 +225,7 @@ int main(void)
         cmocka_unit_test(a_hang_after_orchestration_says_that_only_kernels_remain),
         cmocka_unit_test(an_idle_process_is_not_stalled),
         cmocka_unit_test(a_stall_out_of_sight_blames_nobody),
+        cmocka_unit_test(a_process_that_exits_while_we_lag_is_not_called_failed),
         cmocka_unit_test(a_result_code_gives_what_it_can),
         cmocka_unit_test(a_scope_that_nearly_fills_the_window_is_not_taken_for_a_slow_kernel),
         cmocka_unit_test(sizes_follow_what_is_pinned_and_not_run_ahead),
