@@ -312,15 +312,17 @@ void schema_pack(struct buffer *out, const struct feed_event *event)
 
 static void get_source(const msgpack_object *map, msgpack_zone *zone, struct source_info *info)
 {
-    *info = source_info_new(CHOICE(value_member(map, "kind"), SOURCE_KINDS, SOURCE_PROCESS), "");
-    info->sight = CHOICE(value_member(map, "sight"), SIGHTS, SIGHT_FULL);
+    *info = source_info_new(
+        (enum source_kind)CHOICE(value_member(map, "kind"), SOURCE_KINDS, SOURCE_PROCESS), "");
+    info->sight = (enum sight)CHOICE(value_member(map, "sight"), SIGHTS, SIGHT_FULL);
     get_members(map, SOURCE_MEMBERS, info, zone);
     info->name = text_or_empty(info->name);
 }
 
 static bool get_counters(const msgpack_object *map, struct counters *counters)
 {
-    *counters = counters_new(CHOICE(value_member(map, "collector"), COLLECTORS, COLLECTOR_COUNT));
+    *counters = counters_new(
+        (enum collector)CHOICE(value_member(map, "collector"), COLLECTORS, COLLECTOR_COUNT));
     get_members(map, COUNTERS_MEMBERS, counters, NULL);
     return counters->collector != COLLECTOR_COUNT;
 }
@@ -361,7 +363,8 @@ bool schema_unpack(const msgpack_object *map, msgpack_zone *zone, struct unpacke
         break;
     case EVENT_RUN_ENDED:
         event->run_end = &out->run_end;
-        out->run_end.ending = CHOICE(value_member(map, "ending"), ENDINGS, ENDING_NOT_SEEN);
+        out->run_end.ending =
+            (enum ending)CHOICE(value_member(map, "ending"), ENDINGS, ENDING_NOT_SEEN);
         out->run_end.code = value_figure(value_member(map, "code"));
         break;
     case EVENT_FACT:
