@@ -90,7 +90,7 @@ static void gather_tree(struct scopes *scopes)
 {
     const struct site_tree *const tree = &scopes->scene->run->site_tree;
     const struct tally *const tally = &scopes->scene->now.tally;
-    uint32_t open[DEPTH_LIMIT + 1];
+    uint32_t open[DEPTH_LIMIT + 1] = {0};
     for (int i = 0; i < tally->open_count; i++)
         open[i] = site_tree_child(tree, i > 0 ? open[i - 1] : 0, tally->open[i].site);
 
