@@ -31,9 +31,13 @@ enum {
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the name is ASan's */
 void __asan_init(void) __attribute__((weak));
 
-static void set_cap(int resource, rlim_t cap)
+static void set_caps(const struct program_plan *plan)
 {
-    if (cap > 0 && setrlimit(resource, &(struct rlimit){cap, cap}) != 0)
+    const struct rlimit memory = {plan->memory_cap, plan->memory_cap};
+    const struct rlimit cpu = {plan->cpu_cap, plan->cpu_cap};
+    if (plan->memory_cap && !__asan_init && setrlimit(RLIMIT_AS, &memory) != 0)
+        abort();
+    if (plan->cpu_cap && setrlimit(RLIMIT_CPU, &cpu) != 0)
         abort();
 }
 
@@ -50,8 +54,7 @@ static void become_program(const struct program_plan *plan, const struct program
     dup2(plan->input ? plan->input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(program->out_fd, STDOUT_FILENO);
     dup2(plan->errors ? plan->errors : program->err_fd, STDERR_FILENO);
-    set_cap(RLIMIT_AS, __asan_init ? 0 : plan->memory_cap);
-    set_cap(RLIMIT_CPU, plan->cpu_cap);
+    set_caps(plan);
     execvp(path, (char *const *)words.items);
     _exit(STATUS_NOT_FOUND);
 }
