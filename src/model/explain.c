@@ -113,6 +113,8 @@ static void tell_reclaim_stalled(const struct story *story)
             story->from);
     NEXT(story, "Start with %s%s: its kernel, or a consumer of it, is slow, hung or waiting.",
          story->task, story->from);
+    NEXT(story, "If it is sound, try the next few: the runtime publishes a tail late, on a5 by up "
+                "to 15 tasks.");
     NEXT(story, "If the kernel is only slow, profile it with msprof op and open that with "
                 "scopetop profile.");
     NEXT(story,

@@ -262,6 +262,14 @@ int64_t live_run_code(const struct live_run *run)
     return figure_or(run->mark.code, code > 0 ? code : UNKNOWN);
 }
 
+/* The device hands over a buffer that is not full only when orchestration ends. */
+static bool is_flushed(const struct live_run *run)
+{
+    const struct counters *const counters = &run->scope_stats.sent;
+    return counters->total % BUFFER_RECORDS > 0 && counters->collected == counters->total &&
+           run->sequence.sent == counters->total;
+}
+
 bool live_run_is_whole(const struct live_run *run)
 {
     if (run->sequence.root_closed || run->sight == SIGHT_STATS_OFF)
@@ -269,7 +277,7 @@ bool live_run_is_whole(const struct live_run *run)
     const bool read_to_the_end =
         figure_known(run->caught_up) && run->outlet->now - run->caught_up <= LINGER_TIME;
     return run->sight == SIGHT_FULL &&
-           (run->failure_seen || (run->mark.code > 0 && read_to_the_end));
+           (run->failure_seen || is_flushed(run) || (run->mark.code > 0 && read_to_the_end));
 }
 
 /* Counts that were still moving at the last look would show records in flight as lost. */
