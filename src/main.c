@@ -23,7 +23,7 @@ static int run(const struct options *options, struct error *error)
         puts(PACKAGE_STRING);
     else if (options->help)
         options_print_help(stdout, options->command);
-    else if (COMMANDS[options->command])
+    else
         return COMMANDS[options->command](options, error);
     return STATUS_FINE;
 }

@@ -6,7 +6,7 @@ enum {
     NOTE_LIMIT = 32
 };
 
-void kernel_facts_clear(struct kernel_facts *kernel)
+static void kernel_facts_clear(struct kernel_facts *kernel)
 {
     free(kernel->name);
     free(kernel->soc);

@@ -97,7 +97,6 @@ struct profile *profile_new(struct profile_origin origin);
 void profile_free(struct profile *profile);
 void profile_list_free(profile_list *profiles);
 void profile_origin_free(struct profile_origin *origin);
-void kernel_facts_clear(struct kernel_facts *kernel);
 void text_lines_free(text_lines *lines);
 
 void profile_note(struct profile *profile, const char *format, ...) PRINTF_LIKE(2);

@@ -1,7 +1,6 @@
 #include "out/metrics/exposition.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "base/clock.h"
 #include "config.h"

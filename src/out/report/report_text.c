@@ -1,5 +1,4 @@
 /* The text report: with several runs, a line for each source, then each distinct story once. */
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/text.h"
