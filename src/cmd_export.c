@@ -1,20 +1,16 @@
 /* scopetop export: the records of captures and files, in another tool's format. */
-#include <sys/stat.h>
-
 #include "app.h"
+#include "base/path.h"
 #include "commands.h"
 #include "out/export/export.h"
 #include "out/output.h"
 
 static bool check_paths(const struct options *options, struct error *error)
 {
-    struct stat output;
-    struct stat input;
-    if (output_is_standard(options->output) || stat(options->output, &output) != 0)
+    if (output_is_standard(options->output))
         return true;
     ARRAY_EACH (path, &options->paths)
-        if (stat(*path, &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
+        if (path_is_same_file(*path, options->output))
             return error_set(error, "%s is both an input and the output", *path);
     return true;
 }

@@ -1,5 +1,4 @@
-/* FNV-1a, for tables and for identities that must be the same on every host and in every release.
- */
+/* FNV-1a, for tables, and for identities that are the same on every host and in every release. */
 #pragma once
 
 #include <stddef.h>

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "base/text.h"
 
 struct pending {
@@ -51,12 +52,6 @@ static bool visit_once(struct paths_feed *paths, const char *path)
     const struct identity identity = {status.st_dev, status.st_ino};
     return !tfind(&identity, &paths->visited, compare_identities) &&
            tsearch(memory_copy(&identity, sizeof identity), &paths->visited, compare_identities);
-}
-
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 /* One mode of the runtime writes NAME.tmp and links NAME to it. */
@@ -207,7 +202,7 @@ bool paths_feed_add(struct feed feed, const char *path, bool is_log, struct erro
     const bool is_input = strcmp(path, "-") == 0;
     if (!is_input && access(path, R_OK) != 0)
         return error_set(error, "%s: %s", path, strerror(errno));
-    const bool folder = !is_input && is_folder(path);
+    const bool folder = !is_input && path_is_folder(path);
     if (folder && is_log)
         return error_set(error, "%s: --log takes a file, and this is a folder", path);
     ARRAY_PUSH(&paths->named,

@@ -3,13 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -17,15 +17,8 @@
 static ssize_t write_all(void *context, const char *bytes, size_t length)
 {
     struct output *const output = context;
-    for (size_t done = 0; done < length && !output->failure;) {
-        const ssize_t written = write(output->fd, bytes + done, length - done);
-        if (written >= 0)
-            done += (size_t)written;
-        else if (errno == EAGAIN)
-            poll(&(struct pollfd){.fd = output->fd, .events = POLLOUT}, 1, -1);
-        else if (errno != EINTR)
-            output->failure = errno;
-    }
+    if (!output->failure && descriptor_write_all(output->fd, bytes, length) < length)
+        output->failure = errno;
     return (ssize_t)length;
 }
 

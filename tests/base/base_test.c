@@ -1,11 +1,14 @@
-/* Number formats and safe text. */
+/* Number formats, safe text and paths. */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/figure.h"
 #include "base/format.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "base/varint.h"
+#include "support/scratch.h"
 #include "support/testing.h"
 
 TEST(figures_read_well)
@@ -71,6 +74,22 @@ TEST(varints_survive_a_round_trip)
     }
 }
 
+TEST(paths_are_judged_by_what_they_lead_to)
+{
+    assert_string_equal(path_last_part("a/b.c"), "b.c");
+    assert_string_equal(path_last_part("b.c"), "b.c");
+    assert_string_equal(path_last_part("a/"), "");
+
+    scratch_write_text("folder/file", "text");
+    scratch_write_text("folder/twin", "text");
+    assert_int_equal(symlink("folder", "link"), 0);
+    assert_true(path_is_folder("link"));
+    assert_false(path_is_folder("folder/file"));
+    assert_true(path_is_same_file("folder/file", "link/file"));
+    assert_false(path_is_same_file("folder/file", "folder/twin"));
+    assert_false(path_is_same_file("missing", "missing"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -79,6 +98,7 @@ int main(void)
         cmocka_unit_test(values_are_parsed_with_units),
         cmocka_unit_test(text_from_outside_is_made_safe),
         cmocka_unit_test(varints_survive_a_round_trip),
+        SCRATCH_TEST(paths_are_judged_by_what_they_lead_to),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

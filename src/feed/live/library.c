@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "feed/live/debug_info.h"
 
 enum {
@@ -162,8 +163,7 @@ const struct library *library_load(struct library_cache *cache, enum library_kin
             return *known;
 
     if (!try_each_file(&library, kind, process, mapping, &image, error)) {
-        const char *slash = strrchr(mapping->path, '/');
-        error_format_prefix(error, "cannot use %s", slash ? slash + 1 : mapping->path);
+        error_format_prefix(error, "cannot use %s", path_last_part(mapping->path));
         return NULL;
     }
     ARRAY_PUSH(&cache->libraries, memory_copy(&library, sizeof library));

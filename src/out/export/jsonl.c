@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "out/export/fields.h"
 #include "out/export/format.h"
@@ -41,10 +42,9 @@ struct jsonl_run {
     bool cut_short; /* we stopped looking before its last record */
 };
 
-static bool is_folder(const char *path)
+static bool names_folder(const char *path)
 {
-    struct stat status;
-    return text_ends_with(path, "/") || (stat(path, &status) == 0 && S_ISDIR(status.st_mode));
+    return text_ends_with(path, "/") || path_is_folder(path);
 }
 
 /* Beside the result if that is a file: /tmp is often small, or held in memory. */
@@ -257,7 +257,7 @@ static char *path_in_tree(const struct jsonl *jsonl, const struct jsonl_file *fi
 static bool check_tree(const struct jsonl *jsonl, struct error *error)
 {
     const char *const root = jsonl->request->path;
-    if (output_is_standard(root) || (access(root, F_OK) == 0 && !is_folder(root)))
+    if (output_is_standard(root) || (access(root, F_OK) == 0 && !names_folder(root)))
         return error_set(error, "the input has %s runs, and a JSONL file holds one: give -o FOLDER",
                          format_exact((int64_t)jsonl->files.count).text);
     bool clear = true;
@@ -289,7 +289,7 @@ static bool jsonl_finish(void *self, struct error *error)
     const char *const path = jsonl->request->path;
     if (!spool_check(&jsonl->spool, error))
         return false;
-    if (jsonl->files.count == 1 && (output_is_standard(path) || !is_folder(path)))
+    if (jsonl->files.count == 1 && (output_is_standard(path) || !names_folder(path)))
         return write_file(jsonl, jsonl->files.items, path, error);
     return write_tree(jsonl, error);
 }

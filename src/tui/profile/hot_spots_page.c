@@ -1,6 +1,6 @@
 /* The costliest instructions and source lines, and why warps stalled. */
-#include <string.h>
 
+#include "base/path.h"
 #include "tui/profile/listing.h"
 
 enum {
@@ -14,8 +14,7 @@ enum {
 
 static const char *file_name(const char *location)
 {
-    const char *const slash = location ? strrchr(location, '/') : NULL;
-    return slash ? slash + 1 : location;
+    return location ? path_last_part(location) : NULL;
 }
 
 static struct listed spot_cell(const void *context, size_t row, int column)
