@@ -20,9 +20,8 @@ static struct terminal *run(const char *const *arguments, const char *const *env
     return terminal;
 }
 
-static void test_bare_path_opens_the_pages(void **state)
+TEST(test_bare_path_opens_the_pages)
 {
-    (void)state;
     const char *const path = fixture_write_sample("any-name", sample_add_board);
     struct terminal *const terminal = terminal_start((struct launch){.arguments = WORDS(path)});
     terminal_await(terminal, "kernel matmul_demo");
@@ -34,9 +33,8 @@ static void test_bare_path_opens_the_pages(void **state)
     terminal_close(terminal);
 }
 
-static void test_keys_answer_while_a_pipe_is_slow(void **state)
+TEST(test_keys_answer_while_a_pipe_is_slow)
 {
-    (void)state;
     int ends[2];
     struct buffer file = {0};
     sample_add_json(&file, SAMPLE_TRACE);
@@ -56,9 +54,8 @@ static void test_keys_answer_while_a_pipe_is_slow(void **state)
     buffer_free(&file);
 }
 
-static void test_text_has_every_section(void **state)
+TEST(test_text_has_every_section)
 {
-    (void)state;
     struct buffer file = {0};
     sample_add_board(&file);
     sample_add_simulator(&file);
@@ -80,9 +77,8 @@ static void test_text_has_every_section(void **state)
     terminal_close(terminal);
 }
 
-static void test_cut_file_warns_and_bad_file_fails(void **state)
+TEST(test_cut_file_warns_and_bad_file_fails)
 {
-    (void)state;
     struct buffer file = {0};
     sample_add_block(&file, 5, "{'name':'k'}");
     sample_add_block_header(&file, 9, 4000, 0);
@@ -110,5 +106,5 @@ int main(void)
         cmocka_unit_test(test_text_has_every_section),
         cmocka_unit_test(test_cut_file_warns_and_bad_file_fails),
     };
-    return cmocka_run_group_tests(tests, fixture_enter, fixture_leave);
+    return cmocka_run_group_tests(tests, scratch_enter, fixture_leave);
 }

@@ -38,9 +38,8 @@ static void check_cut(const struct buffer *whole, const struct profile *intact, 
 }
 
 /* With gzip the length is not known beforehand, so half a block is read and then taken back. */
-static void test_cut_anywhere_shows_whole_blocks(void **state)
+TEST(test_cut_anywhere_shows_whole_blocks)
 {
-    (void)state;
     struct buffer whole = {0};
     sample_add_board(&whole);
     struct profile_loader *const loader =
@@ -52,9 +51,8 @@ static void test_cut_anywhere_shows_whole_blocks(void **state)
     buffer_free(&whole);
 }
 
-static void test_length_beyond_the_end(void **state)
+TEST(test_length_beyond_the_end)
 {
-    (void)state;
     static const uint8_t TYPES[] = {1, 2, 9, 200};
     for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
         struct buffer file = {0};
@@ -73,9 +71,8 @@ static void test_length_beyond_the_end(void **state)
                            "nothing to show* cut short at byte 12");
 }
 
-static void test_bad_blocks_are_skipped(void **state)
+TEST(test_bad_blocks_are_skipped)
 {
-    (void)state;
     struct buffer file = {0};
     sample_add_block(&file, 77, "{'advice':['from an unknown block']}");
     sample_add_block(&file, 8, "{'core_memory_map':[{'advice':['lost'],'Cube':{}},{'a':}]}");
@@ -96,9 +93,8 @@ static void test_bad_blocks_are_skipped(void **state)
     assert_shows(note_of(report, 5), "no block header at byte");
 }
 
-static void test_foreign_files(void **state)
+TEST(test_foreign_files)
 {
-    (void)state;
     assert_profile_refused(fixture_write_json("a", ""), "a: the file is empty");
     assert_profile_refused(fixture_write_json("b", "name,duration\nk,3\n"),
                            "not an operator profile");
@@ -133,9 +129,8 @@ static const char *write_nested(int depth)
     return path;
 }
 
-static void test_limits_on_json(void **state)
+TEST(test_limits_on_json)
 {
-    (void)state;
     assert_json(fixture_report(write_nested(64)), "/0/onchip_memory/scopes/0/scope", "'ub'");
     assert_profile_refused(write_nested(65), "nested deeper than the limit of 64");
     assert_profile_refused(write_repeats("", "[", 100000, ""), "limit of 64");
@@ -150,9 +145,8 @@ static void test_limits_on_json(void **state)
     assert_profile_refused(fixture_write("wide.json", &file), "limit of 16 MiB");
 }
 
-static void test_limits_on_counts(void **state)
+TEST(test_limits_on_counts)
 {
-    (void)state;
     struct buffer file = {0};
     buffer_add_text(&file, "[");
     for (int i = 0; i <= 65536; i++)
@@ -171,9 +165,8 @@ static void test_limits_on_counts(void **state)
     buffer_free(&file);
 }
 
-static void test_gzip_that_expands_without_end(void **state)
+TEST(test_gzip_that_expands_without_end)
 {
-    (void)state;
     struct buffer blanks = {0};
     struct buffer member = {0};
     struct buffer file = {0};
@@ -187,9 +180,8 @@ static void test_gzip_that_expands_without_end(void **state)
     buffer_free(&member);
 }
 
-static void test_cut_gzip(void **state)
+TEST(test_cut_gzip)
 {
-    (void)state;
     struct buffer whole = {0};
     struct buffer file = {0};
     sample_add_board(&whole);
@@ -214,5 +206,5 @@ int main(void)
         cmocka_unit_test(test_gzip_that_expands_without_end),
         cmocka_unit_test(test_cut_gzip),
     };
-    return cmocka_run_group_tests(tests, fixture_enter, fixture_leave);
+    return cmocka_run_group_tests(tests, scratch_enter, fixture_leave);
 }

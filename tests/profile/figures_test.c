@@ -12,9 +12,8 @@ static json_object *simulator(void)
     return fixture_report(fixture_write_sample("simulator.bin", sample_add_simulator));
 }
 
-static void test_kernel(void **state)
+TEST(test_kernel)
 {
-    (void)state;
     json_object *const report = board();
     assert_json(report, "/0/basic/name", "'matmul_demo'");
     assert_json(report, "/0/basic/duration_us", "300.5");
@@ -33,9 +32,8 @@ static void test_kernel(void **state)
     assert_json(report, "/0/notes", "[]");
 }
 
-static void test_early_schemas(void **state)
+TEST(test_early_schemas)
 {
-    (void)state;
     struct buffer file = {0};
     sample_add_block(&file, 6,
                      "{'subblock_detail':[{'block_id':0,'block_type':'vector0',"
@@ -54,9 +52,8 @@ static void test_early_schemas(void **state)
     assert_json(report, "/0/cache/totals/L2 Cache Total/hit_rate", "75");
 }
 
-static void test_blocks_without_ids(void **state)
+TEST(test_blocks_without_ids)
 {
-    (void)state;
     json_object *const report = fixture_report(fixture_write_block(
         "310p.bin", 5,
         "{'duration':'NA','pid':99999999999999999999999,'block_detail':"
@@ -67,9 +64,8 @@ static void test_blocks_without_ids(void **state)
                 "[{'block_id':null,'value':9.5}]");
 }
 
-static void test_occupancy_keeps_engines_apart(void **state)
+TEST(test_occupancy_keeps_engines_apart)
 {
-    (void)state;
     json_object *const report = board();
     assert_json(report, "/0/occupancy/subcore_count", "6");
     assert_json(report, "/0/occupancy/metrics/cycles/median", "400");
@@ -95,9 +91,8 @@ static json_object *report_repeated_cores(const char *soc)
     return fixture_report("packed.bin");
 }
 
-static void test_950_cores_are_unpacked(void **state)
+TEST(test_950_cores_are_unpacked)
 {
-    (void)state;
     json_object *report = report_repeated_cores("Ascend950PR_9579");
     json_object *subcores = NULL;
     assert_int_equal(json_pointer_get(report, "/0/occupancy/subcores", &subcores), 0);
@@ -116,9 +111,8 @@ static void test_950_cores_are_unpacked(void **state)
     assert_json(report, "/0/occupancy/subcores/6/core", "128");
 }
 
-static void test_compute_and_memory(void **state)
+TEST(test_compute_and_memory)
 {
-    (void)state;
     json_object *const report = board();
     assert_json(report, "/0/compute/pipes/0/mean", "20");
     assert_json(report, "/0/compute/counters/0/mean", "2048");
@@ -131,9 +125,8 @@ static void test_compute_and_memory(void **state)
     assert_json(report, "/0/memory/tables/1/rows/0/columns/column 2/mean", "5");
 }
 
-static void test_cache(void **state)
+TEST(test_cache)
 {
-    (void)state;
     json_object *report = board();
     assert_json(report, "/0/cache/totals/L2 Cache Total",
                 "{'hit':160,'miss':40,'events':200,'hit_rate':80}");
@@ -145,9 +138,8 @@ static void test_cache(void **state)
     assert_json(report, "/0/cache/lines/1/hit_rate", "null");
 }
 
-static void test_roofline(void **state)
+TEST(test_roofline)
 {
-    (void)state;
     json_object *report = board();
     assert_json(report, "/0/roofline/bound", "'latency bound:memory caused'");
     assert_json(report, "/0/roofline/points/0",
@@ -166,9 +158,8 @@ static void test_roofline(void **state)
     assert_json(report, "/0/roofline/points/1/knee", "null");
 }
 
-static void test_hot_spots(void **state)
+TEST(test_hot_spots)
 {
-    (void)state;
     json_object *report = simulator();
     assert_json(report, "/0/hot_spots/instructions/0",
                 "{'address':'0x100c','instruction':'VADD','pipe':'VECTOR','location':'/src/k.py:3',"
@@ -189,9 +180,8 @@ static void test_hot_spots(void **state)
     assert_json(report, "/0/hot_spots/instructions/0/cycles", "null");
 }
 
-static void test_source_text_is_never_a_record(void **state)
+TEST(test_source_text_is_never_a_record)
 {
-    (void)state;
     struct buffer file = {0};
     sample_add_source(&file, "/src/a.cpp", "{\"advice\":[\"from the source\"],\"name\":\"fake\"}");
 
@@ -211,9 +201,8 @@ static void test_source_text_is_never_a_record(void **state)
     assert_lacks(json_object_to_json_string(report), "from the source");
 }
 
-static void test_onchip_memory(void **state)
+TEST(test_onchip_memory)
 {
-    (void)state;
     json_object *const report = fixture_report(fixture_write_json("plan.json", SAMPLE_ONCHIP));
     assert_json(report, "/0/kernel", "'softmax'");
     /* At position 9, %late takes over bytes of %in, and they count once. */
@@ -228,9 +217,8 @@ static void test_onchip_memory(void **state)
     assert_json(report, "/0/onchip_memory/scopes/1/footprint_bytes", "null");
 }
 
-static void test_onchip_peak_needs_every_size(void **state)
+TEST(test_onchip_peak_needs_every_size)
 {
-    (void)state;
     json_object *const report = fixture_report(fixture_write_json(
         "plan.json", "{'Record':[{'status':'fail','err_msg':'no room','memory_info_array':["
                      "{'extent':8,'offset':[0],'life_time_in_ir':[1,2]},"
@@ -256,5 +244,5 @@ int main(void)
         cmocka_unit_test(test_onchip_memory),
         cmocka_unit_test(test_onchip_peak_needs_every_size),
     };
-    return cmocka_run_group_tests(tests, fixture_enter, fixture_leave);
+    return cmocka_run_group_tests(tests, scratch_enter, fixture_leave);
 }

@@ -1,52 +1,23 @@
 #include "profile/fixture.h"
 
-#include <ftw.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include "out/profile/profile_report.h"
 #include "support/preview.h"
 
-static char *scratch;
 static json_object *last_report;
-
-int fixture_enter(void **state)
-{
-    (void)state;
-    const char *const parent = getenv("TMPDIR");
-    scratch = memory_format("%s/scopetop-profile-XXXXXX", parent ? parent : "/tmp");
-    return mkdtemp(scratch) ? chdir(scratch) : -1;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
 
 int fixture_leave(void **state)
 {
-    (void)state;
-    const int result = nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-    free(scratch);
     json_object_put(last_report);
-    return result;
+    return scratch_leave(state);
 }
 
 const char *fixture_write(const char *path, struct buffer *content)
 {
-    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        char *const folder = memory_format("%.*s", (int)(slash - path), path);
-        mkdir(folder, 0700);
-        free(folder);
-    }
     remove(path); /* writing over a file makes ext4 flush it */
-    FILE *const file = fopen(path, "wb");
-    assert_non_null(file);
-    assert_int_equal(fwrite(buffer_text(content), 1, content->length, file), content->length);
-    assert_int_equal(fclose(file), 0);
+    scratch_write(path, buffer_text(content), content->length);
     buffer_free(content);
     return path;
 }

@@ -1,19 +1,15 @@
 /* What the profile tests share. They run in a scratch folder, so paths are plain names. */
 #pragma once
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <string.h>
-
-#include <cmocka.h>
 #include <json.h>
+#include <string.h>
 
 #include "profile/loader.h"
 #include "profile/samples.h"
+#include "support/scratch.h"
+#include "support/testing.h"
 
-/* A test group's set-up and tear-down. */
-int fixture_enter(void **state);
+/* A test group's tear-down, after scratch_enter(). */
 int fixture_leave(void **state);
 
 /* These make folders as needed, and return the path. The first frees the buffer. */

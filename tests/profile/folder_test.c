@@ -7,9 +7,8 @@
 #include "profile/fixture.h"
 #include "support/preview.h"
 
-static void test_launches_by_duration(void **state)
+TEST(test_launches_by_duration)
 {
-    (void)state;
     fixture_write_block("OPPROF_1/device0/add/0/visualize_data.bin", 5, "{'duration':20}");
     fixture_write_block("OPPROF_1/device0/add/1/visualize_data.bin", 5, "{'duration':'NA'}");
     fixture_write_block("OPPROF_1/device1/mul/10/visualize_data.bin", 5, "{'duration':90}");
@@ -27,9 +26,8 @@ static void test_launches_by_duration(void **state)
     assert_json(report, "/2/launch", "1");
 }
 
-static void test_simulator_folders(void **state)
+TEST(test_simulator_folders)
 {
-    (void)state;
     fixture_write_sample("OPPROF_2/add/0/simulator/visualize_data.bin", sample_add_simulator);
     fixture_write_json("OPPROF_2/add/0/simulator/trace.json", "never read");
     fixture_write_json("OPPROF_2/add/0/simulator/core0.veccore0/trace.json", "never read");
@@ -44,9 +42,8 @@ static void test_simulator_folders(void **state)
     assert_json(report, "/1/timeline/events", "7");
 }
 
-static void test_a_bad_file_spares_the_others(void **state)
+TEST(test_a_bad_file_spares_the_others)
 {
-    (void)state;
     fixture_write_json("OPPROF_3/a/0/visualize_data.bin", "rubbish, and plenty of it");
     fixture_write_sample("OPPROF_3/b/0/visualize_data.bin", sample_add_board);
     fixture_write_json("OPPROF_3/b/0/memory_info.json", "");
@@ -60,9 +57,8 @@ static void test_a_bad_file_spares_the_others(void **state)
     profile_loader_free(loader);
 }
 
-static void test_renamed_files_are_found_by_content(void **state)
+TEST(test_renamed_files_are_found_by_content)
 {
-    (void)state;
     fixture_write_block("kept/before.bin", 5, "{'duration':2}");
     fixture_write_block("kept/after", 5, "{'duration':1}");
     fixture_write_json("kept/settings.json", "{'duration':3}");
@@ -71,9 +67,8 @@ static void test_renamed_files_are_found_by_content(void **state)
     assert_json(report, "/0/path", "'kept/before.bin'");
 }
 
-static void test_nothing_there(void **state)
+TEST(test_nothing_there)
 {
-    (void)state;
     struct error error;
     fixture_write_json("other/notes.txt", "");
     assert_null(profile_loader_new((const char *[]){"other"}, 1, &error));
@@ -82,9 +77,8 @@ static void test_nothing_there(void **state)
     assert_shows(error.text, "absent: No such file");
 }
 
-static void test_recognises_by_content(void **state)
+TEST(test_recognises_by_content)
 {
-    (void)state;
     struct buffer packed = {0};
     fixture_gzip(&packed, "{\"traceEvents\":[{", 17);
     assert_true(profile_recognise(fixture_write("one", &packed)));
@@ -102,9 +96,8 @@ static void test_recognises_by_content(void **state)
     assert_false(profile_recognise("copy"));
 }
 
-static void test_a_pipe_is_left_unread_and_then_waited_for(void **state)
+TEST(test_a_pipe_is_left_unread_and_then_waited_for)
 {
-    (void)state;
     struct error error;
     struct buffer file = {0};
     sample_add_board(&file);
@@ -136,5 +129,5 @@ int main(void)
         cmocka_unit_test(test_recognises_by_content),
         cmocka_unit_test(test_a_pipe_is_left_unread_and_then_waited_for),
     };
-    return cmocka_run_group_tests(tests, fixture_enter, fixture_leave);
+    return cmocka_run_group_tests(tests, scratch_enter, fixture_leave);
 }

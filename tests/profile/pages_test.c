@@ -37,9 +37,8 @@ static void open_simulator(void)
     open_screen(fixture_write_sample("simulator.bin", sample_add_simulator));
 }
 
-static void test_summary(void **state)
+TEST(test_summary)
 {
-    (void)state;
     open_board();
     const char *const text = after("");
     assert_shows(text, "scopetop matmul_demo Ascend910B4 300.50 us");
@@ -53,9 +52,8 @@ static void test_summary(void **state)
     assert_shows(after("<Right><Right>"), "max block 1");
 }
 
-static void test_occupancy(void **state)
+TEST(test_occupancy)
 {
-    (void)state;
     open_board();
     const char *const text = after("2");
     assert_shows(text, "vector cores spread 150.0%");
@@ -68,9 +66,8 @@ static void test_occupancy(void **state)
     assert_shows(after("<Tab>"), "Occupancy: bytes moved 2/2");
 }
 
-static void test_occupancy_of_a_whole_chip(void **state)
+TEST(test_occupancy_of_a_whole_chip)
 {
-    (void)state;
     struct buffer json = {0};
     buffer_add_text(&json, "{'op_detail':[");
     for (int i = 0; i < 72; i++)
@@ -87,9 +84,8 @@ static void test_occupancy_of_a_whole_chip(void **state)
     assert_shows(text, "▒▒ ▒▒▸██");
 }
 
-static void test_compute(void **state)
+TEST(test_compute)
 {
-    (void)state;
     open_board();
     const char *const text = after("3<Right>");
     assert_shows(text, "Cube All Active cube0 20.0% 10.0% 30.0% ██");
@@ -100,9 +96,8 @@ static void test_compute(void **state)
     assert_shows(after("<Right>"), "block 1: ?");
 }
 
-static void test_memory(void **state)
+TEST(test_memory)
 {
-    (void)state;
     open_board();
     assert_shows(after("4"), "Paths, mean of 2 blocks");
     assert_shows(after(""), "GM > L2 200 20 ?");
@@ -115,9 +110,8 @@ static void test_memory(void **state)
     assert_shows(after(""), "▸Cache *│");
 }
 
-static void test_cache(void **state)
+TEST(test_cache)
 {
-    (void)state;
     open_board();
     assert_shows(after("5"), "1 ? ? ? ? ?");
     assert_shows(after("<Tab>"), "▸L2 Cache Total 80.0% of 200 hit, 40 missed");
@@ -128,9 +122,8 @@ static void test_cache(void **state)
     assert_shows(after(""), "0 3 1 75.0%");
 }
 
-static void test_roofline(void **state)
+TEST(test_roofline)
 {
-    (void)state;
     open_board();
     const char *const text = after("6");
     assert_shows(text, "Roofline: HBM/L2 1/2");
@@ -146,9 +139,8 @@ static void test_roofline(void **state)
     assert_shows(after(""), "MTE1 25.20 10 25 ? ridge");
 }
 
-static void test_timeline(void **state)
+TEST(test_timeline)
 {
-    (void)state;
     open_simulator();
     const char *const text = after("7");
     assert_shows(text, "7 events on 5 lanes, over 10.00 us");
@@ -171,9 +163,8 @@ static void test_timeline(void **state)
     assert_shows(after("<Esc><Tab>"), "MTE GM_TO_UB MB/s 2 200 300");
 }
 
-static void test_hot_spots(void **state)
+TEST(test_hot_spots)
 {
-    (void)state;
     open_simulator();
     assert_shows(after("8"), "▸ 80.0% 80 3 0x100c VECTOR VADD");
     assert_shows(after(""), "GPR Count 6");
@@ -182,9 +173,8 @@ static void test_hot_spots(void **state)
     assert_shows(after("/nothing"), "No row matches");
 }
 
-static void test_onchip_memory(void **state)
+TEST(test_onchip_memory)
 {
-    (void)state;
     open_screen(fixture_write_json("plan.json", SAMPLE_ONCHIP));
     const char *const text = after("");
     assert_shows(text, "peak 9 KiB live, at IR position 5");
@@ -195,9 +185,8 @@ static void test_onchip_memory(void **state)
     assert_shows(after("<Tab>"), "The compiler failed: l1 overflow: needs 2048 bytes");
 }
 
-static void test_absent_pages_name_their_option(void **state)
+TEST(test_absent_pages_name_their_option)
 {
-    (void)state;
     open_screen(fixture_write_block("plain.bin", 5, SAMPLE_KERNEL));
     assert_shows(after("2"), "--aic-metrics=Occupancy");
     assert_shows(after("3"), "--aic-metrics=Default");
@@ -209,9 +198,8 @@ static void test_absent_pages_name_their_option(void **state)
     assert_shows(after("<Esc>"), "memory_info.json");
 }
 
-static void test_launches(void **state)
+TEST(test_launches)
 {
-    (void)state;
     struct buffer cut = {0};
     sample_add_board(&cut);
     cut.length -= 10;
@@ -228,9 +216,8 @@ static void test_launches(void **state)
     assert_shows(after("/add<Enter><Enter>"), "duration 20.00 us");
 }
 
-static void test_keys_answer_while_loading(void **state)
+TEST(test_keys_answer_while_loading)
 {
-    (void)state;
     struct error error;
     struct buffer file = {0};
     buffer_format(&file, "%262144s", "");
@@ -251,9 +238,8 @@ static void test_keys_answer_while_loading(void **state)
 }
 
 /* The preview fails a test if anything is drawn outside it. */
-static void test_every_page_at_many_sizes(void **state)
+TEST(test_every_page_at_many_sizes)
 {
-    (void)state;
     static const char *const PAGES[][2] = {
         {"0", "300.50 us*mat"}, {"1", "kernel"}, {"2", "▸"},    {"3", "Cube"},  {"4", "GM > L"},
         {"5", "75.0%"},         {"6", "HBM"},    {"7", "MTE2"}, {"8", "80.0%"}, {"9", "%in"}};
@@ -301,5 +287,5 @@ int main(void)
         SCREEN_TEST(test_keys_answer_while_loading),
         SCREEN_TEST(test_every_page_at_many_sizes),
     };
-    return cmocka_run_group_tests(tests, fixture_enter, fixture_leave);
+    return cmocka_run_group_tests(tests, scratch_enter, fixture_leave);
 }

@@ -27,9 +27,8 @@ static void compare(json_object *expected, json_object *actual, const char *key)
     }
 }
 
-static void test_real_samples(void **state)
+TEST(test_real_samples)
 {
-    (void)state;
     const char *const shared = getenv("SCOPETOP_SHARED");
     if (!shared)
         skip();

@@ -1,5 +1,4 @@
 /* Traces: their lanes and busy times, and the forms that they come in. */
-#include "base/hash.h"
 #include "profile/fixture.h"
 #include "profile/read/parser.h"
 #include "support/preview.h"
@@ -26,9 +25,8 @@ static void assert_is_the_sample(const char *path)
     assert_json(report, "/0/notes", "[]");
 }
 
-static void test_ordinary_variants(void **state)
+TEST(test_ordinary_variants)
 {
-    (void)state;
     assert_is_the_sample(fixture_write_json("trace.json", SAMPLE_TRACE));
     assert_is_the_sample(fixture_write_block("trace.bin", 2, SAMPLE_TRACE));
 
@@ -55,9 +53,8 @@ static void test_ordinary_variants(void **state)
     assert_is_the_sample(fixture_write("packed", &packed));
 }
 
-static void test_a_byte_at_a_time(void **state)
+TEST(test_a_byte_at_a_time)
 {
-    (void)state;
     struct buffer file = {0};
     struct error error;
     sample_add_simulator(&file);
@@ -78,9 +75,8 @@ static void test_a_byte_at_a_time(void **state)
     buffer_free(&file);
 }
 
-static void test_trace_of_one_core(void **state)
+TEST(test_trace_of_one_core)
 {
-    (void)state;
     json_object *const report = fixture_report(fixture_write_json(
         "core3.veccore1/trace.json",
         "[{'ph':'X','pid':60,'tid':1,'name':'A','ts':0,'dur':3},"
@@ -95,9 +91,8 @@ static void test_trace_of_one_core(void **state)
     assert_json(report, "/0/timeline/lanes/2", "(absent)");
 }
 
-static void test_pairs_and_bad_events(void **state)
+TEST(test_pairs_and_bad_events)
 {
-    (void)state;
     json_object *const report = fixture_report(fixture_write_json(
         "pairs.json", "[{'ph':'B','pid':'c','tid':'p','name':'outer','ts':0},"
                       "{'ph':'B','pid':'c','tid':'p','name':'inner','ts':1},"
@@ -114,9 +109,8 @@ static void test_pairs_and_bad_events(void **state)
                 "a begin without its end, or an end without its begin']");
 }
 
-static void test_cut_trace_keeps_whole_events(void **state)
+TEST(test_cut_trace_keeps_whole_events)
 {
-    (void)state;
     struct buffer file = {0};
     sample_add_json(&file, SAMPLE_TRACE);
     file.length = (size_t)(strstr(file.bytes, "LOAD_A") - file.bytes);
@@ -134,21 +128,15 @@ enum {
     EVENTS = 60000, /* enough for the sorter to split them */
 };
 
-static size_t random_below(size_t bound)
+TEST(test_union_matches_a_count_of_ticks)
 {
-    static uint64_t draws;
-    return (hash_number(HASH_START, draws++) >> 16) % bound;
-}
-
-static void test_union_matches_a_count_of_ticks(void **state)
-{
-    (void)state;
+    uint64_t seed = 1;
     bool *const busy = memory_new(TICKS + 10, sizeof *busy);
     struct buffer file = {0};
     buffer_add_text(&file, "[");
     for (int i = 0; i < EVENTS; i++) {
-        const size_t start = random_below(TICKS);
-        const size_t length = random_below(10);
+        const size_t start = random_below(&seed, TICKS);
+        const size_t length = random_below(&seed, 10);
         memset(busy + start, true, length);
         buffer_format(&file, "{\"ph\":\"X\",\"pid\":\"c\",\"tid\":\"p\",\"ts\":%zu,\"dur\":%zu},",
                       start, length);
@@ -161,8 +149,8 @@ static void test_union_matches_a_count_of_ticks(void **state)
 
     const struct track *const track = &timeline->lanes.items[0].work;
     for (int trial = 0; trial < 2000; trial++) {
-        const size_t from = trial ? random_below(TICKS - 500) : 0;
-        const size_t to = trial ? from + 1 + random_below(trial % 2 ? 3 : 500) : TICKS + 10;
+        const size_t from = trial ? random_below(&seed, TICKS - 500) : 0;
+        const size_t to = trial ? from + 1 + random_below(&seed, trial % 2 ? 3 : 500) : TICKS + 10;
         int ticks = 0;
         for (size_t tick = from; tick < to; tick++)
             ticks += busy[tick];
@@ -174,9 +162,8 @@ static void test_union_matches_a_count_of_ticks(void **state)
     free(busy);
 }
 
-static void test_text_is_shortened_before_events_are_lost(void **state)
+TEST(test_text_is_shortened_before_events_are_lost)
 {
-    (void)state;
     struct buffer file = {0};
     buffer_add_text(&file, "[");
     for (int i = 0; i < 20; i++)
@@ -208,5 +195,5 @@ int main(void)
         cmocka_unit_test(test_union_matches_a_count_of_ticks),
         cmocka_unit_test(test_text_is_shortened_before_events_are_lost),
     };
-    return cmocka_run_group_tests(tests, fixture_enter, fixture_leave);
+    return cmocka_run_group_tests(tests, scratch_enter, fixture_leave);
 }

@@ -1,5 +1,4 @@
 /* The metrics, on a clock that moves only when told to. */
-#include <string.h>
 
 #include "out/metrics/exposition.h"
 #include "share/rig.h"
