@@ -1,19 +1,7 @@
 /* scopetop export: the records of captures and files, in another tool's format. */
 #include "app.h"
-#include "base/path.h"
 #include "commands.h"
 #include "out/export/export.h"
-#include "out/output.h"
-
-static bool check_paths(const struct options *options, struct error *error)
-{
-    if (output_is_standard(options->output))
-        return true;
-    ARRAY_EACH (path, &options->paths)
-        if (path_is_same_file(*path, options->output))
-            return error_set(error, "%s is both an input and the output", *path);
-    return true;
-}
 
 static bool read_and_export(struct app *app, struct exporter *exporter, struct error *error)
 {
@@ -28,9 +16,6 @@ static bool read_and_export(struct app *app, struct exporter *exporter, struct e
 int cmd_export(const struct options *options, struct error *error)
 {
     const struct export_request request = {options->export_format, options->output, options->force};
-    if (!check_paths(options, error))
-        return STATUS_ERROR;
-
     struct app app;
     app_open(&app, options, RETAIN_RECENT);
     struct exporter *const exporter = export_open(&request, app.session, error);

@@ -7,6 +7,7 @@
 #include "base/buffer.h"
 #include "base/clock.h"
 #include "base/format.h"
+#include "base/path.h"
 #include "option_table.h"
 
 enum {
@@ -168,6 +169,16 @@ static bool check_combination(const struct options *options, struct error *error
     return true;
 }
 
+static bool check_output_is_none_of(const words *inputs, const char *output, struct error *error)
+{
+    if (!output || strcmp(output, "-") == 0)
+        return true;
+    ARRAY_EACH (input, inputs)
+        if (path_is_same_file(*input, output))
+            return error_set(error, "%s is both an input and the output", *input);
+    return true;
+}
+
 /* A threshold that was not given makes way for one that was. */
 static void settle_thresholds(struct settings *settings)
 {
@@ -188,7 +199,9 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
         return false;
     settle_thresholds(&options->settings);
     return options->help || options->version ||
-           (check_rows(options, given, error) && check_combination(options, error));
+           (check_rows(options, given, error) && check_combination(options, error) &&
+            check_output_is_none_of(&options->paths, options->output, error) &&
+            check_output_is_none_of(&options->logs, options->output, error));
 }
 
 void options_print_help(FILE *out, enum command command)

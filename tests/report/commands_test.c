@@ -155,6 +155,33 @@ TEST(bad_usage_names_its_cause)
     }
 }
 
+TEST(the_output_never_replaces_an_input)
+{
+    lay_capture("run", "fanin-spill");
+    scratch_write_text("job.log", "precious\n");
+    const char *const records = "run/scope_stats/scope_stats.jsonl";
+    const char *const *const commands[] = {
+        WORDS("report", "-o", records, records),
+        WORDS("report", "--log", "job.log", "-o", "./job.log", "run"),
+        WORDS("export", "--to", "csv", "--log", "job.log", "-o", "job.log", "run"),
+        WORDS("record", "--force", "-o", records, records),
+    };
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        struct program program = program_run((struct program_plan){.words = commands[i]});
+        assert_status(&program, 2);
+        assert_contains(program.err, "both an input and the output");
+        program_free(&program);
+    }
+    char *const log = scratch_read("job.log", NULL);
+    char *const kept = scratch_read(records, NULL);
+    char *const original = report_read_capture("fanin-spill");
+    assert_string_equal(log, "precious\n");
+    assert_string_equal(kept, original);
+    free(log);
+    free(kept);
+    free(original);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -165,6 +192,7 @@ int main(void)
         SCRATCH_TEST(diff_sees_the_same_task_behind_a_larger_ring),
         SCRATCH_TEST(diff_lists_rings_and_sites),
         SCRATCH_TEST(bad_usage_names_its_cause),
+        SCRATCH_TEST(the_output_never_replaces_an_input),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
