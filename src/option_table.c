@@ -28,7 +28,7 @@ const struct command_row COMMAND_ROWS[COMMAND_COUNT] = {
                         "convert records for other tools"},
     [COMMAND_SERVE] = {"serve", "[--listen ADDR:PORT] [-p PID | -H HOSTS]",
                        "serve Prometheus metrics"},
-    [COMMAND_PROFILE] = {"profile", "[--json] PATH", "show an operator profile from msprof op"},
+    [COMMAND_PROFILE] = {"profile", "[--json] PATH...", "show an operator profile from msprof op"},
 };
 
 const struct option_row OPTION_ROWS[] = {

@@ -82,8 +82,7 @@ static void push_entry(struct paths_feed *paths, const char *folder, const char 
         free(path);
 }
 
-/* A failed run may leave a log and no file, so a named folder of nothing else brings its logs too.
- */
+/* A failed run may leave a log and no file, so a named folder of only logs brings those. */
 static bool wants_logs(const struct pending *folder, struct dirent *const *entries, int count)
 {
     bool only_logs = folder->role == FILE_NAMED;
