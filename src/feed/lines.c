@@ -50,6 +50,22 @@ bool lines_next(struct lines *lines, struct line *line)
     return newline && lines_last(lines, line);
 }
 
+struct line lines_ahead(struct lines *lines)
+{
+    forget_given(lines);
+    const size_t length = (size_t)(lines->end - lines->at);
+    const char *const last =
+        length && lines->partial.length == 0 ? memrchr(lines->at, '\n', length) : NULL;
+    return (struct line){last ? lines->at : "", last ? (size_t)(last - lines->at) + 1 : 0};
+}
+
+void lines_pass(struct lines *lines, struct line rest, size_t count)
+{
+    if (count > 0)
+        lines->at = rest.text;
+    lines->number += (int64_t)count;
+}
+
 void lines_resume(struct lines *lines)
 {
     buffer_clear(&lines->partial);

@@ -27,6 +27,10 @@ struct lines {
 void lines_feed(struct lines *lines, const char *bytes, size_t length);
 bool lines_next(struct lines *lines, struct line *line);
 
+/* For a reader that finds the ends of lines itself: the whole lines that are next, as one text. */
+struct line lines_ahead(struct lines *lines);
+void lines_pass(struct lines *lines, struct line rest, size_t count);
+
 /* At the end of the input: a last line that has no newline. */
 bool lines_last(struct lines *lines, struct line *line);
 

@@ -25,24 +25,30 @@ static void keep_peak(struct site_totals *totals, int resource, int64_t level, i
 static inline uint32_t *find_slot(const struct site_tree *tree, uint32_t parent, uint16_t site)
 {
     const size_t mask = tree->slot_count - 1;
-    const uint64_t hash = ((uint64_t)parent << 16 | site) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
-    for (size_t at = hash & mask;; at = (at + 1) & mask) {
+    const uint64_t hash = ((uint64_t)parent << 16 | site) * UINT64_C(0x9e3779b97f4a7c15) >>
+                          (64 - __builtin_ctzll(tree->slot_count));
+    for (size_t at = hash;; at = (at + 1) & mask) {
         const struct site_node *const node = &tree->nodes.items[tree->slots[at]];
         if (tree->slots[at] == 0 || (node->parent == parent && node->site == site))
             return &tree->slots[at];
     }
 }
 
-uint32_t site_tree_child(const struct site_tree *tree, uint32_t parent, uint16_t site)
+static inline uint32_t find_child(const struct site_tree *tree, uint32_t parent, uint16_t site)
 {
     const uint32_t node = tree->slots ? *find_slot(tree, parent, site) : 0;
     return node ? node : NO_NODE;
 }
 
+uint32_t site_tree_child(const struct site_tree *tree, uint32_t parent, uint16_t site)
+{
+    return find_child(tree, parent, site);
+}
+
 static void grow_slots(struct site_tree *tree)
 {
     free(tree->slots);
-    tree->slot_count = tree->slot_count ? tree->slot_count * 2 : 32;
+    tree->slot_count = tree->slot_count ? tree->slot_count * 2 : 64;
     tree->slots = memory_new(tree->slot_count, sizeof *tree->slots);
     for (uint32_t node = 1; node < tree->nodes.count; node++)
         *find_slot(tree, tree->nodes.items[node].parent, tree->nodes.items[node].site) = node;
@@ -80,7 +86,7 @@ static uint32_t enter(struct site_tree *tree, const struct tally *after)
 {
     const int position = after->open_count - 1;
     const uint32_t parent = position > 0 ? tree->open[position - 1] : 0;
-    const uint32_t known = site_tree_child(tree, parent, after->last.site);
+    const uint32_t known = find_child(tree, parent, after->last.site);
     tree->open[position] = known != NO_NODE ? known : add_child(tree, parent, &after->last);
     return tree->open[position];
 }

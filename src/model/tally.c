@@ -113,12 +113,7 @@ enum alert_level alert_level_for(struct pool pool, double percent, const struct 
 /* A warning that grows into a critical alert counts as that alone. Returns whether it rose. */
 static bool update_alert(struct pool_tally *state, struct pool pool, const struct step *step)
 {
-    const int64_t usable = capacity_usable(step->capacities, pool);
-    const bool low = (double)state->level * 101 < step->settings->warn * (double)usable;
-    if (low && state->alert == ALERT_NONE)
-        return false;
-
-    const double percent = figure_percent(state->level, usable);
+    const double percent = figure_percent(state->level, capacity_usable(step->capacities, pool));
     const enum alert_level rising = alert_level_for(pool, percent, step->settings);
     if (rising > state->alert) {
         state->alert = rising;
@@ -148,14 +143,12 @@ static void keep_best(struct mark *best, int64_t value, const struct step *step)
 static void update_scope_metrics(struct pool_tally *state, const int64_t *values,
                                  const struct step *step)
 {
-    const bool within_buffer =
-        step->closed->record / BUFFER_RECORDS == step->index / BUFFER_RECORDS;
 #pragma GCC unroll 3
     for (int metric = METRIC_HIGH_WATER; metric < METRIC_COUNT; metric++) {
         if (values[metric] <= state->best_within_buffer[metric].value)
             continue;
         keep_best(&state->best[metric], values[metric], step);
-        if (within_buffer)
+        if (step->closed->record / BUFFER_RECORDS == step->index / BUFFER_RECORDS)
             keep_best(&state->best_within_buffer[metric], values[metric], step);
     }
 }
@@ -193,10 +186,12 @@ static inline bool update_pool(struct tally *tally, enum resource resource, cons
     if (!figure_known(level))
         return false;
 
-    const bool moved = reclaimed & figure_known(state->sampled);
+    /* As masks, since whether a tail moves is more than a processor can predict. */
+    const int64_t moved = -(int64_t)(reclaimed & figure_known(state->sampled));
     const bool rose = (uint64_t)level > (uint64_t)state->level; /* never from UNKNOWN */
-    state->tail_moved = moved ? step->index : state->tail_moved;
-    state->still_grown = moved ? 0 : state->still_grown + rose;
+    state->tail_moved = figure_max(state->tail_moved, step->index | ~moved);
+    if (resource == RESOURCE_TASK_WINDOW)
+        state->still_grown = (state->still_grown + rose) & ~moved;
     state->level = level;
     state->sampled = step->index;
     if (on_ring)
@@ -208,7 +203,11 @@ static inline bool update_pool(struct tally *tally, enum resource resource, cons
         state->peak_own = step->record->flags & RECORD_END ? values[METRIC_SCOPE_ALLOC] : 0;
         state->peak_span = span;
     }
-    return resource != RESOURCE_DEP_POOL && update_alert(state, pool, step);
+    /* Most records are far from any alert, and this tells so without a division. */
+    const double capacity = (double)step->capacities->of[pool_index(pool)];
+    const bool near = ((double)level + 1) * 101 >= step->settings->warn * capacity;
+    return resource != RESOURCE_DEP_POOL && (near || state->alert != ALERT_NONE) &&
+           update_alert(state, pool, step);
 }
 
 void tally_add(struct tally *tally, const struct record *record,

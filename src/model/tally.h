@@ -52,7 +52,7 @@ struct pool_tally {
     int64_t sampled; /* the last record that gave a level, or UNKNOWN */
     struct span span;
     int64_t tail_moved;  /* the last record that showed reclaiming, or UNKNOWN */
-    int64_t still_grown; /* records since then in which the level rose */
+    int64_t still_grown; /* of a task window: records since then in which it rose */
     int64_t pinned;      /* the most that open scopes held at once: the true need */
     int64_t peak_own;    /* at the peak: what the scope itself had allocated */
     struct span peak_span;

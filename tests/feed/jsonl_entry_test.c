@@ -56,7 +56,7 @@ TEST(both_paths_agree)
             damage(&line, &seed);
         const struct line text = {line.bytes, line.length};
         struct entry_record fast;
-        if (!entry_read_fast(text, &fast))
+        if (!entry_read_fast(&(struct line){text.text, text.length}, &fast, 1))
             continue;
         struct entry slow;
         taken++;

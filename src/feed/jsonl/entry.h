@@ -38,8 +38,11 @@ struct entry {
     struct entry_header header;
 };
 
-/* Takes only records exactly as the runtime prints them, many times faster than json-c. */
-bool entry_read_fast(struct line line, struct entry_record *out);
+/*
+ * Takes whole lines off the front of `text` while they are records exactly as the runtime prints
+ * them, many times faster than json-c. Returns how many.
+ */
+size_t entry_read_fast(struct line *text, struct entry_record *out, size_t room);
 
 struct entry_reader {
     struct json_tokener *tokener;

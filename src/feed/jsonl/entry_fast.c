@@ -42,14 +42,14 @@ ALWAYS_INLINE bool skip(struct scan *scan, const char *text, size_t length)
 {
     if (!has_room(scan, length))
         return false;
-    uint64_t difference =
-        length < WORD ? memcmp(scan->at, text, length) != 0
-                      : load_word(scan->at + length - WORD) ^ load_word(text + length - WORD);
+    if (length < WORD && memcmp(scan->at, text, length) != 0)
+        return false;
+    if (length >= WORD && load_word(scan->at + length - WORD) != load_word(text + length - WORD))
+        return false;
 #pragma GCC unroll 4
     for (size_t i = 0; i + WORD < length; i += WORD)
-        difference |= load_word(scan->at + i) ^ load_word(text + i);
-    if (difference)
-        return false;
+        if (load_word(scan->at + i) != load_word(text + i))
+            return false;
     scan->at += length;
     return true;
 }
@@ -74,7 +74,11 @@ ALWAYS_INLINE bool finish_number(struct scan *scan, const char *start, uint64_t 
 
 ALWAYS_INLINE bool small_number(struct scan *scan, uint64_t *value)
 {
-    return finish_number(scan, scan->at, 0, value);
+    const unsigned digit = (unsigned char)scan->at[0] - (unsigned)'0';
+    if (digit >= 10)
+        return false;
+    scan->at++;
+    return finish_number(scan, scan->at - 1, digit, value);
 }
 
 ALWAYS_INLINE bool number(struct scan *scan, uint64_t *value)
@@ -100,12 +104,12 @@ ALWAYS_INLINE uint64_t find_byte(uint64_t word, uint8_t byte)
     return (word - EACH_BYTE(1)) & ~word & EACH_BYTE(0x80);
 }
 
-/* Stops at a quote or a backslash; what follows then shows whether the site ends there. */
+/* Stops at a quote, backslash or newline; what follows then shows whether the site ends there. */
 ALWAYS_INLINE bool read_site(struct scan *scan, struct line *site)
 {
     for (site->text = scan->at; has_room(scan, WORD); scan->at += WORD) {
         const uint64_t word = load_word(scan->at);
-        const uint64_t stops = find_byte(word, '"') | find_byte(word, '\\');
+        const uint64_t stops = find_byte(word, '"') | find_byte(word, '\\') | find_byte(word, '\n');
         if (stops) {
             scan->at += __builtin_ctzll(stops) / 8;
             site->length = (size_t)(scan->at - site->text);
@@ -131,15 +135,14 @@ ALWAYS_INLINE bool read_counters(struct scan *scan, struct record *record)
     return true;
 }
 
-bool entry_read_fast(struct line line, struct entry_record *out)
+ALWAYS_INLINE bool read_record(struct scan *scan, struct entry_record *out)
 {
-    struct scan scan = {line.text, line.text + line.length};
     struct record *const record = &out->record;
-    if (!SKIP(&scan, "{\"site\": \"") || !read_site(&scan, &out->site))
+    if (!SKIP(scan, "{\"site\": \"") || !read_site(scan, &out->site))
         return false;
-    if (SKIP(&scan, "\", \"phase\": \"begin\""))
+    if (SKIP(scan, "\", \"phase\": \"begin\""))
         record->flags = 0;
-    else if (SKIP(&scan, "\", \"phase\": \"end\""))
+    else if (SKIP(scan, "\", \"phase\": \"end\""))
         record->flags = RECORD_END;
     else
         return false;
@@ -147,8 +150,8 @@ bool entry_read_fast(struct line line, struct entry_record *out)
     uint64_t depth = 0;
     uint64_t ring = 0;
     uint64_t tensormap = 0;
-    if (!SMALL_FIELD(&scan, "depth", &depth) || !SMALL_FIELD(&scan, "ring", &ring) ||
-        !read_counters(&scan, record) || !SMALL_FIELD(&scan, "tensormap", &tensormap) ||
+    if (!SMALL_FIELD(scan, "depth", &depth) || !SMALL_FIELD(scan, "ring", &ring) ||
+        !read_counters(scan, record) || !FIELD(scan, "tensormap", &tensormap) ||
         depth > DEPTH_LIMIT || ring >= RING_LIMIT || tensormap > UINT32_MAX)
         return false;
     record->depth = (uint8_t)depth;
@@ -156,12 +159,24 @@ bool entry_read_fast(struct line line, struct entry_record *out)
     record->tensormap = (uint32_t)tensormap;
 
     out->epoch = UNKNOWN;
-    if (SKIP(&scan, ", \"run_epoch\": ")) {
+    if (SKIP(scan, ", \"run_epoch\": ")) {
         uint64_t epoch = 0;
         uint64_t sequence = 0;
-        if (!number(&scan, &epoch) || !FIELD(&scan, "buf_seq", &sequence))
+        if (!number(scan, &epoch) || !FIELD(scan, "buf_seq", &sequence))
             return false;
         out->epoch = (int64_t)epoch;
     }
-    return SKIP(&scan, "}") && scan.at == scan.end;
+    return SKIP(scan, "}");
+}
+
+size_t entry_read_fast(struct line *text, struct entry_record *out, size_t room)
+{
+    struct scan scan = {text->text, text->text + text->length};
+    size_t count = 0;
+    for (; count < room && read_record(&scan, &out[count]); count++) {
+        if (scan.at != scan.end && !SKIP(&scan, "\n") && !SKIP(&scan, "\r\n"))
+            break;
+        *text = (struct line){scan.at, (size_t)(scan.end - scan.at)};
+    }
+    return count;
 }

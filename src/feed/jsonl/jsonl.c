@@ -6,6 +6,7 @@
 
 enum {
     WARNING_LIMIT = 10,
+    LINES_AT_ONCE = 32,
     OLDEST_VERSION = 4,
     NEWEST_VERSION = 6,
     PIECES_PER_LINE_LIMIT = 8, /* of damaged entries to look past on one line */
@@ -194,10 +195,26 @@ static bool take_odd_line(struct jsonl *jsonl, struct line line, struct error *e
 static bool take_line(struct jsonl *jsonl, struct line line, struct error *error)
 {
     struct entry_record record;
-    const bool taken = jsonl->spread.length == 0 && entry_read_fast(line, &record)
+    const bool taken = jsonl->spread.length == 0 &&
+                               entry_read_fast(&(struct line){line.text, line.length}, &record, 1)
                            ? take_record(jsonl, &record, error)
                            : take_odd_line(jsonl, line, error);
     return taken || error_prefix(error, "line %" PRId64, jsonl->lines.number);
+}
+
+/* Nearly all of a file goes this way, without being cut into lines first. */
+static bool take_usual_lines(struct jsonl *jsonl, struct error *error)
+{
+    struct entry_record records[LINES_AT_ONCE];
+    struct line rest = lines_ahead(&jsonl->lines);
+    for (size_t count = LINES_AT_ONCE; count == LINES_AT_ONCE && jsonl->spread.length == 0;) {
+        count = entry_read_fast(&rest, records, LINES_AT_ONCE);
+        for (size_t i = 0; i < count; i++)
+            if (!take_record(jsonl, &records[i], error))
+                return error_prefix(error, "line %" PRId64, jsonl->lines.number + (int64_t)i + 1);
+        lines_pass(&jsonl->lines, rest, count);
+    }
+    return true;
 }
 
 static bool jsonl_take(void *self, const char *bytes, size_t length, struct error *error)
@@ -205,7 +222,7 @@ static bool jsonl_take(void *self, const char *bytes, size_t length, struct erro
     struct jsonl *const jsonl = self;
     lines_feed(&jsonl->lines, bytes, length);
     for (struct line line; lines_next(&jsonl->lines, &line);)
-        if (!take_line(jsonl, line, error))
+        if (!take_line(jsonl, line, error) || !take_usual_lines(jsonl, error))
             return false;
     if (jsonl->lines.too_long)
         return error_set(error, "line %" PRId64 " is longer than the limit of 1 MiB",
