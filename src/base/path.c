@@ -3,10 +3,18 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/memory.h"
+#include "base/text.h"
+
 const char *path_last_part(const char *path)
 {
     const char *const slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+char *path_join(const char *folder, const char *name)
+{
+    return memory_format("%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
 }
 
 bool path_is_folder(const char *path)

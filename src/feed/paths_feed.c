@@ -68,8 +68,7 @@ static bool is_spare_copy(const char *path)
 static void push_entry(struct paths_feed *paths, const char *folder, const char *name,
                        bool wants_logs)
 {
-    char *const path =
-        memory_format("%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
+    char *const path = path_join(folder, name);
     const bool is_log = text_ends_with(name, ".log") || text_ends_with(name, ".log.gz");
     struct stat status;
     const bool exists = name[0] != '.' && stat(path, &status) == 0;

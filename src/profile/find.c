@@ -8,6 +8,7 @@
 
 #include "base/format.h"
 #include "base/input.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "profile/read/parser.h"
 
@@ -69,11 +70,6 @@ static struct profile_origin origin_of(const char *path, bool is_folder)
     return origin;
 }
 
-static char *join(const char *folder, const char *name)
-{
-    return memory_format("%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
-}
-
 static int is_worth_a_look(const struct dirent *entry)
 {
     return entry->d_name[0] != '.' && strcmp(entry->d_name, "dump") != 0;
@@ -106,7 +102,7 @@ static void add_first(struct found_profile *profile, const char *folder, const t
     ARRAY_EACH (name, names) {
         if (text_starts_with(*name, wanted) &&
             (!(*name)[strlen(wanted)] || strcmp(*name + strlen(wanted), ".gz") == 0)) {
-            add_file(profile, join(folder, *name), profile->files.count > 0);
+            add_file(profile, path_join(folder, *name), profile->files.count > 0);
             return;
         }
     }
@@ -121,7 +117,7 @@ static bool add_folder_files(const char *folder, const text_lines *names, found_
     const bool covers_cores = profile.files.count > 0;
     ARRAY_EACH (name, names) {
         if (matches(ONCHIP_NAMES, *name) || matches(ONCHIP_NAMES ".gz", *name))
-            add_file(&profile, join(folder, *name), false);
+            add_file(&profile, path_join(folder, *name), false);
     }
     if (profile.files.count > 0) {
         profile.origin = origin_of(folder, true);
@@ -184,7 +180,7 @@ static void search(const char *folder, int depth, found_profiles *found)
     }
     const bool covers_cores = add_folder_files(folder, &names, found);
     ARRAY_EACH (name, &names) {
-        char *const path = join(folder, *name);
+        char *const path = path_join(folder, *name);
         const bool repeats_parent = covers_cores && matches(CORE_FOLDER, *name);
         if (depth < DEPTH_LIMIT && found->count <= PROFILE_LIMIT && !repeats_parent &&
             is_real_folder(path))
@@ -242,7 +238,7 @@ static void glance_at(const char *folder, int depth, struct glance *glance)
     ARRAY_EACH (name, &names) {
         if (glance->saw_run || ++glance->entries_seen > GLANCE_LIMIT)
             break;
-        char *const path = join(folder, *name);
+        char *const path = path_join(folder, *name);
         glance->saw_run = text_starts_with(*name, "scope_stats");
         if (text_starts_with(*name, BLOCKS_NAME) || text_starts_with(*name, ROOT_PREFIX))
             glance->saw_profile = true;

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "base/descriptor.h"
 #include "base/format.h"
 #include "feed/job/signals.h"
 
@@ -71,20 +72,6 @@ static void copy_lines(struct carrier *carrier, struct buffer *line, bool is_las
     buffer_drop_front(line, whole);
 }
 
-static bool write_all(int fd, const char *bytes, size_t length)
-{
-    for (size_t done = 0; done < length;) {
-        const ssize_t written = write(fd, bytes + done, length - done);
-        if (written >= 0)
-            done += (size_t)written;
-        else if (errno == EAGAIN)
-            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
-        else if (errno != EINTR)
-            return false;
-    }
-    return true;
-}
-
 /* False when there was nothing to read. */
 static bool carry(struct carrier *carrier, struct channel *channel)
 {
@@ -97,7 +84,8 @@ static bool carry(struct carrier *carrier, struct channel *channel)
     copy_lines(carrier, &channel->line, length <= 0);
 
     /* A reader that left gives the job SIGPIPE, as it would have. A full disk must not. */
-    if (length <= 0 || (!write_all(channel->to, bytes, (size_t)length) && errno == EPIPE))
+    if (length <= 0 || (descriptor_write_all(channel->to, bytes, (size_t)length) < (size_t)length &&
+                        errno == EPIPE))
         close_once(&channel->from);
     return length > 0;
 }
