@@ -4,8 +4,6 @@
  */
 #include <errno.h>
 #include <glob.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +11,7 @@
 
 #include "base/memory.h"
 #include "fuzz/fuzz.h"
-
-#include <cmocka.h>
+#include "support/testing.h"
 
 /* The block has the file's exact size, so that ASan sees a read past its end. */
 static void replay_file(void **state)

@@ -1,6 +1,4 @@
 /* --help, the manual and both completions name the same commands and options as the parser. */
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,8 +8,7 @@
 #include "option_table.h"
 #include "support/program.h"
 #include "support/scratch.h"
-
-#include <cmocka.h>
+#include "support/testing.h"
 
 enum {
     STATUS_NOT_FOUND = 127
@@ -89,9 +86,8 @@ static void assert_extract(const char *path, const char *script, char *expected)
     program_free(&sed);
 }
 
-static void help_lists_each_commands_options(void **state)
+TEST(help_lists_each_commands_options)
 {
-    (void)state;
     for (enum command command = 0; command < COMMAND_COUNT; command++) {
         const char *const name = COMMAND_ROWS[command].name;
         struct program help = SCOPETOP("--help", name);
@@ -103,9 +99,8 @@ static void help_lists_each_commands_options(void **state)
     }
 }
 
-static void the_manual_describes_every_command_option_and_verdict(void **state)
+TEST(the_manual_describes_every_command_option_and_verdict)
 {
-    (void)state;
     char *const manual = source_tree_path("man/scopetop.1");
     assert_extract(manual, "s/^\\.It Cm //p", command_words());
     assert_extract(manual, "s/^\\.It Fl ((.) , )?(-[a-z-]+).*/-\\2 -\\3/; T; s/^- //; p",
@@ -150,17 +145,15 @@ static void assert_completes_everything(const struct shell *shell)
     }
 }
 
-static void bash_completes_each_commands_options(void **state)
+TEST(bash_completes_each_commands_options)
 {
-    (void)state;
     assert_completes_everything(&BASH);
     assert_offers(&BASH, "export --to", "", memory_copy_text("csv jsonl trace"));
     assert_offers(&BASH, "export --to =", "t", memory_copy_text("trace"));
 }
 
-static void bash_knows_which_options_take_a_value(void **state)
+TEST(bash_knows_which_options_take_a_value)
 {
-    (void)state;
     for (const struct option_row *row = OPTION_ROWS; row->name; row++) {
         char *const option = memory_format("--%s", row->name);
         assert_offers(&BASH, option, "--asc",
@@ -169,9 +162,8 @@ static void bash_knows_which_options_take_a_value(void **state)
     }
 }
 
-static void zsh_completes_each_commands_options(void **state)
+TEST(zsh_completes_each_commands_options)
 {
-    (void)state;
     struct program zsh =
         program_run((struct program_plan){.program = "zsh", .words = WORDS("--version")});
     program_free(&zsh);

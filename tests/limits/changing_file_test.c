@@ -7,8 +7,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/inotify.h>
@@ -19,8 +17,7 @@
 #include "base/memory.h"
 #include "limits/sample.h"
 #include "support/scratch.h"
-
-#include <cmocka.h>
+#include "support/testing.h"
 
 enum {
     SCOPES = 10000,
@@ -111,9 +108,8 @@ static void cut_it(void)
     assert_return_code(truncate(PATH, 1000000), errno);
 }
 
-static void a_file_shrinks(void **state)
+TEST(a_file_shrinks)
 {
-    (void)state;
     assert_change_is_reported(empty_it);
     assert_change_is_reported(cut_it);
 }
@@ -123,9 +119,8 @@ static void write_a_shorter_run_over_it(void)
     write_run(PATH, SCOPES / 2);
 }
 
-static void a_file_is_rewritten(void **state)
+TEST(a_file_is_rewritten)
 {
-    (void)state;
     assert_change_is_reported(write_a_shorter_run_over_it);
 }
 
@@ -135,9 +130,8 @@ static void rename_another_over_it(void)
     assert_return_code(rename("next", PATH), errno);
 }
 
-static void a_file_that_is_replaced_is_read_to_its_end(void **state)
+TEST(a_file_that_is_replaced_is_read_to_its_end)
 {
-    (void)state;
     struct program report = report_during(rename_another_over_it);
     assert_status(&report, 0);
     assert_int_equal(count_records(&report), RECORDS);

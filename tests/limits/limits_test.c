@@ -4,9 +4,7 @@
  */
 #include <errno.h>
 #include <fcntl.h>
-#include <setjmp.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,8 +13,7 @@
 #include "base/format.h"
 #include "limits/sample.h"
 #include "support/scratch.h"
-
-#include <cmocka.h>
+#include "support/testing.h"
 
 enum {
     MEBIBYTE = 1 << 20
@@ -91,9 +88,8 @@ static void write_long_line(int length)
     close_first_record(&file);
 }
 
-static void a_line_has_at_most_a_mebibyte(void **state)
+TEST(a_line_has_at_most_a_mebibyte)
 {
-    (void)state;
     assert_limit(write_long_line, MEBIBYTE, "line 2 is longer than the limit of 1 MiB");
 }
 
@@ -108,9 +104,8 @@ static void write_nesting(int levels)
     close_first_record(&file);
 }
 
-static void json_nests_at_most_64_deep(void **state)
+TEST(json_nests_at_most_64_deep)
 {
-    (void)state;
     assert_limit(write_nesting, 64, "nesting is past the limit of 64");
     write_nesting(500000);
     assert_refused(PATH, "nesting is past the limit of 64");
@@ -142,9 +137,8 @@ static void write_rings_in_records(int rings)
     write_nested_scopes(rings - 1, rings);
 }
 
-static void a_run_has_at_most_16_rings(void **state)
+TEST(a_run_has_at_most_16_rings)
 {
-    (void)state;
     assert_limit(write_rings_in_header, 16, "limit of 16 rings");
     assert_limit(write_rings_in_records, 16, "limit of 16 rings");
 }
@@ -154,16 +148,14 @@ static void write_depth(int deepest)
     write_nested_scopes(deepest, 4);
 }
 
-static void scopes_nest_at_most_64_deep(void **state)
+TEST(scopes_nest_at_most_64_deep)
 {
-    (void)state;
     assert_limit(write_depth, 64, "depth is past the limit of 64");
 }
 
 /* 256 and 2^32 are what a narrowing cast would turn into 0. */
-static void a_huge_ring_or_depth_does_not_wrap(void **state)
+TEST(a_huge_ring_or_depth_does_not_wrap)
 {
-    (void)state;
     static const char *const MEMBERS[] = {"ring\": 256", "ring\": 4294967296", "depth\": 256",
                                           "depth\": 4294967296"};
     for (size_t i = 0; i < sizeof MEMBERS / sizeof *MEMBERS; i++) {
@@ -183,9 +175,8 @@ static void write_sites(int sites)
     sample_write(PATH, &file);
 }
 
-static void a_run_has_at_most_65536_sites(void **state)
+TEST(a_run_has_at_most_65536_sites)
 {
-    (void)state;
     assert_limit(write_sites, 65536, "limit of 65,536 sites");
 }
 
@@ -196,9 +187,8 @@ static void write_rank(int rank)
     sample_write(label_of("job/rank%d/scope_stats.jsonl", rank).text, &file);
 }
 
-static void a_session_has_at_most_1024_sources(void **state)
+TEST(a_session_has_at_most_1024_sources)
 {
-    (void)state;
     for (int rank = 0; rank < 1024; rank++)
         write_rank(rank);
     assert_finished("job");
@@ -206,9 +196,8 @@ static void a_session_has_at_most_1024_sources(void **state)
     assert_refused("job", "limit of 1,024 sources");
 }
 
-static void a_folder_with_loops_and_special_files_is_read_once(void **state)
+TEST(a_folder_with_loops_and_special_files_is_read_once)
 {
-    (void)state;
     write_rank(0);
     assert_return_code(symlink("..", "job/rank0/up"), errno);
     assert_return_code(symlink("self", "job/self"), errno);
@@ -222,9 +211,8 @@ static void a_folder_with_loops_and_special_files_is_read_once(void **state)
     program_free(&report);
 }
 
-static void an_endless_device_is_refused(void **state)
+TEST(an_endless_device_is_refused)
 {
-    (void)state;
     assert_refused("/dev/zero", "binary data");
 }
 
@@ -249,9 +237,8 @@ static void assert_endless_input_refused(struct program_plan plan, struct buffer
     buffer_free(unit);
 }
 
-static void an_endless_line_is_refused(void **state)
+TEST(an_endless_line_is_refused)
 {
-    (void)state;
     struct buffer start = {0};
     struct buffer unit = {0};
     open_first_record(&start);
@@ -292,9 +279,8 @@ static void assert_endless_gzip_refused(struct program_plan plan, const char *re
     assert_endless_input_refused(plan, &start, &unit, cause);
 }
 
-static void gzip_that_expands_without_end_is_refused(void **state)
+TEST(gzip_that_expands_without_end_is_refused)
 {
-    (void)state;
     const struct program_plan plan = CAPPED_REPORT("-");
     assert_endless_gzip_refused(plan, "x", "longer than the limit of 1 MiB");
     assert_endless_gzip_refused(plan, "\n", "expands past the limit");
@@ -308,9 +294,8 @@ static void gzip_that_expands_without_end_is_refused(void **state)
 }
 
 /* Each header starts a run, and a run costs far more memory than its line. */
-static void gzip_of_endless_runs_is_refused(void **state)
+TEST(gzip_of_endless_runs_is_refused)
 {
-    (void)state;
     struct buffer header = {0};
     sample_add_header(&header, 0, 4);
     struct program_plan plan = CAPPED_REPORT("-");

@@ -62,7 +62,7 @@ static void check_store_only(const char *layout, const char *platform)
     UNTIL(run_number(0)->records > 0);
     assert_int_equal(run_number(0)->records, 1024);
     assert_int_equal(source_number(0)->sight, SIGHT_STORE_ONLY);
-    assert_mentions(source_number(0)->problem, "512 recent records are out of sight");
+    assert_contains(source_number(0)->problem, "512 recent records are out of sight");
     assert_int_equal(run_number(0)->counters[COLLECTOR_SCOPE_STATS].total, UNKNOWN);
     assert_int_equal(capacity_of(&run_number(0)->capacities, RING_3_TASKS), 128);
     finish_run(2000);
@@ -89,7 +89,7 @@ TEST(a_simulator_gives_true_levels_with_scope_stats_off)
     attach_to_stall("vector", "a2a3sim", "--no-scope-stats");
     UNTIL(run_number(0)->reading.rings[3].tasks.head == 600);
     assert_int_equal(source_number(0)->sight, SIGHT_STATS_OFF);
-    assert_mentions(source_number(0)->problem, "--enable-scope-stats");
+    assert_contains(source_number(0)->problem, "--enable-scope-stats");
     assert_int_equal(run_number(0)->records, 0);
     assert_int_equal(run_number(0)->reading.tensormap, 1 + 1203 % 47);
     assert_int_equal(capacity_of(&run_number(0)->capacities, RING_3_TASKS), 128);
@@ -203,7 +203,7 @@ TEST(a_stopped_process_is_read_and_left_stopped)
     kill(job.pid, SIGSTOP);
     UNTIL(run_number(0)->records == 1204 && source_number(0)->problem);
     watch_for_a_while();
-    assert_mentions(source_number(0)->problem, "stopped");
+    assert_contains(source_number(0)->problem, "stopped");
     kill(job.pid, SIGCONT);
     UNTIL(!source_number(0)->problem);
     finish_run(2000);
@@ -215,7 +215,7 @@ TEST(ring_variables_are_reported)
     attach_to_stall("vector", "a2a3sim", "");
     unsetenv("PTO2_RING_HEAP");
     UNTIL(run_number(0)->records > 0);
-    assert_mentions(source_number(0)->settings, "PTO2_RING_HEAP=4194304");
+    assert_contains(source_number(0)->settings, "PTO2_RING_HEAP=4194304");
 }
 
 TEST(once_gives_the_state_now)

@@ -6,6 +6,7 @@
 
 #include "model/ledger.h"
 #include "model/verdict.h"
+#include "support/program.h"
 #include "support/testing.h"
 #include "support/watcher.h"
 
@@ -32,12 +33,6 @@ static inline const struct source_info *source_number(size_t index)
 static inline enum verdict_kind latest_verdict(void)
 {
     return verdict_kind_of(watcher_snapshot(&watcher, 0)->run);
-}
-
-static inline void assert_mentions(const char *text, const char *part)
-{
-    if (!text || !strstr(text, part))
-        fail_msg("\"%s\" does not mention \"%s\"", text ? text : "", part);
 }
 
 static inline int clean_up(void **state)

@@ -56,7 +56,7 @@ static const char *refusal_of_altered(const char *name, const void *from, const 
 
 TEST(no_such_process)
 {
-    assert_mentions(refusal_of(INT32_MAX), "no such process: 2147483647");
+    assert_contains(refusal_of(INT32_MAX), "no such process: 2147483647");
 }
 
 TEST(not_the_runtime)
@@ -67,22 +67,22 @@ TEST(not_the_runtime)
     const char *refusal = refusal_of(child);
     kill(child, SIGKILL);
     waitpid(child, NULL, 0);
-    assert_mentions(refusal, "is not the runtime");
-    assert_mentions(refusal, "without -p");
+    assert_contains(refusal, "is not the runtime");
+    assert_contains(refusal, "without -p");
 }
 
 TEST(scope_stats_off)
 {
     standin_start(&job, "--platform a5 --no-scope-stats --stall-at 700");
     standin_await(&job, "stalled", 1);
-    assert_mentions(refusal_of(job.pid), "scope stats are off; run the job with --enable-scope");
+    assert_contains(refusal_of(job.pid), "scope stats are off; run the job with --enable-scope");
 }
 
 TEST(no_debug_information)
 {
     char path[PATH_MAX];
     standin_built_file(path, "stripped.so");
-    assert_mentions(refusal_of_library(path), "no debug information; build the runtime with -g");
+    assert_contains(refusal_of_library(path), "no debug information; build the runtime with -g");
     assert_int_equal(source_number(0)->sight, SIGHT_NONE);
 }
 
@@ -106,13 +106,13 @@ TEST(a_compression_that_libdw_cannot_read)
     Elf64_Chdr zstd = zlib;
     zstd.ch_type = 2;
     const char *refusal = refusal_of_altered("legacy.so", &zlib, &zstd, sizeof zlib);
-    assert_mentions(refusal, "compressed with zstd");
-    assert_mentions(refusal, "objcopy --decompress-debug-sections");
+    assert_contains(refusal, "compressed with zstd");
+    assert_contains(refusal, "objcopy --decompress-debug-sections");
 }
 
 TEST(a_missing_member_is_named)
 {
-    assert_mentions(refusal_of_altered("vector.so", "current_buf_seq", "current_buf_num", 15),
+    assert_contains(refusal_of_altered("vector.so", "current_buf_seq", "current_buf_num", 15),
                     "has no ScopeStatsBufferState.current_buf_seq");
 }
 
@@ -132,7 +132,7 @@ TEST(a_replaced_library_is_never_taken_for_the_mapped_one)
     UNTIL(run_number(0)->records == 700 || watcher.state == FEED_FAILED);
     if (watcher.state != FEED_FAILED)
         return;
-    assert_mentions(watcher.error.text, "replaced or removed after the process loaded it");
+    assert_contains(watcher.error.text, "replaced or removed after the process loaded it");
     watcher_close(&watcher);
     standin_built_file(other, "vector.so");
     assert_int_equal(unlink(mapped) | symlink(other, mapped), 0);
@@ -156,7 +156,7 @@ static void in_a_child(void (*check)(void))
 static void check_as_nobody(void)
 {
     assert_int_equal(setgid(NOBODY) | setuid(NOBODY), 0);
-    assert_mentions(refusal_of(job.pid), "permission denied: it belongs to another user (uid 0)");
+    assert_contains(refusal_of(job.pid), "permission denied: it belongs to another user (uid 0)");
 }
 
 TEST(another_users_process)
@@ -214,7 +214,7 @@ TEST(each_rule_of_the_kernel_has_its_own_fix)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct error error;
         permission_explain(&cases[i].facts, &error);
-        assert_mentions(error.text, cases[i].words);
+        assert_contains(error.text, cases[i].words);
     }
 }
 

@@ -5,7 +5,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "share/rig.h"
 #include "support/program.h"
@@ -14,23 +13,11 @@
 
 #define RUN_FILE "/scope_stats/scope_stats.jsonl"
 
-static char *unpack(const char *path)
-{
-    struct buffer text = {0};
-    char bytes[4096];
-    gzFile file = gzopen(path, "rb");
-    assert_non_null(file);
-    for (int length; (length = gzread(file, bytes, sizeof bytes)) > 0;)
-        buffer_add(&text, bytes, (size_t)length);
-    gzclose(file);
-    return buffer_release(&text);
-}
-
 static void copy_in(const char *data, const char *path)
 {
     char *const folder = source_tree_path("tests/data");
     char *const source = memory_format("%s/%s.gz", folder, data);
-    char *const text = unpack(source);
+    char *const text = scratch_unpack(source);
     scratch_write_text(path, text);
     free(text);
     free(source);
@@ -51,7 +38,7 @@ static void expect(struct program program, const char *cause)
 
 static void check_round_trip(const char *path)
 {
-    char *const original = unpack(path);
+    char *const original = scratch_unpack(path);
     strrchr(original, '\n')[1] = '\0'; /* a last line that is cut short is no record */
 
     /* Two of the host's own counts are all that line 1 loses. */

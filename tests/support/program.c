@@ -3,9 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <setjmp.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -18,8 +16,7 @@
 #include "base/array.h"
 #include "base/memory.h"
 #include "support/standin.h"
-
-#include <cmocka.h>
+#include "support/testing.h"
 
 enum {
     PATIENCE_SECONDS = 120,
@@ -131,6 +128,6 @@ void assert_status(const struct program *program, int status)
 
 void assert_contains(const char *text, const char *part)
 {
-    if (!strstr(text, part))
-        fail_msg("no \"%s\" in:\n%.2000s", part, text);
+    if (!text || !strstr(text, part))
+        fail_msg("no \"%s\" in:\n%.2000s", part, text ? text : "(null)");
 }

@@ -1,10 +1,7 @@
 #include "support/report.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <zlib.h>
 
-#include "base/buffer.h"
 #include "base/memory.h"
 #include "support/scratch.h"
 #include "support/testing.h"
@@ -44,14 +41,8 @@ char *report_read_capture(const char *name)
     char *const relative =
         memory_format("tests/data/captures/%s/scope_stats/scope_stats.jsonl.gz", name);
     char *const path = source_tree_path(relative);
-    gzFile file = gzopen(path, "rb");
-    assert_non_null(file);
-    struct buffer text = {0};
-    char chunk[4096];
-    for (int length; (length = gzread(file, chunk, sizeof chunk)) > 0;)
-        buffer_add(&text, chunk, (size_t)length);
-    gzclose(file);
+    char *const text = scratch_unpack(path);
     free(path);
     free(relative);
-    return buffer_release(&text);
+    return text;
 }

@@ -2,18 +2,16 @@
 
 #include <errno.h>
 #include <ftw.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "base/buffer.h"
 #include "base/memory.h"
-
-#include <cmocka.h>
+#include "support/testing.h"
 
 /* Not in cmocka's state, which stays free for the test. */
 static char *start_folder;
@@ -34,11 +32,15 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
+int scratch_remove(const char *path)
+{
+    return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
 int scratch_leave(void **state)
 {
     (void)state;
-    const int result =
-        chdir(start_folder) == 0 ? nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS) : -1;
+    const int result = chdir(start_folder) == 0 ? scratch_remove(folder) : -1;
     free(start_folder);
     free(folder);
     start_folder = folder = NULL;
@@ -88,6 +90,18 @@ char *scratch_read(const char *path, size_t *length)
     if (length)
         *length = whole.length;
     return buffer_release(&whole);
+}
+
+char *scratch_unpack(const char *path)
+{
+    gzFile file = gzopen(path, "rb");
+    assert_non_null(file);
+    struct buffer text = {0};
+    char chunk[BUFSIZ];
+    for (int length; (length = gzread(file, chunk, sizeof chunk)) > 0;)
+        buffer_add(&text, chunk, (size_t)length);
+    gzclose(file);
+    return buffer_release(&text);
 }
 
 /* `make check` sets srcdir. A test run by hand is taken to start in build/. */

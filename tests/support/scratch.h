@@ -16,5 +16,11 @@ void scratch_write_text(const char *path, const char *text);
 /* A whole file, with a NUL after it. The caller frees it. `length` may be NULL. */
 char *scratch_read(const char *path, size_t *length);
 
+/* The text of a file that may be gzipped. The caller frees it. */
+char *scratch_unpack(const char *path);
+
+/* Removes a folder with all that it holds, and returns 0 if it could. */
+int scratch_remove(const char *path);
+
 /* The absolute path of a file of the source tree, such as "examples/slow-kernel". To be freed. */
 char *source_tree_path(const char *path);

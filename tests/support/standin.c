@@ -1,7 +1,6 @@
 #include "support/standin.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -13,6 +12,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
+#include "support/scratch.h"
 #include "support/testing.h"
 
 enum {
@@ -151,17 +151,11 @@ void standin_kill(struct standin *standin)
     standin->pid = 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    (void)status, (void)type, (void)walk;
-    return remove(path);
-}
-
 void standin_stop(struct standin *standin)
 {
     standin_kill(standin);
     close(standin->input);
     close(standin->output);
     buffer_free(&standin->unread);
-    nftw(standin->directory, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    scratch_remove(standin->directory);
 }
