@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "commands.h"
+#include "feed/sniff.h"
 #include "profile/recognise.h"
 #include "screen_loop.h"
 #include "watch_screen.h"
@@ -10,7 +11,7 @@
 static bool has_only_profiles(const words *paths)
 {
     ARRAY_EACH (path, paths) {
-        if (!profile_recognise(*path))
+        if (!profile_recognise(*path, sniff_has_records))
             return false;
     }
     return paths->count > 0;

@@ -47,6 +47,12 @@ const struct decoder_ops *sniff_decoder(const char *bytes, size_t length)
     return NULL;
 }
 
+bool sniff_has_records(const char *bytes, size_t length)
+{
+    const struct decoder_ops *const decoder = sniff_decoder(bytes, length);
+    return decoder && decoder != &LOG_DECODER;
+}
+
 /* A log may hold a few stray bytes of any kind. */
 bool sniff_is_text(const char *bytes, size_t length)
 {

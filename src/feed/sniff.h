@@ -6,6 +6,9 @@
 /* NULL if no decoder knows it. */
 const struct decoder_ops *sniff_decoder(const char *bytes, size_t length);
 
+/* A capture or JSONL, and not a log. */
+bool sniff_has_records(const char *bytes, size_t length);
+
 bool sniff_is_text(const char *bytes, size_t length);
 
 /* For a file that no decoder knows: "a PNG picture", "CSV". */

@@ -126,16 +126,19 @@ static bool add_folder_files(const char *folder, const text_lines *names, found_
     return covers_cores;
 }
 
-static bool recognise_file(const char *path)
+static bool file_passes(const char *path, file_test *test)
 {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
     struct error ignored;
     struct chunk start = {"", 0};
     struct input *const input = input_open(path, &ignored);
     if (input)
         input_read(input, &start, &ignored);
-    const bool is_profile = profile_parser_recognise(start.bytes, start.length);
+    const bool passes = test(start.bytes, start.length);
     input_close(input);
-    return is_profile;
+    return passes;
 }
 
 /* Takes the path over. */
@@ -152,12 +155,11 @@ static bool is_renamed_profile(const char *path, const char *name)
     static const char *const PASSED_OVER[] = {
         BLOCKS_NAME,  BLOCKS_NAME ".gz",  TRACE_NAME, TRACE_NAME ".gz",
         ONCHIP_NAMES, ONCHIP_NAMES ".gz", "*.csv"};
-    struct stat status;
     for (size_t i = 0; i < COUNT_OF(PASSED_OVER); i++) {
         if (matches(PASSED_OVER[i], name))
             return false;
     }
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && recognise_file(path);
+    return file_passes(path, profile_parser_recognise);
 }
 
 /* Links to folders are not followed, so that no launch is listed twice. */
@@ -225,6 +227,7 @@ void found_profiles_free(found_profiles *found)
 }
 
 struct glance {
+    file_test *is_run;
     int entries_seen;
     bool saw_profile;
     bool saw_run;
@@ -239,9 +242,11 @@ static void glance_at(const char *folder, int depth, struct glance *glance)
         if (glance->saw_run || ++glance->entries_seen > GLANCE_LIMIT)
             break;
         char *const path = path_join(folder, *name);
-        glance->saw_run = text_starts_with(*name, "scope_stats");
-        if (text_starts_with(*name, BLOCKS_NAME) || text_starts_with(*name, ROOT_PREFIX))
+        if (text_starts_with(*name, BLOCKS_NAME) || text_starts_with(*name, ROOT_PREFIX) ||
+            file_passes(path, profile_parser_recognise))
             glance->saw_profile = true;
+        else if (text_starts_with(*name, "scope_stats") || file_passes(path, glance->is_run))
+            glance->saw_run = true;
         else if (depth < DEPTH_LIMIT && is_real_folder(path))
             glance_at(path, depth + 1, glance);
         free(path);
@@ -249,10 +254,9 @@ static void glance_at(const char *folder, int depth, struct glance *glance)
     text_lines_free(&names);
 }
 
-/* A folder that holds runs as well as profiles is opened for its runs. */
-static bool recognise_folder(const char *path)
+static bool recognise_folder(const char *path, file_test *is_run)
 {
-    struct glance glance = {0};
+    struct glance glance = {.is_run = is_run};
     char *const place = realpath(path, NULL);
     glance.saw_profile = place && strstr(place, "/" ROOT_PREFIX);
     free(place);
@@ -260,12 +264,10 @@ static bool recognise_folder(const char *path)
     return glance.saw_profile && !glance.saw_run;
 }
 
-bool profile_recognise(const char *path)
+bool profile_recognise(const char *path, file_test *is_run)
 {
-    struct stat status;
-    if (strcmp(path, "-") == 0 || stat(path, &status) != 0)
+    if (strcmp(path, "-") == 0)
         return false;
-    if (S_ISDIR(status.st_mode))
-        return recognise_folder(path);
-    return S_ISREG(status.st_mode) && recognise_file(path);
+    return path_is_folder(path) ? recognise_folder(path, is_run)
+                                : file_passes(path, profile_parser_recognise);
 }

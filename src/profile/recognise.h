@@ -2,6 +2,13 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
-/* Whether this is a profile, by its content, or a folder of them. It leaves a pipe unread. */
-bool profile_recognise(const char *path);
+/* Whether a file's first bytes are those of some kind of file. */
+typedef bool file_test(const char *bytes, size_t length);
+
+/*
+ * Whether this is a profile, by its content, or a folder with profiles and no runs. It leaves a
+ * pipe unread.
+ */
+bool profile_recognise(const char *path, file_test *is_run);

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "feed/sniff.h"
 #include "profile/find.h"
 #include "profile/fixture.h"
 #include "support/preview.h"
@@ -77,23 +78,38 @@ TEST(test_nothing_there)
     assert_shows(error.text, "absent: No such file");
 }
 
+static bool recognises(const char *path)
+{
+    return profile_recognise(path, sniff_has_records);
+}
+
+TEST(test_a_folder_of_loose_profiles_unless_it_has_a_run)
+{
+    fixture_write_json("loose/notes.txt", "");
+    assert_false(recognises("loose"));
+    fixture_write_sample("loose/before.bin", sample_add_board);
+    assert_true(recognises("loose"));
+    fixture_write_json("loose/renamed", "{'fatal': false, 'dropped': 0, 'total': 0}\n");
+    assert_false(recognises("loose"));
+}
+
 TEST(test_recognises_by_content)
 {
     struct buffer packed = {0};
     fixture_gzip(&packed, "{\"traceEvents\":[{", 17);
-    assert_true(profile_recognise(fixture_write("one", &packed)));
-    assert_true(profile_recognise(fixture_write_sample("two", sample_add_board)));
-    assert_true(profile_recognise(fixture_write_block("three", 4, "{}")));
-    assert_true(profile_recognise(fixture_write_json("four", SAMPLE_ONCHIP)));
-    assert_true(profile_recognise(fixture_write_json("five", "\xef\xbb\xbf [\r\n {'ph': 'X'")));
+    assert_true(recognises(fixture_write("one", &packed)));
+    assert_true(recognises(fixture_write_sample("two", sample_add_board)));
+    assert_true(recognises(fixture_write_block("three", 4, "{}")));
+    assert_true(recognises(fixture_write_json("four", SAMPLE_ONCHIP)));
+    assert_true(recognises(fixture_write_json("five", "\xef\xbb\xbf [\r\n {'ph': 'X'")));
     fixture_write_sample("copy/kernel/0/visualize_data.bin", sample_add_board);
-    assert_true(profile_recognise("copy"));
+    assert_true(recognises("copy"));
 
-    assert_false(profile_recognise(fixture_write_json("trace.json", "{'site':'traceEvents'}\n")));
-    assert_false(profile_recognise(fixture_write_json("visualize_data.bin", "")));
-    assert_false(profile_recognise("absent"));
+    assert_false(recognises(fixture_write_json("trace.json", "{'site':'traceEvents'}\n")));
+    assert_false(recognises(fixture_write_json("visualize_data.bin", "")));
+    assert_false(recognises("absent"));
     fixture_write_json("copy/run/scope_stats/scope_stats.jsonl", "");
-    assert_false(profile_recognise("copy"));
+    assert_false(recognises("copy"));
 }
 
 TEST(test_a_pipe_is_left_unread_and_then_waited_for)
@@ -104,7 +120,7 @@ TEST(test_a_pipe_is_left_unread_and_then_waited_for)
     assert_int_equal(mkfifo("pipe", 0600), 0);
     const int writer = open("pipe", O_RDWR | O_CLOEXEC);
     assert_int_equal(write(writer, file.bytes, 100), 100);
-    assert_false(profile_recognise("pipe"));
+    assert_false(recognises("pipe"));
 
     struct profile_loader *const loader = profile_loader_new((const char *[]){"pipe"}, 1, &error);
     while (profile_loader_step(loader) != LOADER_WAITING)
@@ -126,6 +142,7 @@ int main(void)
         cmocka_unit_test(test_a_bad_file_spares_the_others),
         cmocka_unit_test(test_renamed_files_are_found_by_content),
         cmocka_unit_test(test_nothing_there),
+        cmocka_unit_test(test_a_folder_of_loose_profiles_unless_it_has_a_run),
         cmocka_unit_test(test_recognises_by_content),
         cmocka_unit_test(test_a_pipe_is_left_unread_and_then_waited_for),
     };
