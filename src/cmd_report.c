@@ -14,7 +14,7 @@ static bool write_report(const struct app *app, struct error *error)
     if (app->options->json)
         report_json_write(output.stream, app->session, app->options->fail_over);
     else if (app->options->html)
-        report_html_write(output.stream, app->session);
+        report_html_write(output.stream, app->session, app->options->fail_over);
     else
         report_text_write(output.stream, app->session, app->options->fail_over);
     return output_commit(&output, error);

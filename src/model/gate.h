@@ -4,8 +4,7 @@
 #include "model/session.h"
 #include "model/snapshot.h"
 
-/* How full a pool got, in percent. A dep pool fills by design, so only what scopes pinned counts.
- */
+/* How full a pool got, in percent. Of a dep pool, only what scopes pinned counts. */
 double gate_percent(const struct snapshot *snapshot, const struct gauge *gauge);
 
 /* The pool that got the fullest by that measure. False if no pool has a capacity. */

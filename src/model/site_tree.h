@@ -1,5 +1,4 @@
-/* Totals for each site at each place in the nesting: the same site under two parents is two nodes.
- */
+/* Totals for each site at each place in the nesting: a site under two parents is two nodes. */
 #pragma once
 
 #include "base/array.h"

@@ -41,7 +41,7 @@ static void check_page(const struct session *session)
     char *page = NULL;
     size_t length = 0;
     FILE *const out = open_memstream(&page, &length);
-    report_html_write(out, session);
+    report_html_write(out, session, 90);
     fclose(out);
     if (length >= REPORT_HTML_LIMIT || memmem(page, length, "<img", strlen("<img")))
         abort();

@@ -13,7 +13,7 @@ static char *page_of(struct rig *rig)
     char *page = NULL;
     size_t length = 0;
     FILE *const out = open_memstream(&page, &length);
-    report_html_write(out, rig->session);
+    report_html_write(out, rig->session, 90);
     fclose(out);
     rig_free(rig);
     assert_in_range(length, 1, REPORT_HTML_LIMIT - 1);
@@ -118,6 +118,7 @@ TEST(many_ranks_keep_the_odd_run_and_the_highest_peak)
     assert_contains(page, "<span class=source>pid 109 dev 9, run 150</span><code>records-lost");
     assert_contains(page, "<span class=source>pid 107 dev 7, run 33</span><code>finished");
     assert_contains(page, "title=\"run 33: finished, 94%\"");
+    assert_contains(page, "1 run passed the <code>--fail-over</code> limit of 90%");
     assert_contains(page, " more. <code>scopetop report --json</code>");
     free(page);
 }

@@ -1,5 +1,6 @@
 #include "out/html/outline.h"
 
+#include "model/gate.h"
 #include "model/lineup.h"
 #include "model/verdict.h"
 #include "out/html/markup.h"
@@ -16,6 +17,7 @@ static void measure(struct outline *outline, struct outline_run *entry)
     struct snapshot snapshot;
     struct gauge gauges[POOL_LIMIT];
     snapshot_latest(&snapshot, entry->run);
+    outline->over_limit += gate_is_over(&snapshot, outline->fail_over);
     const size_t count = snapshot_gauges(&snapshot, gauges);
     for (const struct gauge *gauge = gauges; gauge < gauges + count; gauge++) {
         if (gauge->peak_percent > entry->percent && !fills_by_design(entry->run, gauge->pool)) {
@@ -56,9 +58,9 @@ static void add_source(struct outline *outline, const struct source *source)
     }
 }
 
-void outline_of(struct outline *outline, const struct session *session)
+void outline_of(struct outline *outline, const struct session *session, double fail_over)
 {
-    *outline = (struct outline){.session = session};
+    *outline = (struct outline){.session = session, .fail_over = fail_over};
     ARRAY_EACH (source, &session->sources)
         add_source(outline, *source);
     struct lineup lineup;

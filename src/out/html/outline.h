@@ -27,10 +27,12 @@ struct outline {
     struct outline_peak peaks[POOL_LIMIT];
     int64_t by_kind[VERDICT_KIND_COUNT]; /* these include the runs that were let go */
     int64_t let_go;
+    double fail_over;    /* negative if there is no limit */
+    int64_t over_limit;  /* runs that passed it */
     size_t source_count; /* those that have runs */
 };
 
-void outline_of(struct outline *outline, const struct session *session);
+void outline_of(struct outline *outline, const struct session *session, double fail_over);
 void outline_free(struct outline *outline);
 
 /* Sets `in_full` on at most `limit` runs, and returns on how many. */

@@ -1,5 +1,6 @@
 #include "out/html/report_html.h"
 
+#include "base/text.h"
 #include "config.h"
 #include "out/html/chart.h"
 #include "out/html/markup.h"
@@ -109,11 +110,22 @@ static void add_several_runs(struct buffer *page, struct outline *outline, struc
     overview_add_other_failures(page, outline, detail.failures);
 }
 
-/* Whatever kept scopetop from seeing everything. */
+static void add_runs_over_limit(struct buffer *items, const struct outline *outline)
+{
+    if (outline->over_limit == 0)
+        return;
+    buffer_format(items,
+                  "<li>%s run%s passed the <code>--fail-over</code> limit of %g%%: see the peaks.",
+                  format_exact(outline->over_limit).text, text_plural(outline->over_limit),
+                  outline->fail_over);
+}
+
+/* What else bears on the exit status, and whatever kept scopetop from seeing everything. */
 static void add_caveats(struct buffer *page, const struct outline *outline)
 {
     const struct session *const session = outline->session;
     struct buffer items = {0};
+    add_runs_over_limit(&items, outline);
     ARRAY_EACH (source, &session->sources) {
         const char *const problem = (*source)->info.problem;
         if (!problem && (*source)->runs_missed <= 0)
@@ -171,12 +183,12 @@ static bool reduce(struct detail *detail, size_t run_count)
     return true;
 }
 
-void report_html_write(FILE *out, const struct session *session)
+void report_html_write(FILE *out, const struct session *session, double fail_over)
 {
     struct outline outline;
     struct buffer page = {0};
     struct detail detail = FULL_DETAIL;
-    outline_of(&outline, session);
+    outline_of(&outline, session, fail_over);
     do {
         buffer_clear(&page);
         add_page(&page, &outline, detail);

@@ -10,4 +10,4 @@ enum {
 };
 
 /* The session must be settled. Runs have charts only with RETAIN_HISTORY. */
-void report_html_write(FILE *out, const struct session *session);
+void report_html_write(FILE *out, const struct session *session, double fail_over);
