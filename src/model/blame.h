@@ -1,5 +1,4 @@
-/* Which scope instance a task or a failure belongs to. A scope that may span a gap is never named.
- */
+/* Which scope instance a task or a failure belongs to. One that may span a gap is never named. */
 #pragma once
 
 #include "model/snapshot.h"

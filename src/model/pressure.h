@@ -6,6 +6,5 @@
 
 void pressure_explain(sentences *pressure, const struct snapshot *snapshot);
 
-/* The largest request that a heap with these counters could serve; free bytes may lie in two parts.
- */
+/* The largest request that a heap with these counters can serve: free bytes may be split. */
 int64_t pressure_largest_request(struct span heap, int64_t capacity);

@@ -112,8 +112,7 @@ static void tell_counters(struct story *story, const struct counters *now,
         tell_of_run(story, (struct feed_event){EVENT_COUNTERS, .time = time, .counters = now});
 }
 
-/* The timeline keeps the last look of a few. If a stall had begun by then, the change was before.
- */
+/* The timeline keeps the last look of a few. In a stall, the change came before that look. */
 static int64_t time_of_change(const struct story *story, int64_t seen)
 {
     const int64_t still_for = figure_or(timeline_still_for(&story->run->timeline, seen), 0);

@@ -77,8 +77,7 @@ const struct fact *snapshot_next_fact(const struct snapshot *snapshot, struct fa
     return NULL;
 }
 
-/* Once a run has ended, its last reading may be from well before the end, unless it saw the error.
- */
+/* An ended run's last reading may be from well before the end, unless it saw the error. */
 bool snapshot_has_reading(const struct snapshot *snapshot)
 {
     const struct observation *const observed = &snapshot->observed;

@@ -1,5 +1,4 @@
-/* From run to run: nothing lost, repeated or merged, and files used only when they are the run's.
- */
+/* From run to run: nothing lost, repeated or merged, and only a run's own file is used. */
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>

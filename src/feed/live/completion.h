@@ -1,5 +1,4 @@
-/* Completes a run whose end we missed from the file that it wrote, if the file is surely its own.
- */
+/* Completes a run whose end we missed from its file, if that file is surely its own. */
 #pragma once
 
 #include "feed/live/live_run.h"

@@ -1,5 +1,4 @@
-/* Works out which of the kernel's rules keeps us from reading a process, and what to do about it.
- */
+/* Which of the kernel's rules keeps us from reading a process, and what to do about it. */
 #pragma once
 
 #include "feed/live/process.h"

@@ -16,8 +16,7 @@ struct target_commons {
     int64_t opened;
 };
 
-/* A process's runners draw their epochs from one counter, so missed runs are counted across them.
- */
+/* A process's runners share one epoch counter, so missed runs are counted across them. */
 struct epoch_tally {
     int64_t first; /* the epoch before those that we could have seen, or UNKNOWN */
     int64_t highest;

@@ -13,8 +13,7 @@ struct spool {
     char *folder;
 };
 
-/* The places of its first and last chunks; on disk each chunk leads to the next. Zeroed is empty.
- */
+/* Where its first and last chunks lie; on disk each leads to the next. Zeroed is empty. */
 struct spool_stream {
     int64_t first;
     int64_t last;

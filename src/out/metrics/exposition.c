@@ -6,8 +6,7 @@
 #include "config.h"
 #include "out/export/fields.h"
 
-/* One metric. `add` writes a device's samples; each begins with `start`, the name and its labels.
- */
+/* One metric. `add` writes a device's samples, each after `start`: the name and labels. */
 struct family {
     const char *name;
     const char *type;

@@ -1,5 +1,4 @@
-/* Serves /metrics over HTTP, one request to a connection, within limits of size, time and number.
- */
+/* Serves /metrics over HTTP: one request a connection, limited in size, time and number. */
 #pragma once
 
 #include "out/metrics/metrics.h"

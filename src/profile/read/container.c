@@ -32,8 +32,7 @@ static struct block_header decode_header(const char *bytes)
     return header;
 }
 
-/* The official reader ignores the mark, so a header that is sound in every other way may lack it.
- */
+/* The official reader ignores the mark, so an otherwise sound header may lack it. */
 bool container_is_header(const char *bytes)
 {
     const struct block_header header = decode_header(bytes);
