@@ -48,7 +48,6 @@ static copy_list list_copies(const struct onchip_scope *scope)
 {
     copy_list copies = {0};
     ARRAY_EACH (allocation, &scope->allocations) {
-
         ARRAY_EACH (offset, &allocation->offsets)
             ARRAY_PUSH(&copies, (struct copy){allocation, scope->failed ? UNKNOWN : *offset});
         if (allocation->offsets.count == 0)

@@ -8,7 +8,6 @@
 #include "tui/widget/canvas.h"
 
 enum {
-
     EXACT_WIDTH_LIMIT = BUFFER_RECORDS / 4,
     MOST_GROWTH = 14,
     LEAST_ROOM = 256,

@@ -144,7 +144,6 @@ static bool is_orchestrated(const struct live_run *run)
 static void send_counters(struct live_run *run, struct watched_counters *watched,
                           const struct counters *counters)
 {
-
     const bool changed = !counters_equal(&watched->sent, counters);
     if (changed || !figure_known(watched->steady_since))
         watched->steady_since = is_orchestrated(run) ? run->outlet->now : UNKNOWN;

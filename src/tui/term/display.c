@@ -204,7 +204,6 @@ struct canvas display_begin(struct display *display, struct tty_size size)
 
 static void put_cell(const struct theme *theme, struct cell cell, int x, int y)
 {
-
     const attr_t unwanted = glyph_is_block(cell.glyph) ? A_REVERSE : A_NORMAL;
     const wchar_t text[] = {(wchar_t)cell.glyph, L'\0'};
     cchar_t character;
