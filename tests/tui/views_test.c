@@ -80,6 +80,21 @@ static void peaks_sorts_filters_and_jumps(void **state)
     assert_shows(stage_type(*state, "<Esc>"), "ring 3 deps");
 }
 
+TEST(peaks_shows_no_bound_below_a_direct_reading)
+{
+    struct stage *const stage = stage_new((struct dashboard_setup){.live = true});
+    struct reading reading = reading_new();
+    stage_process(stage, 0);
+    stage_begin(stage);
+    stage_work(stage, 2, 5, false);
+    assert_shows(stage_type(stage, "2"), "▸ring 3 tasks *10 128 model.cpp:39 6 ≤10\n");
+    reading.rings[3].tasks = (struct span){0, 64};
+    play_send(stage->play, (struct feed_event){EVENT_READING, .reading = &reading});
+    assert_shows(stage_look(stage), "▸ring 3 tasks *64 128 read directly -\n");
+    assert_shows(stage_look(stage), "level 64 the most in use at once\n high_water ? an upper");
+    stage_free(stage);
+}
+
 static void scopes_is_a_tree_and_a_table(void **state)
 {
     const char *screen = stage_type(*state, "3");
@@ -219,6 +234,7 @@ int main(void)
         FAILED_RUN_TEST(a_large_screen_has_taller_graphs),
         FAILED_RUN_TEST(ascii_says_the_same),
         FAILED_RUN_TEST(peaks_sorts_filters_and_jumps),
+        cmocka_unit_test(peaks_shows_no_bound_below_a_direct_reading),
         FAILED_RUN_TEST(scopes_is_a_tree_and_a_table),
         FAILED_RUN_TEST(chart_reads_out_its_cursor),
         FAILED_RUN_TEST(alerts_has_the_verdict_then_the_history),

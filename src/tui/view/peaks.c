@@ -54,6 +54,15 @@ static const char *site_of(const struct run *run, struct mark mark)
     return figure_known(mark.record) ? run_site_label(run, mark.site) : "";
 }
 
+/* A direct reading may have passed what the records show, and then their bound no longer holds. */
+static struct mark best_of(const struct gauge *gauge, enum metric metric)
+{
+    const struct mark best = gauge->best[metric];
+    if ((metric != METRIC_LEVEL && metric != METRIC_HIGH_WATER) || gauge->peak <= best.value)
+        return best;
+    return (struct mark){metric == METRIC_LEVEL ? gauge->peak : UNKNOWN, UNKNOWN, NO_SITE};
+}
+
 static int compare(const void *left, const void *right, void *context)
 {
     const struct peaks *const peaks = context;
@@ -113,7 +122,7 @@ static void draw_row(const void *context, int index, struct table_row row)
         table_text(row, RECORD, STYLE_PLAIN, format_exact(peak.record).text);
     }
     for (int metric = METRIC_HIGH_WATER; metric < METRIC_COUNT; metric++) {
-        const int64_t value = gauge->best[metric].value;
+        const int64_t value = best_of(gauge, (enum metric)metric).value;
         char text[64];
         snprintf(text, sizeof text, "%s%s", metric == METRIC_HIGH_WATER ? "≤" : "",
                  resource_format_short(resource, value).text);
@@ -137,7 +146,7 @@ static void draw_details(const struct run *run, const struct gauge *gauge, struc
     const struct table_layout layout = table_lay_out(DETAILS, COUNT_OF(DETAILS), canvas.width - 2);
     chrome_rule(canvas_take_top(&canvas, 1), pool_label(gauge->pool).text);
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
-        const struct mark best = gauge->best[metric];
+        const struct mark best = best_of(gauge, metric);
         const struct table_row row = {&layout, canvas_inset(canvas_take_top(&canvas, 1), 1, 0)};
         table_text(row, 0, STYLE_PLAIN, metric_key(metric));
         table_text(row, 1, STYLE_STRONG, resource_format(gauge->pool.resource, best.value).text);
