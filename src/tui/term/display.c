@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/array.h"
-#include "base/text.h"
 #include "tui/term/builtin_terminfo.h"
+#include "tui/term/shorten.h"
 #include "tui/term/theme.h"
 #include "tui/widget/glyph.h"
 
@@ -91,27 +91,9 @@ static struct tty_sequences read_sequences(void)
     return sequences;
 }
 
-/* terminfo's ways back to plain text also reset what we never set, in thrice the bytes. */
-static void add_shortened(struct buffer *out, const char *bytes, size_t length)
+static bool has_ansi_column_address(void)
 {
-    static const char *const NEEDLESS[][2] = {
-        {"\033[39m\033(B\033[m", "\033[m"},  {"\033[39;49m\033(B\033[m", "\033[m"},
-        {"\033(B\033[m", "\033[m"},          {"\033[39m\033[m\017", "\033[m"},
-        {"\033[39;49m\033[m\017", "\033[m"}, {"\033[m\017", "\033[m"},
-    };
-    for (const char *const end = bytes + length; bytes < end;) {
-        size_t way = *bytes == '\033' ? 0 : COUNT_OF(NEEDLESS);
-        while (way < COUNT_OF(NEEDLESS) && !text_starts_with(bytes, NEEDLESS[way][0]))
-            way++;
-        if (way < COUNT_OF(NEEDLESS)) {
-            buffer_add_text(out, NEEDLESS[way][1]);
-            bytes += strlen(NEEDLESS[way][0]);
-        } else {
-            const size_t plain = 1 + strcspn(bytes + 1, "\033");
-            buffer_add(out, bytes, plain);
-            bytes += plain;
-        }
-    }
+    return column_address && strcmp(column_address, "\033[%i%p1%dG") == 0;
 }
 
 /* Moves what ncurses wrote to `out`, or drops it. */
@@ -122,7 +104,7 @@ static void drain(struct display *display, struct buffer *out)
     if (out && written > 0) {
         char *const bytes = memory_new((size_t)written + 1, 1);
         if (pread(fd, bytes, (size_t)written, 0) == written)
-            add_shortened(out, bytes, (size_t)written);
+            shorten_frame(out, bytes, (size_t)written, has_ansi_column_address() ? COLS : 0);
         free(bytes);
     }
     lseek(fd, 0, SEEK_SET);
