@@ -1,7 +1,8 @@
 """The screen: bytes and CPU beside htop, and how soon it answers on very large inputs.
 
 Everything is measured on the real program, from the far side of a pseudo-terminal. Our CPU time
-includes watching the job. htop's figures grow with the host's processes and with their activity.
+includes watching the job. htop's figures grow with the host's processes and with their activity, so
+it is measured on the host as it is, and again with some idle processes added.
 """
 
 import contextlib
@@ -17,9 +18,11 @@ import termios
 import time
 
 import harness
+import standin
 
 WIDTH, HEIGHT = 120, 40
 SECONDS = 20
+CROWD = 300
 HOME, END, RIGHT, PAGE_UP = b"\033[H", b"\033[F", b"\033[C", b"\033[5~"
 
 
@@ -100,6 +103,14 @@ def busy_job(folder, *options):
         job.wait()
 
 
+@contextlib.contextmanager
+def idle_processes(count):
+    with contextlib.ExitStack() as stack:
+        for _ in range(count):
+            stack.enter_context(standin.running(["sleep", "infinity"]))
+        yield
+
+
 def beside_htop(table, name, *options):
     harness.progress(f"{name}, beside htop")
     with tempfile.TemporaryDirectory() as folder, busy_job(folder, *options) as job, \
@@ -173,7 +184,10 @@ def keys_when_loaded(table, terminal):
 def main():
     harness.require("htop")
     table = harness.Table(f"The screen, at {WIDTH}x{HEIGHT}")
-    beside_htop(table, "one long run", "--records", "2000000", "--run-ms", "200000")
+    long_run = "--records", "2000000", "--run-ms", "200000"
+    beside_htop(table, "one long run", *long_run)
+    with idle_processes(CROWD):
+        beside_htop(table, f"one long run, {CROWD} idle processes added", *long_run)
     beside_htop(table, "a new run every 300 ms", "--records", "2000", "--run-ms", "200")
 
     path = harness.records(10_000_000)
