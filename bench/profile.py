@@ -27,7 +27,7 @@ def trace_events(chance):
                 yield f'{{"id":"{serial}","name":"WAIT_FLAG","ph":"{phase}",{lane},"ts":{at:.4f}}}'
             continue
         place = chance.randrange(4000)
-        yield (f'{{"args":{{"code":"/work/kernels/attention.cpp:{place // 10}",'
+        yield (f'{{"args":{{"code":"/src/kernels/attention.cpp:{place // 10}",'
                f'"detail":"XD:X{serial % 32}={chance.getrandbits(40):#x}",'
                f'"pc_addr":"{0x10000000 + 4 * place:#x}"}},"cname":"startup","dur":{length:.4f},'
                f'"name":"{PIPES[pipe]}","ph":"X",{lane},"ts":{start:.4f}}}')
