@@ -123,15 +123,17 @@ static void consider(const struct snapshot *snapshot, struct pool pool, struct g
 }
 
 /* Only the innermost scope's ring can block the orchestrator. With no records, any ring may. */
-static struct pool find_full_pool(const struct snapshot *snapshot, enum resource wanted, int ring)
+static struct pool find_full_pool(const struct findings *findings, enum resource wanted, int ring)
 {
+    const struct snapshot *const snapshot = findings->snapshot;
     const bool any_ring = snapshot->tally.records == 0 && snapshot_has_reading(snapshot);
     struct gauge fullest = {.pool = NO_POOL, .percent = -1};
     for (enum resource resource = 0; resource < RING_RESOURCES; resource++)
         for (int candidate = 0; candidate < RING_LIMIT; candidate++)
             if ((any_ring || candidate == ring) && (wanted == RESOURCE_NONE || wanted == resource))
                 consider(snapshot, (struct pool){resource, candidate}, &fullest);
-    if (wanted == RESOURCE_NONE && (any_ring || ring != NO_RING))
+    const bool a_ring_is_blamed = findings->facts[FACT_HEAD_OF_LINE];
+    if (wanted == RESOURCE_NONE && !a_ring_is_blamed && (any_ring || ring != NO_RING))
         consider(snapshot, TENSORMAP_POOL, &fullest);
     return fullest.percent >= FULL_PERCENT ? fullest.pool : NO_POOL;
 }
@@ -148,7 +150,7 @@ static void find_pool(struct findings *findings, int logged_ring)
                                           : findings->facts[FACT_WINDOW_BLOCKED];
 
     findings->pool_named = resource != RESOURCE_NONE;
-    findings->pool = find_full_pool(snapshot, resource, findings->pool_named ? ring : open_ring);
+    findings->pool = find_full_pool(findings, resource, findings->pool_named ? ring : open_ring);
     findings->pool_full = findings->pool.resource != RESOURCE_NONE;
     if (findings->pool_named && !findings->pool_full)
         findings->pool = (struct pool){resource, resource == RESOURCE_TENSORMAP ? NO_RING : ring};

@@ -118,7 +118,8 @@ void sizing_advise(struct advice *advice, const struct snapshot *snapshot,
         return;
     for (int index = 0; index < POOL_LIMIT; index++)
         advice->sizes[index] = snapshot->run->capacities.of[index];
-    if (failed && verdict->size > 0 && verdict->pool.resource != RESOURCE_NONE)
+    const enum resource blocked = verdict->pool.resource;
+    if (failed && verdict->size > 0 && blocked != RESOURCE_NONE && blocked != RESOURCE_TENSORMAP)
         enlarge_failed_pool(advice, snapshot, verdict);
     if (!snapshot->gaps_unplaced)
         enlarge_tight_pools(advice, snapshot);

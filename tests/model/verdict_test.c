@@ -191,6 +191,24 @@ TEST(sizes_follow_what_is_pinned_and_not_run_ahead)
     play_free(play);
 }
 
+TEST(a_head_of_line_deadlock_is_never_the_tensormaps)
+{
+    struct play *const play = play_new(SETTINGS_DEFAULT, 16);
+    play_run(play);
+    play->tensormap = (uint32_t)capacity_of(&play->capacities, TENSORMAP_POOL);
+    play_begin(play, "layer.cpp:7");
+    play_allocate(play, RESOURCE_TASK_WINDOW, 3);
+    play_begin(play, "head.cpp:9");
+    play_stop(play, ENDING_SEEN, UNKNOWN);
+    play_log(play, "cut.log", "[ERROR] Provable head-of-line deadlock\n");
+    struct advice advice = advise(play);
+    assert_int_equal(play->verdict.kind, VERDICT_PINNED_BY_OPEN_SCOPE);
+    assert_int_equal(play->verdict.pool.resource, RESOURCE_NONE);
+    assert_false(advice.resize);
+    advice_free(&advice);
+    play_free(play);
+}
+
 TEST(a_variable_that_the_run_did_not_get_is_named)
 {
     struct play *const play = play_new(SETTINGS_DEFAULT, 16);
@@ -229,6 +247,7 @@ int main(void)
         cmocka_unit_test(a_result_code_gives_what_it_can),
         cmocka_unit_test(a_scope_that_nearly_fills_the_window_is_not_taken_for_a_slow_kernel),
         cmocka_unit_test(sizes_follow_what_is_pinned_and_not_run_ahead),
+        cmocka_unit_test(a_head_of_line_deadlock_is_never_the_tensormaps),
         cmocka_unit_test(a_variable_that_the_run_did_not_get_is_named),
         cmocka_unit_test(the_largest_request_is_the_larger_free_part),
     };
