@@ -87,7 +87,7 @@ static void tell_pinned(const struct story *story)
     NEXT(story,
          "Move the work of %s into inner scopes, or close it sooner: nothing after its %s "
          "can be reclaimed while it is open.",
-         story->scope, story->task);
+         story->scope, figure_known(story->verdict->task) ? story->task : "first task");
     NEXT(story, "Or raise %s, if what that scope holds is bounded.", knob(story));
     admit_a_guess(story);
 }
@@ -445,7 +445,9 @@ void explain_verdict(struct verdict *verdict, const struct findings *findings)
         .verdict = verdict,
         .findings = findings,
         .snapshot = snapshot,
-        .pool = bare_window ? "a task window" : pool.text,
+        .pool = bare_window  ? "a task window"
+                : *pool.text ? pool.text
+                             : "a ring",
         .scope = has_holder ? from.bytes + sizeof ", from" : "one scope",
         .task = task.length ? task.bytes : "a task",
         .from = buffer_text(&from),

@@ -204,6 +204,7 @@ TEST(a_head_of_line_deadlock_is_never_the_tensormaps)
     struct advice advice = advise(play);
     assert_int_equal(play->verdict.kind, VERDICT_PINNED_BY_OPEN_SCOPE);
     assert_int_equal(play->verdict.pool.resource, RESOURCE_NONE);
+    assert_contains(play->verdict.summary, "a ring full; held by");
     assert_false(advice.resize);
     advice_free(&advice);
     play_free(play);
