@@ -60,7 +60,8 @@ static struct mark best_of(const struct gauge *gauge, enum metric metric)
     const struct mark best = gauge->best[metric];
     if ((metric != METRIC_LEVEL && metric != METRIC_HIGH_WATER) || gauge->peak <= best.value)
         return best;
-    return (struct mark){metric == METRIC_LEVEL ? gauge->peak : UNKNOWN, UNKNOWN, NO_SITE};
+    return (struct mark){.value = metric == METRIC_LEVEL ? gauge->peak : UNKNOWN,
+                         .record = UNKNOWN};
 }
 
 static int compare(const void *left, const void *right, void *context)
