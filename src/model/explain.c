@@ -27,8 +27,7 @@ struct story {
 static const char *knob(const struct story *story)
 {
     const enum resource resource = story->verdict->pool.resource;
-    return resource >= 0 && resource < RING_RESOURCES ? ring_knob_name(resource)
-                                                      : "the ring's size";
+    return resource_is_per_ring(resource) ? ring_knob_name(resource) : "the ring's size";
 }
 
 static const char *innermost_site(const struct story *story)
@@ -423,10 +422,20 @@ static void (*const TELLERS[VERDICT_KIND_COUNT])(const struct story *story) = {
     [VERDICT_RUNTIME_ERROR] = tell_runtime_error,
 };
 
+/* A pool's label, or words for one of which too little is known to make a label. */
+static struct label pool_phrase(struct pool pool)
+{
+    if (pool_equal(pool, NO_POOL))
+        return (struct label){"a ring"};
+    if (pool_equal(pool, (struct pool){RESOURCE_TASK_WINDOW, NO_RING}))
+        return (struct label){"a task window"};
+    return pool_label(pool);
+}
+
 void explain_verdict(struct verdict *verdict, const struct findings *findings)
 {
     const struct snapshot *const snapshot = findings->snapshot;
-    const struct label pool = pool_label(verdict->pool);
+    const struct label pool = pool_phrase(verdict->pool);
     const bool has_holder = figure_known(verdict->holder.record);
     struct buffer from = {0};
     struct buffer task = {0};
@@ -439,15 +448,11 @@ void explain_verdict(struct verdict *verdict, const struct findings *findings)
         verdict->pool.ring != NO_RING)
         buffer_format(&task, " of ring %d", verdict->pool.ring);
 
-    const bool bare_window =
-        pool_equal(verdict->pool, (struct pool){RESOURCE_TASK_WINDOW, NO_RING});
     const struct story story = {
         .verdict = verdict,
         .findings = findings,
         .snapshot = snapshot,
-        .pool = bare_window  ? "a task window"
-                : *pool.text ? pool.text
-                             : "a ring",
+        .pool = pool.text,
         .scope = has_holder ? from.bytes + sizeof ", from" : "one scope",
         .task = task.length ? task.bytes : "a task",
         .from = buffer_text(&from),

@@ -25,6 +25,11 @@ enum resource {
 #define RING_RESOURCES 3 /* those before the tensormap */
 #define RESOURCE_COUNT 4
 
+static inline bool resource_is_per_ring(enum resource resource)
+{
+    return resource >= 0 && resource < RING_RESOURCES;
+}
+
 /* One resource of one ring: a row on the screen. The tensormap's ring is NO_RING. */
 struct pool {
     enum resource resource;

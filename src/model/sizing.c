@@ -118,8 +118,7 @@ void sizing_advise(struct advice *advice, const struct snapshot *snapshot,
         return;
     for (int index = 0; index < POOL_LIMIT; index++)
         advice->sizes[index] = snapshot->run->capacities.of[index];
-    const enum resource blocked = verdict->pool.resource;
-    if (failed && verdict->size > 0 && blocked != RESOURCE_NONE && blocked != RESOURCE_TENSORMAP)
+    if (failed && verdict->size > 0 && resource_is_per_ring(verdict->pool.resource))
         enlarge_failed_pool(advice, snapshot, verdict);
     if (!snapshot->gaps_unplaced)
         enlarge_tight_pools(advice, snapshot);
