@@ -1,7 +1,7 @@
 /* A decoder turns the bytes of one format into events. It does no I/O, and takes any split. */
 #pragma once
 
-#include "model/event.h"
+#include "model/event/event.h"
 
 struct decoder_origin {
     const char *path;   /* for messages; "-" is standard input */

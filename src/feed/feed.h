@@ -1,7 +1,7 @@
 /* A feed produces events, one short step at a time, and never blocks. The pump drives it. */
 #pragma once
 
-#include "model/event.h"
+#include "model/event/event.h"
 
 enum feed_state {
     FEED_BUSY,    /* has more to do at once */

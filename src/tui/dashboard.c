@@ -4,11 +4,11 @@
 #include <time.h>
 
 #include "base/clock.h"
-#include "tui/bell.h"
 #include "tui/headline.h"
-#include "tui/jump.h"
 #include "tui/navigate.h"
-#include "tui/runs.h"
+#include "tui/state/bell.h"
+#include "tui/state/jump.h"
+#include "tui/state/runs.h"
 #include "tui/view/view.h"
 #include "tui/widget/chrome.h"
 

@@ -1,8 +1,8 @@
 /* The screen that shows a session: a verdict on top, one view, and the keys. */
 #pragma once
 
-#include "tui/desk.h"
 #include "tui/screen.h"
+#include "tui/state/desk.h"
 
 struct dashboard_setup {
     struct session *session;

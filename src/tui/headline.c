@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "model/ledger.h"
-#include "tui/runs.h"
+#include "model/run/ledger.h"
+#include "tui/state/runs.h"
 #include "tui/view/looks.h"
 #include "tui/widget/chrome.h"
 #include "tui/widget/document.h"

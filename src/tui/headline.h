@@ -1,8 +1,8 @@
 /* The top of every view: what is being shown, the verdict, and what limits it. */
 #pragma once
 
-#include "tui/desk.h"
-#include "tui/scene.h"
+#include "tui/state/desk.h"
+#include "tui/state/scene.h"
 
 void headline_draw_title(const struct desk *desk, const struct scene *scene, struct canvas row);
 

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "tui/jump.h"
 #include "tui/keys.h"
 #include "tui/ranking.h"
+#include "tui/state/jump.h"
 
 enum {
     PAGES_IN_A_RUN = 10

@@ -1,8 +1,8 @@
 /* What keys do in any view that doesn't take them itself: moving between views, runs and times. */
 #pragma once
 
-#include "tui/desk.h"
-#include "tui/scene.h"
+#include "tui/state/desk.h"
+#include "tui/state/scene.h"
 
 void navigate(struct desk *desk, const struct scene *scene, int action);
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/verdict.h"
+#include "model/diagnosis/verdict.h"
 
 struct condition condition_of_run(const struct run *run, int64_t time)
 {

@@ -1,8 +1,8 @@
 /* The sources side by side: how each is doing, and which is worst. */
 #pragma once
 
-#include "model/session.h"
-#include "tui/runs.h"
+#include "model/run/session.h"
+#include "tui/state/runs.h"
 
 struct condition {
     const struct source *source;

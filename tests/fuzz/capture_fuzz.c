@@ -5,11 +5,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "feed/capture/frame.h"
-#include "feed/capture/save.h"
+#include "app/save.h"
+#include "capture/frame.h"
 #include "feed/decoder.h"
 #include "fuzz/fuzz.h"
-#include "out/report/report.h"
+#include "output/report/report.h"
 
 static void decode(const struct buffer *capture, struct session *session)
 {

@@ -8,7 +8,7 @@
 #include "base/clock.h"
 #include "feed/live/reader.h"
 #include "fuzz/fuzz.h"
-#include "model/session.h"
+#include "model/run/session.h"
 
 enum {
     BASE = 0x10000,

@@ -1,7 +1,7 @@
 #include "fuzz/decode.h"
 
-#include "model/verdict.h"
-#include "out/report/report.h"
+#include "model/diagnosis/verdict.h"
+#include "output/report/report.h"
 
 void fuzz_decode(struct session *session, const struct decoder_ops *ops, const char *bytes,
                  size_t length)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "feed/decoder.h"
-#include "model/session.h"
+#include "model/run/session.h"
 
 void fuzz_decode(struct session *session, const struct decoder_ops *ops, const char *bytes,
                  size_t length);

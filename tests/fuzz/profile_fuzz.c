@@ -2,7 +2,7 @@
 #include <json.h>
 
 #include "fuzz/fuzz.h"
-#include "out/profile/profile_report.h"
+#include "output/profile/profile_report.h"
 #include "profile/read/parser.h"
 #include "tui/profile/page.h"
 

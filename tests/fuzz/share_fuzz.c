@@ -6,8 +6,8 @@
 
 #include "feed/decoder.h"
 #include "fuzz/fuzz.h"
-#include "out/export/export.h"
-#include "out/html/report_html.h"
+#include "output/export/export.h"
+#include "output/html/report_html.h"
 
 static const char *const FORMATS[] = {"trace", "csv", "jsonl"};
 

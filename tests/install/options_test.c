@@ -4,8 +4,8 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
-#include "model/verdict_kind.h"
-#include "option_table.h"
+#include "cli/option_table.h"
+#include "model/run/verdict_kind.h"
 #include "support/program.h"
 #include "support/scratch.h"
 #include "support/testing.h"

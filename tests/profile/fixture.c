@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <zlib.h>
 
-#include "out/profile/profile_report.h"
+#include "output/profile/profile_report.h"
 #include "support/preview.h"
 
 static json_object *last_report;

@@ -1,8 +1,8 @@
 /* Plays the runtime's part for the model: scopes and tasks in, events into a session out. */
 #pragma once
 
-#include "model/session.h"
-#include "model/verdict.h"
+#include "model/diagnosis/verdict.h"
+#include "model/run/session.h"
 
 struct play {
     struct session *session;

@@ -3,7 +3,7 @@
 #include <poll.h>
 #include <stdio.h>
 
-#include "model/snapshot.h"
+#include "model/run/snapshot.h"
 #include "support/testing.h"
 
 #define PATIENCE (180 * SECOND)

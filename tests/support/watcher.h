@@ -7,7 +7,7 @@
 #include "base/array.h"
 #include "base/clock.h"
 #include "feed/live/live.h"
-#include "model/session.h"
+#include "model/run/session.h"
 #include "standin/workload.h"
 #include "support/standin.h"
 

@@ -9,7 +9,7 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "feed/capture/parts.h"
+#include "capture/parts.h"
 #include "feed/follow/tail.h"
 #include "feed/paths_feed.h"
 

@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "feed/capture/parts.h"
+#include "capture/parts.h"
 #include "feed/run_path.h"
 #include "feed/sniff.h"
 

@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 #include "feed/lines.h"
-#include "model/event.h"
+#include "model/event/event.h"
 
 enum {
     JSON_NESTING_LIMIT = 64

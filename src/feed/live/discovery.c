@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "feed/live/permission.h"
+#include "runtime/process/permission.h"
 
 /* A job can deadlock in its first half second, so one that is starting is watched closely. */
 #define STARTING_INTERVAL (30 * MILLISECOND)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "feed/live/store.h"
+#include "runtime/read/store.h"
 
 #define LEVELS_INTERVAL (50 * MILLISECOND)
 #define SETTLING_TIME (50 * MILLISECOND)

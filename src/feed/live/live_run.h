@@ -1,10 +1,10 @@
 /* One run as it is being read: takes what is new from its runner, and sends what has changed. */
 #pragma once
 
-#include "feed/live/device.h"
 #include "feed/live/outlet.h"
-#include "feed/live/region.h"
-#include "feed/live/sequence.h"
+#include "runtime/read/device.h"
+#include "runtime/read/region.h"
+#include "runtime/read/sequence.h"
 
 /* A collector's counts as last sent. */
 struct watched_counters {

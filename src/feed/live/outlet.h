@@ -1,7 +1,7 @@
 /* A sink that remembers its first failure, so that only the feed's step has to check for one. */
 #pragma once
 
-#include "model/event.h"
+#include "model/event/event.h"
 
 struct outlet {
     struct sink sink;

@@ -4,8 +4,8 @@
 
 #include "base/hash.h"
 #include "feed/live/completion.h"
-#include "feed/live/store.h"
 #include "feed/run_path.h"
+#include "runtime/read/store.h"
 
 #define SHORTEST_INTERVAL (10 * MILLISECOND)
 #define TICK_INTERVAL (100 * MILLISECOND)

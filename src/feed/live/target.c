@@ -8,7 +8,7 @@
 
 #include "base/clock.h"
 #include "base/hash.h"
-#include "feed/live/permission.h"
+#include "runtime/process/permission.h"
 
 #define DEVICE_LIBRARY "aicpu_sim_"
 #define DEVICE_RETRY (10 * SECOND)

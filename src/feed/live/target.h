@@ -4,7 +4,7 @@
 #include "feed/live/live.h"
 #include "feed/live/prefixes.h"
 #include "feed/live/reader.h"
-#include "feed/live/runtime.h"
+#include "runtime/read/runtime.h"
 
 /* What all the targets of a feed have in common. */
 struct target_commons {

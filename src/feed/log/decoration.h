@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 #include "feed/lines.h"
-#include "model/fact.h"
+#include "model/event/fact.h"
 
 struct bare_line {
     struct line text;

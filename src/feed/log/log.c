@@ -6,7 +6,7 @@
 #include "feed/decoder.h"
 #include "feed/log/decoration.h"
 #include "feed/log/patterns.h"
-#include "model/ring_variables.h"
+#include "model/diagnosis/ring_variables.h"
 
 enum {
     JOINED_LINES_LIMIT = 12,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "model/event.h"
+#include "model/event/event.h"
 
 /* The number after `label` goes to `field`; in "63/64", the second goes to FIELD_SIZE. */
 struct capture {

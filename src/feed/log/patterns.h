@@ -2,7 +2,7 @@
 #pragma once
 
 #include "feed/log/message.h"
-#include "model/fact.h"
+#include "model/event/fact.h"
 
 struct pattern;
 

@@ -6,8 +6,8 @@
 
 #include "base/clock.h"
 #include "base/hash.h"
-#include "feed/capture/frame.h"
-#include "feed/capture/roster.h"
+#include "capture/frame.h"
+#include "capture/roster.h"
 #include "feed/decoder.h"
 #include "feed/ssh/client.h"
 

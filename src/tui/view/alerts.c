@@ -1,8 +1,8 @@
 /* The whole verdict, with its evidence and advice, and below it the run's alerts and stalls. */
 #include <stdio.h>
 
-#include "model/advice.h"
-#include "tui/jump.h"
+#include "model/diagnosis/advice.h"
+#include "tui/state/jump.h"
 #include "tui/view/looks.h"
 #include "tui/view/view.h"
 #include "tui/widget/chrome.h"

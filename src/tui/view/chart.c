@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "tui/runs.h"
+#include "tui/state/runs.h"
 #include "tui/view/looks.h"
 #include "tui/view/plot.h"
 #include "tui/view/view.h"

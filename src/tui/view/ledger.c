@@ -1,5 +1,5 @@
 /* Where every record of each collector is, and what else was lost or skipped on the way here. */
-#include "model/ledger.h"
+#include "model/run/ledger.h"
 
 #include "base/text.h"
 #include "tui/view/view.h"

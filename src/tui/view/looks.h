@@ -1,8 +1,8 @@
 /* How the model's things look, the same in every view. Each colour comes with a word or a mark. */
 #pragma once
 
-#include "model/alerts.h"
-#include "model/session.h"
+#include "model/diagnosis/alerts.h"
+#include "model/run/session.h"
 #include "tui/widget/canvas.h"
 
 /* What a level means by the user's thresholds. */

@@ -1,7 +1,7 @@
 /* The open scopes on one row, outermost first. */
 #pragma once
 
-#include "model/snapshot.h"
+#include "model/run/snapshot.h"
 #include "tui/widget/canvas.h"
 
 /*

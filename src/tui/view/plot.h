@@ -1,8 +1,8 @@
 /* One series with axes, its capacity and its peak. Each column shows its highest value. */
 #pragma once
 
-#include "tui/desk.h"
-#include "tui/scene.h"
+#include "tui/state/desk.h"
+#include "tui/state/scene.h"
 
 struct plot {
     const struct scene *scene;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "tui/runs.h"
+#include "tui/state/runs.h"
 #include "tui/widget/chrome.h"
 
 int view_pools(const struct snapshot *snapshot, struct pool pools[POOL_LIMIT])

@@ -1,9 +1,9 @@
 /* A view fills the middle of the dashboard. Each is one file, and one row in dashboard.c. */
 #pragma once
 
-#include "tui/desk.h"
 #include "tui/keys.h"
-#include "tui/scene.h"
+#include "tui/state/desk.h"
+#include "tui/state/scene.h"
 
 struct view {
     const char *name;

@@ -1,0 +1,154 @@
+#include "app/app.h"
+
+#include <event2/event.h>
+#include <unistd.h>
+
+#include "base/buffer.h"
+#include "base/clock.h"
+#include "base/format.h"
+#include "feed/file_feed.h"
+#include "feed/follow/follow.h"
+#include "feed/live/live.h"
+#include "feed/paths_feed.h"
+#include "feed/ssh/ssh.h"
+
+static const int64_t PROGRESS_INTERVAL = 500 * MILLISECOND;
+
+void app_open(struct app *app, const struct options *options, enum retention retention)
+{
+    struct settings settings = options->settings;
+    settings.retention = retention;
+    *app = (struct app){
+        .options = options, .loop = event_base_new(), .session = session_new(settings)};
+    app->pump = pump_new(app->loop);
+}
+
+void app_close(struct app *app)
+{
+    pump_free(app->pump);
+    session_free(app->session);
+    event_base_free(app->loop);
+}
+
+static void clear_progress(struct app *app)
+{
+    if (app->shows_progress)
+        fputs("\r\033[K", stderr);
+    app->shows_progress = false;
+}
+
+static bool take_event(void *context, const struct feed_event *event, struct error *error)
+{
+    struct app *const app = context;
+    if (!session_take(app->session, event, error))
+        return false;
+    if (event->kind == EVENT_WARNING && !app->has_screen) {
+        clear_progress(app);
+        fprintf(stderr, "scopetop: warning: %s\n", ARRAY_LAST(&app->session->warnings));
+    }
+    return !app->also.take || sink_send(app->also, event, error);
+}
+
+struct sink app_sink(struct app *app)
+{
+    return (struct sink){take_event, app};
+}
+
+static bool add_followed(struct app *app, const char *path, size_t index, struct error *error)
+{
+    struct feed feed;
+    if (!follow_feed_open(path, index, app_sink(app), &feed, error))
+        return false;
+    pump_add(app->pump, feed);
+    return true;
+}
+
+static bool add_files(struct app *app, bool follow, struct error *error)
+{
+    const struct feed files = paths_feed_new(app_sink(app));
+    pump_add(app->pump, files);
+    for (size_t i = 0; i < app->options->paths.count; i++) {
+        const char *const path = app->options->paths.items[i];
+        if (follow ? !add_followed(app, path, i, error)
+                   : !paths_feed_add(files, path, false, error))
+            return false;
+    }
+    ARRAY_EACH (path, &app->options->logs) {
+        if (follow)
+            pump_add(app->pump, file_feed_new(&(struct file_request){*path, FILE_LOG, true, 0},
+                                              app_sink(app)));
+        else if (!paths_feed_add(files, *path, true, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_processes(struct app *app, enum app_span span, struct error *error)
+{
+    const struct live_options live = {.pid = (pid_t)app->options->pid,
+                                      .once = span == APP_AS_IT_STANDS,
+                                      .patience = app->options->settings.stall_after};
+    struct feed feed;
+    if (!live_feed_open(&live, app_sink(app), &feed, error))
+        return false;
+    pump_add(app->pump, feed);
+    return true;
+}
+
+static bool add_hosts(struct app *app, enum app_span span, struct error *error)
+{
+    const struct options *const options = app->options;
+    const struct ssh_options ssh = {options->hosts, options->ssh, options->remote_path,
+                                    span == APP_AS_IT_STANDS, options->settings.stall_after};
+    return ssh_add_feeds(&ssh, app_sink(app), app->pump, error);
+}
+
+bool app_add_feeds(struct app *app, enum app_span span, struct error *error)
+{
+    const struct options *const options = app->options;
+    const bool logs_alone =
+        span == APP_AS_IT_STANDS && options->logs.count > 0 && !options->pid && !options->hosts;
+    const bool live = options->paths.count == 0 && !logs_alone;
+    return add_files(app, span == APP_AS_IT_GOES && (live || options->follow), error) &&
+           (!live || (options->hosts ? add_hosts : add_processes)(app, span, error));
+}
+
+bool app_check_hosts(const struct app *app, struct error *error)
+{
+    struct buffer names = {0};
+    ARRAY_EACH (source, &app->session->sources)
+        if ((*source)->info.kind == SOURCE_HOST && (*source)->info.sight == SIGHT_NONE)
+            buffer_format(&names, "%s%s", names.length ? ", " : "", (*source)->label);
+    const bool fine = !app->options->hosts || !names.length ||
+                      error_set(error, "nothing could be read from %s", names.bytes);
+    buffer_free(&names);
+    return fine;
+}
+
+static void show_progress(struct app *app)
+{
+    const struct feed_progress progress = pump_progress(app->pump);
+    if (!progress.activity)
+        return;
+    fprintf(stderr, "\r%.70s %s\033[K", progress.activity,
+            progress.percent < 0 ? "" : format_percent(progress.percent).text);
+    app->shows_progress = true;
+}
+
+bool app_read_all(struct app *app, struct error *error)
+{
+    const bool watched = !app->has_screen && isatty(STDERR_FILENO);
+    int64_t next_progress = clock_now() + PROGRESS_INTERVAL;
+    while (!pump_is_done(app->pump) && !pump_failure(app->pump) &&
+           event_base_loop(app->loop, EVLOOP_ONCE) == 0) {
+        if (watched && clock_now() >= next_progress) {
+            show_progress(app);
+            next_progress = clock_now() + PROGRESS_INTERVAL;
+        }
+    }
+    clear_progress(app);
+    session_settle(app->session);
+    if (pump_failure(app->pump))
+        *error = *pump_failure(app->pump);
+    return !pump_failure(app->pump);
+}

@@ -1,0 +1,36 @@
+/* What every command shares: the loop, the session, and the feeds that the options ask for. */
+#pragma once
+
+#include "cli/options.h"
+#include "feed/pump.h"
+#include "model/run/session.h"
+
+struct app {
+    const struct options *options;
+    struct event_base *loop;
+    struct session *session;
+    struct pump *pump;
+    struct sink also; /* if set, gets each event after the session has */
+    bool has_screen;  /* warnings and progress stay off standard error */
+    bool shows_progress;
+};
+
+void app_open(struct app *app, const struct options *options, enum retention retention);
+void app_close(struct app *app);
+
+/* Where feeds send their events. */
+struct sink app_sink(struct app *app);
+
+enum app_span {
+    APP_AS_IT_STANDS, /* read what there is now, and be done */
+    APP_AS_IT_GOES,   /* keep watching */
+};
+
+/* Adds feeds for the paths, logs, process or hosts in the options; with none, every process. */
+bool app_add_feeds(struct app *app, enum app_span span, struct error *error);
+
+/* Runs the loop until the feeds are done, showing progress on a terminal. */
+bool app_read_all(struct app *app, struct error *error);
+
+/* False if a host of -H gave nothing. The others were still read, so ask this last. */
+bool app_check_hosts(const struct app *app, struct error *error);

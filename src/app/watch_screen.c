@@ -1,0 +1,106 @@
+#include "app/watch_screen.h"
+
+#include <errno.h>
+#include <event2/event.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "app/save.h"
+#include "app/screen_loop.h"
+#include "tui/dashboard.h"
+
+struct watch {
+    struct app *app;
+    struct dashboard *dashboard;
+    struct screen_loop *screen;
+    bool live;
+    uint64_t revision; /* of the session, when the screen last heard of it */
+    size_t sources;
+};
+
+static struct activity describe_feeds(void *context)
+{
+    const struct pump *const pump = ((const struct watch *)context)->app->pump;
+    const struct feed_progress progress = pump_progress(pump);
+    const struct error *const failure = pump_failure(pump);
+    return (struct activity){progress.activity, progress.percent, failure ? failure->text : NULL,
+                             pump_is_done(pump)};
+}
+
+/* Input that gave nothing is an error to print, not a screen to look at. */
+static bool has_failed_outright(const struct app *app)
+{
+    if (!pump_failure(app->pump) || !pump_is_done(app->pump))
+        return false;
+    ARRAY_EACH (source, &app->session->sources) {
+        if ((*source)->runs.count > 0)
+            return false;
+    }
+    return true;
+}
+
+static void on_step(void *context)
+{
+    struct watch *const watch = context;
+    const struct app *const app = watch->app;
+    const bool changed = app->session->revision != watch->revision;
+    const bool paused = dashboard_is_paused(watch->dashboard);
+    const bool first_news =
+        changed && dashboard_is_empty(watch->dashboard) &&
+        (app->session->sources.count != watch->sources || app->session->bytes > 0);
+    watch->revision = app->session->revision;
+    watch->sources = app->session->sources.count;
+
+    if (has_failed_outright(app))
+        screen_loop_stop(watch->screen);
+    else if (first_news || (pump_is_done(app->pump) && !(paused && watch->live)))
+        screen_loop_hurry(watch->screen);
+    else if (!paused &&
+             (changed || pump_is_busy(app->pump) || dashboard_is_empty(watch->dashboard)))
+        screen_loop_touch(watch->screen);
+}
+
+static bool check_source_dir(const char *path, struct error *error)
+{
+    struct stat status;
+    if (path && stat(path, &status) != 0)
+        return error_set(error, "--source-dir %s: %s", path, strerror(errno));
+    return !path || S_ISDIR(status.st_mode) ||
+           error_set(error, "--source-dir %s: not a folder", path);
+}
+
+static bool show(struct watch *watch, struct error *error)
+{
+    struct app *const app = watch->app;
+    watch->screen =
+        screen_loop_new(app->loop, app->options, dashboard_screen(watch->dashboard), error);
+    if (!watch->screen)
+        return false;
+    pump_on_step(app->pump, on_step, watch);
+    screen_loop_run(watch->screen);
+    pump_on_step(app->pump, NULL, NULL);
+    screen_loop_free(watch->screen);
+    return true;
+}
+
+bool watch_screen_run(struct app *app, struct error *error)
+{
+    const struct options *const options = app->options;
+    if (!check_source_dir(options->source_dir, error))
+        return false;
+    struct watch watch = {.app = app, .live = options->paths.count == 0 || options->follow};
+    watch.dashboard = dashboard_new(&(struct dashboard_setup){.session = app->session,
+                                                              .live = watch.live,
+                                                              .source_dir = options->source_dir,
+                                                              .save = capture_save_session,
+                                                              .describe = describe_feeds,
+                                                              .context = &watch});
+
+    /* One step first, so that the first frame has data and a plain refusal needs no screen. */
+    event_base_loop(app->loop, EVLOOP_ONCE | EVLOOP_NONBLOCK);
+    const bool shown = has_failed_outright(app) || show(&watch, error);
+    dashboard_free(watch.dashboard);
+    if (shown && pump_failure(app->pump))
+        return error_set(error, "%s", pump_failure(app->pump)->text);
+    return shown;
+}

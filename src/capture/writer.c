@@ -1,0 +1,308 @@
+#include "capture/writer.h"
+
+#include <string.h>
+
+#include "capture/frame.h"
+#include "capture/payload.h"
+#include "capture/roster.h"
+#include "capture/schema.h"
+#include "capture/thinning.h"
+
+enum {
+    /* Small, so that damage costs little; large enough for deflate and the context to pay off. */
+    FRAME_TARGET = 128 << 10,
+    TYPICAL_RECORD_BYTES = 16,
+};
+
+/* The events that a frame repeats about a source or a run, in this order. */
+enum context_slot {
+    SLOT_ANNOUNCEMENT,
+    SLOT_MISSED,
+    SLOT_CAPACITIES,
+    SLOT_SERIES,
+    SLOT_COUNT = SLOT_SERIES + THINNING_SERIES
+};
+
+/* What is remembered about a source or a run until it ends. */
+struct subject {
+    struct buffer context[SLOT_COUNT];
+    int64_t told_in; /* the last frame that has its context */
+    struct thinning thinning;
+    struct {
+        int64_t frame;
+        payload_ticket ticket;
+    } replaceable[THINNING_SERIES]; /* a source has one series: its ticks */
+};
+
+struct capture_writer {
+    struct parts parts;
+    int64_t max_size;
+    size_t frame_target;
+    struct roster roster;
+    struct payload payload;
+    int64_t frame; /* the number of the one being drafted */
+    bool drafting;
+    bool failed;
+    struct error failure;
+};
+
+static void free_subject(void *state)
+{
+    struct subject *const subject = state;
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        buffer_free(&subject->context[slot]);
+    free(subject);
+}
+
+struct capture_writer *capture_writer_open(const struct capture_options *options,
+                                           struct error *error)
+{
+    if (options->max_size && strcmp(options->path, "-") == 0) {
+        error_format(error, "--max-size needs a file to rotate, not standard output");
+        return NULL;
+    }
+    if (options->max_size && options->max_size < CAPTURE_SMALLEST_PART) {
+        error_format(error, "--max-size must be at least %s",
+                     format_size(CAPTURE_SMALLEST_PART).text);
+        return NULL;
+    }
+    struct parts parts;
+    if (!parts_open(&parts, options->path, options->force, error))
+        return NULL;
+    struct capture_writer *const writer = memory_new(1, sizeof *writer);
+    writer->parts = parts;
+    writer->max_size = options->max_size ? options->max_size : INT64_MAX;
+    writer->frame_target = (size_t)figure_min(FRAME_TARGET, writer->max_size / 4);
+    writer->roster.free_state = free_subject;
+    return writer;
+}
+
+static bool write_frame(struct capture_writer *writer, struct error *error)
+{
+    struct buffer payload = {0};
+    struct buffer frame = {0};
+    payload_finish(&writer->payload, &payload);
+    bool ok =
+        payload.length <= FRAME_LIMIT ||
+        error_set(error, "a frame would be past the limit of %s", format_size(FRAME_LIMIT).text);
+    if (ok) {
+        frame_seal(&frame, (uint32_t)writer->frame, buffer_text(&payload), payload.length);
+        ok = parts_write(&writer->parts, frame.bytes, frame.length, error);
+    }
+    writer->frame++;
+    writer->drafting = false;
+    buffer_free(&payload);
+    buffer_free(&frame);
+    return ok;
+}
+
+static struct subject *find_subject(const struct capture_writer *writer, struct roster_key key)
+{
+    const struct roster_entry *const entry = roster_find(&writer->roster, key);
+    return entry ? entry->state : NULL;
+}
+
+static void repeat_context(struct capture_writer *writer, struct subject *subject)
+{
+    if (!subject || subject->told_in == writer->frame)
+        return;
+    subject->told_in = writer->frame;
+    payload_add_context(&writer->payload, subject->context, SLOT_COUNT);
+}
+
+static bool rotate(struct capture_writer *writer, struct error *error)
+{
+    payload_add_stop(&writer->payload, true);
+    if (!write_frame(writer, error) || !parts_rotate(&writer->parts, error))
+        return false;
+    ARRAY_EACH (entry, &writer->roster.entries)
+        repeat_context(writer, entry->state);
+    writer->drafting = true;
+    return true;
+}
+
+/* Would a frame that doesn't deflate at all, and `spare` more bytes, still fit in this file? */
+static bool has_room(const struct capture_writer *writer, int64_t spare)
+{
+    return writer->max_size - writer->parts.size > (int64_t)writer->frame_target * 3 / 2 + spare;
+}
+
+static bool begin_frame(struct capture_writer *writer, struct error *error)
+{
+    if (writer->drafting)
+        return true;
+    writer->drafting = true;
+    return has_room(writer, 0) || rotate(writer, error);
+}
+
+static bool end_frame_if_full(struct capture_writer *writer, struct error *error)
+{
+    const bool is_full = writer->payload.bytes >= writer->frame_target ||
+                         writer->payload.blocks.count == BLOCK_LIMIT;
+    return !is_full || write_frame(writer, error);
+}
+
+/* A file that is nearly full ends between two runs, if it can, so that both stay whole. */
+static bool rotate_between_runs(struct capture_writer *writer, struct error *error)
+{
+    if (has_room(writer, writer->max_size / 4) || roster_run_count(&writer->roster))
+        return true;
+    return rotate(writer, error);
+}
+
+/* Makes the frame readable without any earlier one, as far as this event goes. */
+static void introduce(struct capture_writer *writer, const struct feed_event *event)
+{
+    repeat_context(writer, find_subject(writer, (struct roster_key){.source = event->source}));
+    repeat_context(writer, find_subject(writer, roster_key_of(event)));
+}
+
+static bool take_records(struct capture_writer *writer, const struct feed_event *event,
+                         struct error *error)
+{
+    struct subject *const run = find_subject(writer, roster_key_of(event));
+    if (run)
+        run->thinning.records_came = true;
+    const size_t stride =
+        (size_t)figure_min(BLOCK_STRIDE, (int64_t)writer->frame_target / 2 / TYPICAL_RECORD_BYTES);
+    struct batch part = *event->batch;
+    struct feed_event part_event = *event;
+    part_event.batch = &part;
+    for (size_t done = 0; done < event->batch->count; done += part.count) {
+        const size_t left = event->batch->count - done;
+        part.first = figure_sum(event->batch->first, (int64_t)done);
+        part.records = event->batch->records + done;
+        part.count = left < stride ? left : stride;
+        if (!begin_frame(writer, error))
+            return false;
+        introduce(writer, event);
+        if (!payload_add_records(&writer->payload, &part_event, error) ||
+            !end_frame_if_full(writer, error))
+            return false;
+    }
+    return true;
+}
+
+static void add_to_series(struct capture_writer *writer, struct subject *subject, int series,
+                          const struct feed_event *event, struct judgement judgement)
+{
+    if (judgement.replaces_last && subject->replaceable[series].frame == writer->frame)
+        payload_withdraw(&writer->payload, subject->replaceable[series].ticket);
+    const payload_ticket ticket = payload_add(&writer->payload, event);
+    subject->replaceable[series].frame = writer->frame;
+    subject->replaceable[series].ticket = judgement.worth == WORTH_MEANWHILE ? ticket : 0;
+}
+
+/* A frame keeps a source's last tick only, and needs no context for it. */
+static void take_tick(struct capture_writer *writer, const struct feed_event *event)
+{
+    const struct feed_event tick = {
+        .kind = EVENT_TICK, .source = event->source, .time = event->time};
+    struct subject *const source = find_subject(writer, roster_key_of(&tick));
+    if (source && figure_known(tick.time))
+        add_to_series(writer, source, 0, &tick, (struct judgement){WORTH_MEANWHILE, true});
+}
+
+static void remember(struct subject *subject, int slot, const struct feed_event *event)
+{
+    buffer_clear(&subject->context[slot]);
+    schema_pack(&subject->context[slot], event);
+}
+
+static void take_observation(struct capture_writer *writer, struct subject *run,
+                             const struct feed_event *event)
+{
+    const struct judgement judgement = thinning_judge(&run->thinning, event);
+    if (judgement.worth == WORTH_NOTHING) {
+        take_tick(writer, event);
+        return;
+    }
+    introduce(writer, event);
+    add_to_series(writer, run, thinning_series_of(event), event, judgement);
+    remember(run, SLOT_SERIES + thinning_series_of(event), event);
+}
+
+static void take_plain(struct capture_writer *writer, const struct feed_event *event)
+{
+    introduce(writer, event);
+    payload_add(&writer->payload, event);
+    roster_follow(&writer->roster, event);
+
+    struct roster_entry *const entry = roster_find(&writer->roster, roster_key_of(event));
+    if (!entry)
+        return;
+    if (!entry->state) {
+        entry->state = memory_new(1, sizeof(struct subject));
+        ((struct subject *)entry->state)->told_in = writer->frame;
+    }
+    if (event->kind == EVENT_SOURCE_SEEN || event->kind == EVENT_RUN_BEGAN)
+        remember(entry->state, SLOT_ANNOUNCEMENT, event);
+    else if (event->kind == EVENT_RUNS_MISSED)
+        remember(entry->state, SLOT_MISSED, event);
+    else if (event->kind == EVENT_CAPACITIES)
+        remember(entry->state, SLOT_CAPACITIES, event);
+}
+
+static bool write_event(struct capture_writer *writer, const struct feed_event *event,
+                        struct error *error)
+{
+    if (event->kind == EVENT_RECORDS)
+        return take_records(writer, event, error);
+    if (!begin_frame(writer, error))
+        return false;
+    if (event->kind == EVENT_RUN_BEGAN && !rotate_between_runs(writer, error))
+        return false;
+
+    const bool is_observation = event->kind == EVENT_COUNTERS || event->kind == EVENT_READING;
+    struct subject *const run = is_observation ? find_subject(writer, roster_key_of(event)) : NULL;
+    if (run)
+        take_observation(writer, run, event);
+    else if (event->kind == EVENT_TICK)
+        take_tick(writer, event);
+    else
+        take_plain(writer, event);
+    return end_frame_if_full(writer, error);
+}
+
+static bool conclude(struct capture_writer *writer, bool ok, struct error *error)
+{
+    writer->failed = !ok;
+    if (!ok)
+        *error = writer->failure;
+    return ok;
+}
+
+static bool take(void *context, const struct feed_event *event, struct error *error)
+{
+    struct capture_writer *const writer = context;
+    return conclude(writer, !writer->failed && write_event(writer, event, &writer->failure), error);
+}
+
+struct sink capture_writer_sink(struct capture_writer *writer)
+{
+    return (struct sink){take, writer};
+}
+
+bool capture_writer_flush(struct capture_writer *writer, struct error *error)
+{
+    const bool ok = !writer->failed && begin_frame(writer, &writer->failure) &&
+                    write_frame(writer, &writer->failure);
+    return conclude(writer, ok, error);
+}
+
+const struct parts *capture_writer_parts(const struct capture_writer *writer)
+{
+    return &writer->parts;
+}
+
+bool capture_writer_close(struct capture_writer *writer, struct error *error)
+{
+    payload_add_stop(&writer->payload, false);
+    const bool ok =
+        conclude(writer, !writer->failed && write_frame(writer, &writer->failure), error);
+    const bool closed = parts_close(&writer->parts, ok ? error : &writer->failure);
+    roster_clear(&writer->roster);
+    payload_free(&writer->payload);
+    free(writer);
+    return ok && closed;
+}

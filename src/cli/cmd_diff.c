@@ -1,0 +1,88 @@
+/* scopetop diff: reads each side into a session of its own, and compares them source by source. */
+#include "app/app.h"
+#include "cli/commands.h"
+#include "model/summary/gate.h"
+#include "model/summary/lineup.h"
+#include "output/output.h"
+#include "output/report/diff.h"
+
+struct side {
+    struct options options;
+    struct app app;
+    ARRAY(const struct run *) runs; /* the worst of each source */
+};
+
+typedef ARRAY(struct comparison *) comparisons;
+
+/* A failure that is known from a log alone outranks a file that it may have left stale. */
+static void choose_runs(struct side *side)
+{
+    struct lineup lineup;
+    lineup_of(&lineup, side->app.session);
+    const struct standing *gravest = NULL;
+    size_t recorded = 0;
+    ARRAY_EACH (standing, &lineup.standings) {
+        if (!standing->worst)
+            continue;
+        if (!gravest ||
+            verdict_kind_severity(standing->kind) > verdict_kind_severity(gravest->kind))
+            gravest = standing;
+        recorded += !standing->worst->log_only;
+    }
+    ARRAY_EACH (standing, &lineup.standings)
+        if (standing->worst && (recorded > 1 ? !standing->worst->log_only : standing == gravest))
+            ARRAY_PUSH(&side->runs, standing->worst);
+    lineup_free(&lineup);
+}
+
+static bool read_side(struct side *side, struct error *error)
+{
+    if (!app_add_feeds(&side->app, APP_AS_IT_STANDS, error) || !app_read_all(&side->app, error))
+        return false;
+    choose_runs(side);
+    return side->runs.count > 0 ||
+           error_set(error, "%s: it holds no run", side->options.paths.items[0]);
+}
+
+static bool write_diff(const struct side sides[SIDES], bool json, struct error *error)
+{
+    const size_t before = sides[BEFORE].runs.count;
+    const size_t after = sides[AFTER].runs.count;
+    if (before != after)
+        return error_set(
+            error, "BEFORE has %zu sources and AFTER has %zu: name one rank or run on each side",
+            before, after);
+    struct output output;
+    if (!output_open(&output, NULL, error))
+        return false;
+
+    comparisons all = {0};
+    for (size_t i = 0; i < before; i++)
+        ARRAY_PUSH(&all, comparison_new(sides[BEFORE].runs.items[i], sides[AFTER].runs.items[i]));
+    (json ? diff_json_write : diff_text_write)(output.stream, all.items, all.count);
+    ARRAY_EACH (comparison, &all)
+        comparison_free(*comparison);
+    ARRAY_FREE(&all);
+    return output_commit(&output, error);
+}
+
+int cmd_diff(const struct options *options, struct error *error)
+{
+    struct side sides[SIDES] = {0};
+    for (int i = 0; i < SIDES; i++) {
+        sides[i].options = *options;
+        sides[i].options.paths = (words){.items = options->paths.items + i, .count = 1};
+        app_open(&sides[i].app, &sides[i].options, RETAIN_SUMMARIES);
+    }
+
+    int status = STATUS_ERROR;
+    if (read_side(&sides[BEFORE], error) && read_side(&sides[AFTER], error) &&
+        write_diff(sides, options->json, error))
+        status = gate_passes(sides[AFTER].app.session, options->fail_over) ? STATUS_FINE
+                                                                           : STATUS_FOUND_PROBLEM;
+    for (int i = 0; i < SIDES; i++) {
+        ARRAY_FREE(&sides[i].runs);
+        app_close(&sides[i].app);
+    }
+    return status;
+}

@@ -1,0 +1,60 @@
+/* The command line. One table drives parsing and --help. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/array.h"
+#include "model/event/settings.h"
+
+enum command {
+    COMMAND_WATCH,
+    COMMAND_RECORD,
+    COMMAND_REPORT,
+    COMMAND_DIFF,
+    COMMAND_EXPORT,
+    COMMAND_SERVE,
+    COMMAND_PROFILE,
+    COMMAND_COUNT
+};
+
+typedef ARRAY(const char *) words;
+
+struct options {
+    enum command command;
+    bool help;
+    bool version;
+    struct settings settings;
+
+    /* What to read. */
+    words paths;
+    words logs;
+    int64_t pid;       /* or 0 */
+    const char *hosts; /* separated by commas; this and the other strings may be NULL */
+    const char *ssh;
+    const char *remote_path;
+    char *const *job; /* the command after --, ended by NULL */
+    bool follow;
+    bool once;
+    bool tap;
+
+    /* The screen. */
+    int64_t delay;
+    bool ascii;
+    bool no_color;
+    const char *source_dir;
+
+    /* What to write. */
+    bool json;
+    bool html;
+    double fail_over; /* negative if not given */
+    const char *output;
+    bool force;
+    int64_t max_size; /* or 0 */
+    const char *export_format;
+    const char *listen;
+    int64_t peak_window; /* or 0 */
+};
+
+bool options_parse(struct options *options, int argc, char *const *argv, struct error *error);
+void options_print_help(FILE *out, enum command command);
+void options_free(struct options *options);

@@ -1,0 +1,156 @@
+#include "cli/record_job.h"
+
+#include <event2/event.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "app/recorder.h"
+#include "base/text.h"
+#include "feed/job/job.h"
+#include "feed/job/signals.h"
+#include "feed/live/live.h"
+#include "model/diagnosis/verdict.h"
+
+enum {
+    VERDICTS_SHOWN = 4
+};
+
+struct wrapper {
+    struct app app;
+    struct recorder recorder;
+    struct taps *taps;
+    struct job job;
+};
+
+/* It may have left a worker behind, and the end of the last one has yet to be seen. */
+static bool has_runtime_process(const struct wrapper *wrapper)
+{
+    ARRAY_EACH (source, &wrapper->app.session->sources)
+        if ((*source)->info.kind == SOURCE_PROCESS && !(*source)->gone)
+            return !pump_is_done(wrapper->app.pump);
+    return false;
+}
+
+static bool is_over(const struct wrapper *wrapper)
+{
+    return !wrapper->job.pid &&
+           (signals_came_for_us() || (job_is_over(&wrapper->job) && !has_runtime_process(wrapper)));
+}
+
+static void on_child(evutil_socket_t number, short what, void *context)
+{
+    (void)number, (void)what;
+    struct wrapper *const wrapper = context;
+    job_reap(&wrapper->job);
+}
+
+static bool open_taps(struct wrapper *wrapper, struct error *error)
+{
+    char *const library = taps_find_library(error);
+    wrapper->taps = library ? taps_open(library, error) : NULL;
+    free(library);
+    return wrapper->taps;
+}
+
+static bool start_job(struct wrapper *wrapper, struct error *error)
+{
+    const struct options *const options = wrapper->app.options;
+    const bool capture_has_output = strcmp(options->output, "-") == 0;
+    const struct job_options job = {
+        options->job, capture_has_output ? STDERR_FILENO : STDOUT_FILENO, wrapper->taps};
+    const struct live_options descendants = {.pid = getpid(),
+                                             .own_job = true,
+                                             .read_hidden = wrapper->taps ? taps_read : NULL,
+                                             .hidden_context = wrapper->taps};
+    const struct sink sink = app_sink(&wrapper->app);
+    struct feed live;
+    if (!live_feed_open(&descendants, sink, &live, error))
+        return false;
+    pump_add(wrapper->app.pump, live);
+    if (!job_start(&wrapper->job, &job, error))
+        return false;
+    pump_add(wrapper->app.pump, job_output_feed(&wrapper->job, options->job[0], sink));
+    return true;
+}
+
+/* Nothing that goes wrong here ends the job, so it is said at once and the wait goes on. */
+static void wait_for_job(struct wrapper *wrapper)
+{
+    bool complained = false;
+    while (!is_over(wrapper)) {
+        event_base_loop(wrapper->app.loop, EVLOOP_ONCE);
+        if (wrapper->taps)
+            taps_update(wrapper->taps);
+        const struct error *const failure =
+            wrapper->recorder.failed ? &wrapper->recorder.failure : pump_failure(wrapper->app.pump);
+        if (failure && !complained) {
+            char *const cause = text_copy_safe(failure->text);
+            fprintf(stderr, "scopetop: recording has stopped, and the job goes on: %s\n", cause);
+            free(cause);
+            complained = true;
+        }
+    }
+}
+
+static void print_verdict(const struct run *run)
+{
+    struct snapshot snapshot;
+    struct verdict verdict;
+    snapshot_latest(&snapshot, run);
+    verdict_of(&verdict, &snapshot);
+    fprintf(stderr, "scopetop: %s, run %s: %s (%s, %s)\n  %s\n", run->source->label,
+            format_exact(run->number).text, verdict_kind_banner(verdict.kind),
+            verdict_kind_key(verdict.kind), confidence_key(verdict.confidence), verdict.summary);
+    ARRAY_EACH (step, &verdict.next)
+        fprintf(stderr, "  - %s\n", *step);
+    verdict_free(&verdict);
+}
+
+static void print_outcome(struct session *session, const char *capture)
+{
+    int64_t bad = 0;
+    session_settle(session);
+    ARRAY_EACH (source, &session->sources) {
+        const struct source_info *const info = &(*source)->info;
+        if (info->problem && info->sight != SIGHT_FULL && info->sight != SIGHT_STORE_ONLY)
+            fprintf(stderr, "scopetop: %s: %s\n", (*source)->label, info->problem);
+        ARRAY_EACH (run, &(*source)->runs)
+            if (verdict_kind_is_bad(verdict_kind_of(*run)) && bad++ < VERDICTS_SHOWN)
+                print_verdict(*run);
+    }
+    if (bad && strcmp(capture, "-") != 0) {
+        char *const path = text_copy_safe(capture);
+        fprintf(stderr, "scopetop: for %s, run: scopetop report %s\n",
+                bad > VERDICTS_SHOWN ? "the other failed runs" : "the evidence", path);
+        free(path);
+    }
+}
+
+static void run_job(struct wrapper *wrapper, struct error *error)
+{
+    struct event *const child = evsignal_new(wrapper->app.loop, SIGCHLD, on_child, wrapper);
+    evsignal_add(child, NULL);
+    if (start_job(wrapper, error)) {
+        wait_for_job(wrapper);
+        struct error already_said;
+        recorder_close(&wrapper->recorder, wrapper->recorder.failed ? &already_said : error);
+        print_outcome(wrapper->app.session, wrapper->app.options->output);
+    } else {
+        recorder_abandon(&wrapper->recorder);
+    }
+    event_free(child);
+}
+
+int record_job(const struct options *options, struct error *error)
+{
+    struct wrapper wrapper = {.job = JOB_NOT_STARTED};
+    app_open(&wrapper.app, options, RETAIN_RECENT);
+    const bool ready = (!options->tap || open_taps(&wrapper, error)) &&
+                       recorder_open(&wrapper.recorder, &wrapper.app, false, error);
+    if (ready)
+        run_job(&wrapper, error);
+    app_close(&wrapper.app);
+    taps_close(wrapper.taps);
+    return ready ? job_exit_status(&wrapper.job) : STATUS_ERROR;
+}

@@ -1,0 +1,11 @@
+/* Which scope instance a task or a failure belongs to. One that may span a gap is never named. */
+#pragma once
+
+#include "model/run/snapshot.h"
+
+/* The scope that submitted a task, or NO_HOLDER if the records can't tell for sure. */
+struct holder blame_task(const struct snapshot *snapshot, int ring, uint64_t task);
+struct holder blame_innermost(const struct snapshot *snapshot, int ring);
+
+/* A ring's oldest live task: by a direct reading if one is current, else by the last record. */
+int64_t blame_oldest_task(const struct snapshot *snapshot, int ring);

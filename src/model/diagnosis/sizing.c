@@ -1,0 +1,137 @@
+#include "model/diagnosis/sizing.h"
+
+#include <inttypes.h>
+
+#include "base/buffer.h"
+#include "model/diagnosis/ring_variables.h"
+
+/*
+ * Device memory for each unit of a ring. A window slot is a quarter of the 19.6 KB that a public
+ * measurement gave for a slot on all four rings. A dep entry is 16 bytes, and a spill entry 8.
+ */
+static const int64_t BYTES_PER_UNIT[RING_RESOURCES] = {4900, 1, 24};
+static const int64_t SMALLEST[RING_RESOURCES] = {4, 1024, 4};
+static const int64_t LARGEST[RING_RESOURCES] = {INT64_C(1) << 30, INT64_C(1) << 48,
+                                                INT64_C(1) << 30};
+
+/* A power of two, as windows must be and pypto wants of heaps, with a quarter to spare. */
+static int64_t size_for(enum resource resource, int64_t need, int64_t capacity)
+{
+    const int64_t wanted =
+        figure_max(figure_sum(need, need / 4), figure_sum(capacity, capacity / 2));
+    int64_t size = SMALLEST[resource];
+    while (size < wanted && size < LARGEST[resource])
+        size *= 2;
+    return size;
+}
+
+/* The spill pool must hold one task's producers, and those are at most the ring's live tasks. */
+static int64_t spill_need(const struct snapshot *snapshot)
+{
+    int64_t head = UNKNOWN;
+    int64_t tail = UNKNOWN;
+    struct fact_cursor at = {0};
+    for (const struct fact *fact; (fact = snapshot_next_fact(snapshot, &at));) {
+        if (fact->kind == FACT_POOL_STATE) {
+            head = figure_or(head, fact->fields[FIELD_HEAD]);
+            tail = figure_or(tail, fact->fields[FIELD_TAIL]);
+        }
+    }
+    return figure_known(head) && figure_known(tail) ? head - tail : UNKNOWN;
+}
+
+static int64_t need_at_failure(const struct snapshot *snapshot, const struct verdict *verdict)
+{
+    const int64_t request = figure_or(verdict->request, 1);
+    if (verdict->kind == VERDICT_REQUEST_TOO_LARGE)
+        return figure_or(verdict->request, figure_sum(verdict->size, 1));
+    const int64_t blocked = figure_sum(figure_or(verdict->used, verdict->size), request);
+    return verdict->kind == VERDICT_FANIN_SPILL ? figure_max(blocked, spill_need(snapshot))
+                                                : blocked;
+}
+
+static void enlarge(struct advice *advice, struct pool pool, int64_t capacity, int64_t need,
+                    const char *why)
+{
+    const int64_t size = size_for(pool.resource, need, capacity);
+    if (size <= capacity)
+        return;
+    const int rings = pool.ring == NO_RING ? RUNTIME_RINGS : 1;
+    for (int i = 0; i < rings; i++) {
+        const struct pool each = {pool.resource, pool.ring == NO_RING ? i : pool.ring};
+        int64_t *const advised = &advice->sizes[pool_index(each)];
+        const int64_t added = figure_max(size - (*advised > 0 ? *advised : capacity), 0);
+        advice->extra_bytes += added * BYTES_PER_UNIT[pool.resource];
+        *advised = figure_max(*advised, size);
+    }
+    advice->resize = true;
+    sentences_add(&advice->reasons, "%s: %s to %s, since %s %s%s", pool_label(pool).text,
+                  resource_format(pool.resource, capacity).text,
+                  resource_format(pool.resource, size).text, why, format_exact(need).text,
+                  pool.resource == RESOURCE_HEAP ? " bytes" : "");
+}
+
+/* Without the other rings' sizes a list would shrink some, so then one size serves for all. */
+static void enlarge_failed_pool(struct advice *advice, const struct snapshot *snapshot,
+                                const struct verdict *verdict)
+{
+    struct pool pool = verdict->pool;
+    int64_t need = need_at_failure(snapshot, verdict);
+    if (pool.ring != NO_RING)
+        need = figure_max(need, tally_pool(&snapshot->tally, pool)->pinned);
+    for (int ring = 0; ring < RUNTIME_RINGS; ring++)
+        if (!figure_known(
+                capacity_of(&snapshot->run->capacities, (struct pool){pool.resource, ring})))
+            pool.ring = NO_RING;
+    enlarge(advice, pool, verdict->size, need, "it needed at least");
+}
+
+static void enlarge_tight_pools(struct advice *advice, const struct snapshot *snapshot)
+{
+    const struct run *const run = snapshot->run;
+    for (int index = 1; index < pool_count(snapshot->tally.ring_count); index++) {
+        const struct pool pool = pool_at(index);
+        const int64_t capacity = capacity_of(&run->capacities, pool);
+        const int64_t pinned = figure_min(snapshot->tally.pools[index].pinned, capacity);
+        const double percent = figure_percent(pinned, capacity_usable(&run->capacities, pool));
+        if (advice->sizes[index] == capacity && pinned > 0 && percent >= run->settings->warn)
+            enlarge(advice, pool, capacity, pinned, "open scopes pinned");
+    }
+}
+
+static void add_setting(struct advice *advice, enum resource resource)
+{
+    struct buffer list = {0};
+    for (int ring = 0; ring < advice_ring_count(advice, resource); ring++)
+        buffer_format(&list, "%s%" PRId64, ring ? ", " : "",
+                      advice->sizes[pool_index((struct pool){resource, ring})]);
+    if (list.length > 0)
+        sentences_add(&advice->settings, "%s=[%s]", ring_knob_name(resource), buffer_text(&list));
+    buffer_free(&list);
+}
+
+void sizing_advise(struct advice *advice, const struct snapshot *snapshot,
+                   const struct verdict *verdict)
+{
+    const bool failed = verdict->resize == RESIZE_YES;
+    if (!failed && verdict->kind != VERDICT_FINISHED && verdict->kind != VERDICT_RUNNING)
+        return;
+    for (int index = 0; index < POOL_LIMIT; index++)
+        advice->sizes[index] = snapshot->run->capacities.of[index];
+    if (failed && verdict->size > 0 && resource_is_per_ring(verdict->pool.resource))
+        enlarge_failed_pool(advice, snapshot, verdict);
+    if (!snapshot->gaps_unplaced)
+        enlarge_tight_pools(advice, snapshot);
+    if (!advice->resize)
+        return;
+
+    for (enum resource resource = 0; resource < RING_RESOURCES; resource++)
+        add_setting(advice, resource);
+    sentences_add(&advice->reasons, "this takes about %s more device memory",
+                  format_size(advice->extra_bytes).text);
+    advice->lower_bound = failed || snapshot->tally.open_count > 0;
+    if (advice->lower_bound)
+        sentences_add(&advice->reasons, "it is a lower bound: %s",
+                      failed ? "the run stopped before it showed its whole need"
+                             : "outer rings are not sampled while inner scopes run");
+}

@@ -1,0 +1,43 @@
+/* What happened to a run, how sure that is, which scope to look at, and what to do. */
+#pragma once
+
+#include "base/sentences.h"
+#include "model/run/snapshot.h"
+#include "model/run/verdict_kind.h"
+
+enum confidence {
+    CONFIDENCE_UNKNOWN,
+    CONFIDENCE_LIKELY,
+    CONFIDENCE_PROVEN
+};
+enum resize {
+    RESIZE_UNKNOWN,
+    RESIZE_NO,
+    RESIZE_MAYBE,
+    RESIZE_YES
+};
+
+struct verdict {
+    enum verdict_kind kind;
+    enum confidence confidence;
+    struct pool pool; /* either half may be missing: RESOURCE_NONE, NO_RING */
+    struct holder holder;
+    int64_t task;    /* the oldest or stuck task of that ring, or UNKNOWN */
+    int64_t request; /* what the failed allocation asked for, or UNKNOWN */
+    int64_t used;    /* the pool's level and size at the failure, or UNKNOWN */
+    int64_t size;
+    enum resize resize;
+    char *summary; /* one line, most telling words first; all text here is safe */
+    sentences evidence;
+    sentences candidates; /* other causes that fit */
+    sentences next;
+};
+
+void verdict_of(struct verdict *verdict, const struct snapshot *snapshot);
+void verdict_free(struct verdict *verdict);
+
+/* The kind alone, as of the run's latest moment. */
+enum verdict_kind verdict_kind_of(const struct run *run);
+
+const char *confidence_key(enum confidence confidence);
+const char *resize_key(enum resize resize); /* NULL for RESIZE_UNKNOWN */

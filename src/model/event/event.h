@@ -1,0 +1,164 @@
+/*
+ * What feeds tell the model. Live, replayed and remote data are all these events.
+ *
+ * A source is announced before its runs, and a run before anything about it. Telling something
+ * again does no harm, so a capture can repeat its context and a dropped link can start over.
+ * What an event points to is valid only during the call.
+ */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/error.h"
+#include "model/event/fact.h"
+#include "model/event/record.h"
+#include "model/event/sites.h"
+
+enum source_kind {
+    SOURCE_PROCESS, /* a runner in a process */
+    SOURCE_FILE,    /* a file, or one rank's folder */
+    SOURCE_LOG,     /* gives facts and no runs */
+    SOURCE_HOST,    /* the link to another host; gives no runs */
+};
+
+/* How much of a live source can be read. */
+enum sight {
+    SIGHT_FULL,
+    SIGHT_STORE_ONLY, /* up to BUFFER_RECORDS recent records are out of sight */
+    SIGHT_STATS_OFF,  /* the job writes no records; there may be direct readings */
+    SIGHT_NONE,       /* refused, or the link is down: `problem` says why */
+};
+
+struct source_info {
+    enum source_kind kind;
+    enum sight sight;
+    const char *name;     /* the command or the path */
+    const char *host;     /* this and the next three may be NULL */
+    const char *platform; /* "a2a3sim" */
+    const char *problem;  /* what limits the view, and how to fix it */
+    const char *settings; /* the process's PTO2_RING_* variables: "NAME=VALUE NAME=VALUE" */
+    int64_t pid;
+    int64_t device;
+    int64_t rank;
+};
+
+struct run_info {
+    const char *path; /* the file it is read from, or NULL */
+    int64_t epoch;    /* the runtime's own number for it */
+    int64_t started;
+};
+
+struct batch {
+    int64_t first; /* how many of the run's records the feed sent before these */
+    const struct record *records;
+    size_t count;
+    const struct sites *sites; /* names the records' sites; it may differ from batch to batch */
+};
+
+enum collector {
+    COLLECTOR_SCOPE_STATS,
+    COLLECTOR_DEP_GEN,
+    COLLECTOR_PMU,
+    COLLECTOR_SWIMLANE,
+    COLLECTOR_DUMP,
+    COLLECTOR_COUNT
+};
+
+/* A collector's own counts. Each event replaces the last; any figure may be UNKNOWN. */
+struct counters {
+    enum collector collector;
+    int64_t total;     /* made on the device, dropped and overflow records included */
+    int64_t collected; /* in the host's store */
+    int64_t dropped;
+    int64_t buffered; /* in the producer's current buffer */
+    int64_t queued;   /* handed over, in the ready queue */
+    int64_t damaged;  /* lines of the file that could not be read */
+    bool partial;     /* the runtime says that records are missing, maybe not how many */
+    bool fatal;       /* the runtime's `fatal` flag */
+    bool blocking;    /* the collector is holding the device back */
+};
+
+/* The runtime's true state between boundaries, which only simulators show. */
+struct reading {
+    struct {
+        struct span tasks;
+        int64_t heap; /* levels */
+        int64_t deps;
+    } rings[RUNTIME_RINGS];
+    int64_t tensormap;
+    int64_t completed;      /* tasks, over all rings */
+    int64_t code;           /* the orchestrator's error code; 0 is none */
+    int64_t scheduler_code; /* likewise */
+    int64_t stall_class;    /* n in "Sn", once the scheduler has timed out */
+    int64_t
+        stuck_task; /* ring << 32 | task: named at a timeout, or on a core while none completes */
+    bool orchestrated; /* orchestration has finished */
+};
+
+enum ending {
+    ENDING_SEEN,     /* the run is over and we have all that it left */
+    ENDING_DIED,     /* its process went away during the run */
+    ENDING_NOT_SEEN, /* its end fell between two looks, or after the recording stopped */
+};
+
+struct run_end {
+    enum ending ending;
+    int64_t code; /* the magnitude of the runtime's result: 0 is success */
+};
+
+enum feed_event_kind {
+    EVENT_SOURCE_SEEN, /* also when its info changes, or it comes back */
+    EVENT_SOURCE_GONE, /* any run that is still open ends as ENDING_NOT_SEEN */
+    EVENT_TICK,        /* the source was looked at: time passes only through events */
+    EVENT_RUNS_MISSED, /* runs came and went unseen */
+    EVENT_RUN_BEGAN,
+    EVENT_CAPACITIES,
+    EVENT_RECORDS,
+    EVENT_COUNTERS,
+    EVENT_READING,
+    EVENT_RUN_ENDED,
+    EVENT_FACT,    /* from a SOURCE_LOG; the model works out which run it is about */
+    EVENT_WARNING, /* for the user; belongs to no source */
+};
+
+struct feed_event {
+    enum feed_event_kind kind;
+    uint64_t source; /* a hash of the source's identity, the same whenever it is met again */
+    uint64_t run;    /* tells the source's runs apart; a live feed uses the epoch */
+    int64_t time;    /* when it was observed (base/clock.h), or UNKNOWN */
+    union {
+        const struct source_info *source_info;
+        int64_t runs_missed; /* so far, in all */
+        const struct run_info *run_info;
+        const struct capacities *capacities;
+        const struct batch *batch;
+        const struct counters *counters;
+        const struct reading *reading;
+        const struct run_end *run_end;
+        const struct fact *fact;
+        const char *warning;
+    };
+    bool is_loss; /* a warning that input was lost, which may have held whole runs */
+};
+
+/* Where events go: a session, a capture writer, an export. A failure stops the feed. */
+struct sink {
+    bool (*take)(void *context, const struct feed_event *event, struct error *error);
+    void *context;
+};
+
+static inline bool sink_send(struct sink sink, const struct feed_event *event, struct error *error)
+{
+    return sink.take(sink.context, event, error);
+}
+
+bool sink_warn(struct sink sink, struct error *error, const char *format, ...) PRINTF_LIKE(3);
+
+/* Each starts with every figure UNKNOWN. */
+struct source_info source_info_new(enum source_kind kind, const char *name);
+struct counters counters_new(enum collector collector);
+struct reading reading_new(void);
+
+bool counters_equal(const struct counters *a, const struct counters *b);
+int64_t reading_level(const struct reading *reading, struct pool pool);
+const char *collector_name(enum collector collector); /* as the runtime spells it */

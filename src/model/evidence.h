@@ -1,7 +1,0 @@
-/* Lists what a verdict rests on: the log's own lines first, then codes, readings and records. */
-#pragma once
-
-#include "model/findings.h"
-#include "model/verdict.h"
-
-void evidence_list(struct verdict *verdict, const struct findings *findings);

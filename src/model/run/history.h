@@ -1,0 +1,72 @@
+/*
+ * A run's past, at a few bytes a record. Records lie in delta-coded blocks; each block has a
+ * checkpoint of the tally and the extent of every series, and groups of blocks have extents too.
+ * So a seek decodes one block, and a range query at most two. Under memory pressure the oldest
+ * blocks lose their records and then merge, but keep their extents: no peak is lost.
+ */
+#pragma once
+
+#include <stddef.h>
+
+#include "model/run/tally.h"
+
+struct run;
+struct history;
+
+struct series {
+    struct pool pool;
+    enum metric metric;
+};
+
+/* Both UNKNOWN if the range has no value. A ring keeps its level until it is sampled again. */
+struct extent {
+    int64_t min;
+    int64_t max;
+};
+
+/* Columns of `width` records each, cut off at record `end`. Powers of two are the quickest. */
+struct window {
+    int64_t first;
+    int64_t width;
+    int64_t end;
+    size_t columns;
+};
+
+/* Fills extents[s * columns + c] for each series s, in one pass. */
+void history_columns(const struct run *run, struct window window, const struct series *series,
+                     size_t series_count, struct extent *extents);
+
+/* Over records [first, end). */
+struct extent history_extent(const struct run *run, struct series series, int64_t first,
+                             int64_t end);
+
+/* Where the maximum of [first, end) is first reached. False if there is none, or it was folded. */
+bool history_find_peak(const struct run *run, struct series series, int64_t first, int64_t end,
+                       struct mark *peak);
+
+/* Records before this one have been folded: only their extents remain. */
+int64_t history_first_record(const struct run *run);
+
+/* The tally after `count` records. False if they were folded. */
+bool history_tally(const struct run *run, int64_t count, struct tally *tally);
+
+/* Visits the unfolded records of [first, end), with the tally after each, until told to stop. */
+typedef bool history_visitor(void *context, const struct tally *tally, const struct sample *sample);
+void history_walk(const struct run *run, int64_t first, int64_t end, history_visitor *visit,
+                  void *context);
+
+/* The rest is for the run that owns the history. */
+struct history *history_new(void);
+void history_free(struct history *history);
+
+/* Call with the tally before the record, then with what the record made of it. */
+void history_add_record(struct history *history, const struct tally *before,
+                        const struct record *record);
+void history_add_sample(struct history *history, const struct tally *after,
+                        const struct sample *sample);
+void history_seal(struct history *history);
+size_t history_bytes(const struct history *history);
+
+/* How many times it can fold. Each fold gives up the oldest records that it still has. */
+size_t history_foldable(const struct history *history);
+void history_fold(struct history *history);

@@ -1,0 +1,25 @@
+/* How history packs records and checkpoints. For memory only: captures have their own format. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/varint.h"
+#include "model/run/tally.h"
+
+struct unpacker {
+    const uint8_t *at;
+    const uint8_t *end;
+};
+
+static inline struct unpacker unpacker_of(const struct buffer *packed)
+{
+    const uint8_t *const bytes = (const uint8_t *)packed->bytes;
+    return (struct unpacker){bytes, bytes + packed->length};
+}
+
+/* A record is kept as what differs from the tally just before it. */
+void pack_record(struct buffer *out, const struct tally *before, const struct record *record);
+void unpack_record(struct unpacker *in, const struct tally *before, struct record *record);
+
+/* A tally is kept as the words that differ from an earlier one, which unpacking updates. */
+void pack_tally(struct buffer *out, const struct tally *earlier, const struct tally *tally);
+void unpack_tally(struct unpacker *in, struct tally *tally);

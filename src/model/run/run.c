@@ -1,0 +1,272 @@
+#include "model/run/run.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "model/run/packing.h"
+#include "model/run/session.h"
+
+enum {
+    RAISE_LIMIT = 1024,
+    SITE_CACHE_SIZE = 64
+};
+
+/* Turns a batch's site numbers into the run's, looking each name up about once a batch. */
+struct site_cache {
+    uint32_t theirs[SITE_CACHE_SIZE]; /* plus one */
+    uint16_t ours[SITE_CACHE_SIZE];
+};
+
+struct run *run_new(const struct source *source, const struct settings *settings,
+                    const struct feed_event *began)
+{
+    struct run *const run = memory_new(1, sizeof *run);
+    run->source = source;
+    run->settings = settings;
+    run->key = began->run;
+    run->info = *began->run_info;
+    run->info.path = text_copy_safe(run->info.path);
+    run->first_seen = run->last_seen = run->timeline.progressed = began->time;
+    run->sight = source->info.sight;
+    run->end.code = UNKNOWN;
+    run->observed = observation_new();
+    run->tally = memory_new(1, sizeof *run->tally);
+    tally_init(run->tally);
+    if (settings->retention == RETAIN_HISTORY)
+        run->history = history_new();
+    return run;
+}
+
+void run_free(struct run *run)
+{
+    for (int ring = 0; ring < RING_LIMIT; ring++)
+        owners_free(&run->owners[ring]);
+    free((void *)run->info.path);
+    free(run->tally);
+    buffer_free(&run->packed_tally);
+    sites_free(&run->sites);
+    site_tree_free(&run->site_tree);
+    timeline_free(&run->timeline);
+    history_free(run->history);
+    ARRAY_FREE(&run->raises);
+    ARRAY_FREE(&run->incidents);
+    free(run);
+}
+
+size_t run_bytes(const struct run *run)
+{
+    enum {
+        BYTES_PER_SITE = 80
+    };
+    size_t bytes = sizeof *run + ARRAY_BYTES(&run->raises) + timeline_bytes(&run->timeline) +
+                   ARRAY_BYTES(&run->site_tree.nodes) + run->sites.names.count * BYTES_PER_SITE;
+    for (int ring = 0; ring < run->ring_count; ring++)
+        bytes += ARRAY_BYTES(&run->owners[ring].ranges);
+    bytes += run->tally ? sizeof *run->tally : run->packed_tally.room;
+    return bytes + (run->history ? history_bytes(run->history) : 0);
+}
+
+const struct tally *run_tally(const struct run *run, struct tally *room)
+{
+    if (run->tally)
+        return run->tally;
+    struct unpacker packed = unpacker_of(&run->packed_tally);
+    tally_init(room);
+    unpack_tally(&packed, room);
+    return room;
+}
+
+const char *run_site(const struct run *run, uint16_t site)
+{
+    return sites_name(&run->sites, site);
+}
+
+const char *run_site_label(const struct run *run, uint16_t site)
+{
+    const char *const name = run_site(run, site);
+    return strcmp(name, "(unknown):0") == 0 ? "root" : name;
+}
+
+static void note_progress(struct run *run)
+{
+    if (figure_known(run->last_seen))
+        timeline_add_progress(&run->timeline, (struct arrival){run->last_seen, run->records},
+                              run->settings->stall_after);
+}
+
+static void note_observation(struct run *run)
+{
+    run->observed.time = run->last_seen;
+    if (run->history && figure_known(run->last_seen))
+        timeline_add_observation(&run->timeline, &run->observed);
+}
+
+static void note_raises(struct run *run, unsigned resources)
+{
+    for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++) {
+        if (!(resources & 1U << resource))
+            continue;
+        const struct pool pool =
+            pool_at(pool_index((struct pool){resource, run->tally->last.ring}));
+        const struct pool_tally *const state = tally_pool(run->tally, pool);
+        if (run->raises.count == RAISE_LIMIT)
+            ARRAY_REMOVE(&run->raises, RAISE_LIMIT / 4, RAISE_LIMIT / 4);
+        ARRAY_PUSH(&run->raises, (struct alert_raise){pool, state->alert, state->alert_raised});
+    }
+}
+
+static void add_record(struct run *run, const struct record *record)
+{
+    struct owners *const owners = &run->owners[record->ring];
+    struct task_range range;
+    if (task_range_of(run->tally, record, &range)) {
+        owners_prune(owners, record->spans[RESOURCE_TASK_WINDOW].tail);
+        owners_add(owners, &range);
+    }
+
+    struct sample sample;
+    if (run->history)
+        history_add_record(run->history, run->tally, record);
+    tally_add(run->tally, record, &run->capacities, run->settings, &sample);
+    run->records++;
+    run->ring_count = run->tally->ring_count;
+    site_tree_add(&run->site_tree, run->tally, &sample);
+    if (run->history) {
+        history_add_sample(run->history, run->tally, &sample);
+        if (sample.raised)
+            note_raises(run, sample.raised);
+    }
+}
+
+static bool adopt_site(struct run *run, const struct batch *batch, struct site_cache *cache,
+                       uint16_t *site, struct error *error)
+{
+    const size_t slot = *site % SITE_CACHE_SIZE;
+    if (cache->theirs[slot] != *site + 1U) {
+        const char *const name = sites_name(batch->sites, *site);
+        if (!sites_intern(&run->sites, name, strlen(name), &cache->ours[slot], error))
+            return false;
+        cache->theirs[slot] = *site + 1U;
+    }
+    *site = cache->ours[slot];
+    return true;
+}
+
+static bool take_records(struct run *run, const struct batch *batch, struct error *error)
+{
+    const int64_t repeated = run->sent - figure_max(batch->first, 0);
+    if (batch->count == 0 || repeated >= (int64_t)batch->count)
+        return true;
+
+    uint8_t gap = repeated < 0 ? RECORD_AFTER_GAP : 0;
+    struct site_cache cache = {0};
+    note_progress(run);
+    for (size_t i = (size_t)figure_max(repeated, 0); i < batch->count; i++, gap = 0) {
+        struct record record = batch->records[i];
+        record.flags |= gap;
+        if (record.ring >= RING_LIMIT || record.depth > DEPTH_LIMIT)
+            return error_set(error, "a record is past the limit of %d rings or depth %d",
+                             RING_LIMIT, DEPTH_LIMIT);
+        if (!adopt_site(run, batch, &cache, &record.site, error))
+            return false;
+        add_record(run, &record);
+    }
+    run->skipped = figure_sum(run->skipped, -repeated);
+    run->sent = figure_sum(batch->first, (int64_t)batch->count);
+    if (run->history && figure_known(run->last_seen))
+        timeline_add_arrival(&run->timeline, (struct arrival){run->last_seen, run->records});
+    return true;
+}
+
+static void take_counters(struct run *run, const struct counters *counters)
+{
+    if (counters->collector != COLLECTOR_SCOPE_STATS && counters->collector != COLLECTOR_DEP_GEN)
+        return;
+    struct counters *const kept = counters->collector == COLLECTOR_DEP_GEN
+                                      ? &run->observed.dep_gen
+                                      : &run->observed.scope_stats;
+    if (counters->total > kept->total)
+        note_progress(run);
+    *kept = *counters;
+    note_observation(run);
+}
+
+static bool reading_has_moved(const struct reading *old, const struct reading *now)
+{
+    for (int ring = 0; ring < RUNTIME_RINGS; ring++)
+        if (old->rings[ring].tasks.tail != now->rings[ring].tasks.tail ||
+            old->rings[ring].tasks.head != now->rings[ring].tasks.head)
+            return true;
+    return old->completed != now->completed || old->orchestrated != now->orchestrated;
+}
+
+static void take_reading(struct run *run, const struct reading *reading)
+{
+    struct observation *const observed = &run->observed;
+    if (reading_has_moved(&observed->reading, reading))
+        note_progress(run);
+    observed->reading = *reading;
+    observed->reading_records = run->records;
+    for (int i = 0; i < pool_count(RUNTIME_RINGS); i++)
+        observed->reading_peaks[i] =
+            figure_max(observed->reading_peaks[i], reading_level(reading, pool_at(i)));
+    note_observation(run);
+}
+
+static void take_end(struct run *run, const struct run_end *end)
+{
+    if (end->ending != ENDING_NOT_SEEN)
+        note_progress(run);
+    run->ended = true;
+    run->end = *end;
+    if (run->history)
+        history_seal(run->history);
+    for (int ring = 0; ring < run->ring_count; ring++)
+        owners_trim(&run->owners[ring]);
+
+    struct tally empty;
+    tally_init(&empty);
+    pack_tally(&run->packed_tally, &empty, run->tally);
+    free(run->tally);
+    run->tally = NULL;
+}
+
+static void resume(struct run *run)
+{
+    struct tally *const tally = memory_new(1, sizeof *tally);
+    run_tally(run, tally);
+    run->tally = tally;
+    run->ended = false;
+    buffer_free(&run->packed_tally);
+}
+
+bool run_take(struct run *run, const struct feed_event *event, struct error *error)
+{
+    /* A run whose end was not seen goes on if its link comes back or its next file is read. */
+    if (run->ended && (run->end.ending != ENDING_NOT_SEEN || event->kind == EVENT_TICK))
+        return true;
+    if (run->ended)
+        resume(run);
+    run->sight = run->source->info.sight;
+    run->last_seen = figure_max(run->last_seen, event->time);
+
+    switch (event->kind) {
+    case EVENT_CAPACITIES:
+        run->capacities = *event->capacities;
+        break;
+    case EVENT_RECORDS:
+        return take_records(run, event->batch, error);
+    case EVENT_COUNTERS:
+        take_counters(run, event->counters);
+        break;
+    case EVENT_READING:
+        take_reading(run, event->reading);
+        break;
+    case EVENT_RUN_ENDED:
+        take_end(run, event->run_end);
+        break;
+    default:
+        break;
+    }
+    return true;
+}

@@ -1,0 +1,67 @@
+/* One run of the runtime on one device: everything that was learnt about it. */
+#pragma once
+
+#include "base/buffer.h"
+#include "model/event/event.h"
+#include "model/run/history.h"
+#include "model/run/owners.h"
+#include "model/run/site_tree.h"
+#include "model/run/timeline.h"
+
+struct source;
+struct incident;
+
+/* One time that a pool's alert level went up. */
+struct alert_raise {
+    struct pool pool;
+    enum alert_level level;
+    struct mark mark;
+};
+
+struct run {
+    uint64_t key;
+    const struct source *source;
+    const struct settings *settings;
+
+    uint64_t order; /* among all runs of the session */
+    int64_t number; /* from 1 within its source; it stays when older runs are let go */
+    struct run_info info;
+    int64_t first_seen; /* times, UNKNOWN for input that has none */
+    int64_t last_seen;  /* stops when the run ends */
+    enum sight sight;   /* the source's, while the run lasted */
+    bool ended;
+    bool failed; /* its verdict was bad when it ended */
+    struct run_end end;
+
+    struct capacities capacities;
+    struct sites sites;
+    int64_t records;
+    int ring_count;             /* the highest ring with a record, plus one */
+    struct tally *tally;        /* while it goes on; read it through run_tally() */
+    struct buffer packed_tally; /* once it has ended: a tenth the size, for sessions of many runs */
+    struct observation observed; /* the latest */
+    int64_t sent;                /* the `first` that the next batch should have */
+    int64_t skipped;             /* records that the feed sent and that never got here */
+
+    struct owners owners[RING_LIMIT];
+    struct site_tree site_tree;
+    struct timeline timeline;
+    struct history *history;            /* NULL unless RETAIN_HISTORY */
+    ARRAY(struct alert_raise) raises;   /* in order; thinned in the middle when they grow many */
+    ARRAY(struct incident *) incidents; /* what logs say about it, earliest first */
+    bool log_only;                      /* it is known from a log alone */
+};
+
+struct run *run_new(const struct source *source, const struct settings *settings,
+                    const struct feed_event *began);
+bool run_take(struct run *run, const struct feed_event *event, struct error *error);
+void run_free(struct run *run);
+size_t run_bytes(const struct run *run);
+
+/* The tally after its latest record. It may be unpacked into `room`, and lie there. */
+const struct tally *run_tally(const struct run *run, struct tally *room);
+
+const char *run_site(const struct run *run, uint16_t site);
+
+/* The same, but the root scope's "(unknown):0" reads "root". */
+const char *run_site_label(const struct run *run, uint16_t site);

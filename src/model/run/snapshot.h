@@ -1,0 +1,71 @@
+/*
+ * A run as it stood at one moment, now or in the past. Every view and report reads one.
+ * It is some 30 KB, needs no freeing, and is good until the session takes its next event.
+ */
+#pragma once
+
+#include "model/run/run.h"
+
+struct snapshot {
+    const struct run *run;
+    struct tally tally;
+    struct observation observed;
+    int64_t time;      /* or UNKNOWN */
+    int64_t still_for; /* since anything moved; UNKNOWN without times */
+    bool latest;       /* nothing newer is known */
+    bool ended;
+    bool gaps_unplaced; /* records are missing, so any buffer's edge may be a gap */
+    bool end_unsure;    /* records after the last one may be missing or out of sight */
+};
+
+void snapshot_latest(struct snapshot *snapshot, const struct run *run);
+
+/* Just after `count` records; past the last, the latest. A folded moment gives the first kept. */
+void snapshot_at_record(struct snapshot *snapshot, const struct run *run, int64_t count);
+void snapshot_at_time(struct snapshot *snapshot, const struct run *run, int64_t time);
+
+/* One pool's figures. */
+struct gauge {
+    struct pool pool;
+    int64_t capacity;
+    int64_t usable;
+    int64_t level;
+    int64_t age; /* records since the level was sampled: 0 if it is current */
+    bool direct; /* the level is a direct reading, not a record's */
+    enum alert_level alert;
+    struct mark best[METRIC_COUNT]; /* over records; best[METRIC_LEVEL] is the peak */
+    int64_t peak;                   /* the same, or a higher direct reading */
+    double percent;                 /* of the usable capacity, at most 100; negative if unknown */
+    double peak_percent;
+};
+
+struct gauge snapshot_gauge(const struct snapshot *snapshot, struct pool pool);
+
+/* The rings to show: those with a record, a capacity or a reading. */
+int snapshot_ring_count(const struct snapshot *snapshot);
+
+/* A gauge for each pool that has a level: by resource, then ring. Returns how many. */
+size_t snapshot_gauges(const struct snapshot *snapshot, struct gauge gauges[POOL_LIMIT]);
+
+/* Sorts by peak, the fullest first. */
+void gauges_sort_by_peak(struct gauge *gauges, size_t count);
+
+/* The site whose scopes take the largest share of one pool by themselves. */
+struct dominant_site {
+    struct pool pool;
+    struct mark allocation; /* its largest scope_alloc */
+    double percent;         /* negative without a capacity */
+};
+
+bool snapshot_dominant_site(const struct snapshot *snapshot, struct dominant_site *dominant);
+
+/* Whether the direct reading shows this very moment. */
+bool snapshot_has_reading(const struct snapshot *snapshot);
+
+/* Steps through the log facts about the run that had been heard by then. Start `at` zeroed. */
+struct fact_cursor {
+    size_t incident;
+    size_t fact;
+};
+
+const struct fact *snapshot_next_fact(const struct snapshot *snapshot, struct fact_cursor *at);

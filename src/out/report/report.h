@@ -1,9 +1,0 @@
-/* The report on a session, as text and as JSON. `fail_over` is negative when there is no limit. */
-#pragma once
-
-#include <stdio.h>
-
-#include "model/session.h"
-
-void report_text_write(FILE *out, const struct session *session, double fail_over);
-void report_json_write(FILE *out, const struct session *session, double fail_over);

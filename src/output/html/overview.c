@@ -1,0 +1,230 @@
+#include "output/html/overview.h"
+
+#include "base/text.h"
+#include "output/html/markup.h"
+#include "output/html/run_section.h"
+
+enum {
+    BARS_IN_A_ROW = 200
+};
+
+static int64_t count_at_least(const struct outline *outline, enum severity severity)
+{
+    int64_t count = 0;
+    for (enum verdict_kind kind = 0; kind < VERDICT_KIND_COUNT; kind++)
+        count += verdict_kind_severity(kind) >= severity ? outline->by_kind[kind] : 0;
+    return count;
+}
+
+void overview_add_headline(struct buffer *page, const struct outline *outline)
+{
+    const int64_t all = count_at_least(outline, SEVERITY_FINE);
+    const int64_t bad = count_at_least(outline, SEVERITY_LOSS);
+    const bool only_failures = bad == count_at_least(outline, SEVERITY_FAILURE);
+    if (bad > 0)
+        buffer_format(page, "%s of %s runs %s", format_exact(bad).text, format_exact(all).text,
+                      only_failures ? "failed" : "failed, stalled or lost records");
+    else if (outline->by_kind[VERDICT_FINISHED] == all)
+        buffer_format(page, "All %s runs finished", format_exact(all).text);
+    else
+        buffer_format(page, "No failure seen in %s runs", format_exact(all).text);
+}
+
+static void add_link(struct buffer *page, const struct outline *outline,
+                     const struct outline_run *entry)
+{
+    if (entry->in_full)
+        buffer_format(page, "<a href=#run%zu>", outline_anchor(outline, entry));
+    markup_run_name(page, entry->run);
+    buffer_add_text(page, entry->in_full ? "</a>" : "");
+}
+
+static void add_summary(struct buffer *page, const struct run *run)
+{
+    struct snapshot snapshot;
+    struct verdict verdict;
+    snapshot_latest(&snapshot, run);
+    verdict_of(&verdict, &snapshot);
+    markup_text(page, verdict.summary);
+    verdict_free(&verdict);
+}
+
+static void add_verdict(struct buffer *page, const struct outline *outline)
+{
+    const struct outline_run *const worst = outline->ranked.items[0];
+    buffer_format(page, "<section class=\"verdict %s\"><p class=tags>",
+                  markup_verdict_class(worst->kind));
+    markup_badge(page, worst->kind);
+    buffer_format(page, "<span>%zu source%s</span></p><h2>", outline->source_count,
+                  text_plural((int64_t)outline->source_count));
+    overview_add_headline(page, outline);
+    buffer_format(page, "</h2><p class=scopes><span>%s</span>",
+                  worst->failed_first                ? "First error"
+                  : verdict_kind_is_bad(worst->kind) ? "Start with"
+                                                     : "For example");
+    add_link(page, outline, worst);
+    buffer_add_text(page, ": ");
+    add_summary(page, worst->run);
+    buffer_add_text(page, "</p></section>\n<dl class=counts>");
+    for (int i = VERDICT_KIND_COUNT - 1; i >= 0; i--) {
+        const enum verdict_kind kind = (enum verdict_kind)i;
+        if (outline->by_kind[kind] > 0)
+            buffer_format(page, "<div class=%s><dt>%s<dd>%s</div>", markup_verdict_class(kind),
+                          verdict_kind_key(kind), format_exact(outline->by_kind[kind]).text);
+    }
+    buffer_add_text(page, "</dl>\n");
+}
+
+/* Some runs taken together: the worst verdict among them, and the highest peak. */
+struct group {
+    const struct outline_run *worst;
+    const struct outline_run *fullest;
+    const struct outline_run *in_full; /* the worst that has a section, or NULL */
+};
+
+static bool is_worse(const struct outline_run *entry, const struct outline_run *other)
+{
+    return !other || entry->rank < other->rank;
+}
+
+static struct group group_of(const struct outline_run *runs, size_t count)
+{
+    struct group group = {.worst = runs, .fullest = runs};
+    for (const struct outline_run *entry = runs; entry < runs + count; entry++) {
+        if (is_worse(entry, group.worst))
+            group.worst = entry;
+        if (entry->percent > group.fullest->percent)
+            group.fullest = entry;
+        if (entry->in_full && is_worse(entry, group.in_full))
+            group.in_full = entry;
+    }
+    return group;
+}
+
+static void add_bar(struct buffer *page, const struct outline *outline,
+                    const struct outline_run *runs, size_t count)
+{
+    const struct group group = group_of(runs, count);
+    const double percent = group.fullest->percent;
+    buffer_add_text(page, "<a");
+    if (group.in_full)
+        buffer_format(page, " href=#run%zu", outline_anchor(outline, group.in_full));
+    if (group.worst->kind != VERDICT_FINISHED)
+        buffer_format(page, " class=%s", markup_verdict_class(group.worst->kind));
+    buffer_format(page, " style=--use:%d%% title=\"", percent < 0 ? 0 : (int)percent);
+    markup_run_in_source(page, runs->run);
+    if (count > 1) {
+        buffer_add_text(page, " to ");
+        markup_run_in_source(page, runs[count - 1].run);
+    }
+    buffer_format(page, ": %s, %s\"></a>", verdict_kind_key(group.worst->kind),
+                  format_percent(percent).text);
+}
+
+static bool has_one_run_each(const struct outline *outline)
+{
+    return outline->runs.count == outline->source_count;
+}
+
+static void add_source_row(struct buffer *page, const struct outline *outline,
+                           const struct outline_run *runs, size_t bar_limit)
+{
+    const struct source *const source = runs->run->source;
+    const size_t count = source->runs.count;
+    const struct group all = group_of(runs, count);
+    buffer_add_text(page, "<tr><th class=source>");
+    if (all.in_full)
+        buffer_format(page, "<a href=#run%zu>", outline_anchor(outline, all.in_full));
+    markup_text(page, source->label);
+    buffer_add_text(page, all.in_full ? "</a><td>" : "<td>");
+    markup_badge(page, all.worst->kind);
+    buffer_add_text(page, "<td>");
+    markup_use_bar(page, all.fullest->run, all.fullest->fullest, all.fullest->percent);
+    buffer_format(page, "<td>%s",
+                  all.fullest->percent < 0 ? "" : pool_label(all.fullest->fullest).text);
+    if (has_one_run_each(outline)) {
+        buffer_add_text(page, "<td class=wide>");
+        if (runs->kind != VERDICT_FINISHED)
+            add_summary(page, runs->run);
+        return;
+    }
+    buffer_format(page, "<td class=n>%s<td class=wide><div class=bars>",
+                  format_exact(source->runs_begun).text);
+    const size_t step = (count + bar_limit - 1) / bar_limit;
+    for (size_t i = 0; i < count; i += step)
+        add_bar(page, outline, runs + i, count - i < step ? count - i : step);
+    buffer_add_text(page, "</div>\n");
+}
+
+static void add_sources(struct buffer *page, const struct outline *outline, size_t bar_limit)
+{
+    const int64_t share = (int64_t)(bar_limit / outline->source_count);
+    const size_t bars = (size_t)figure_max(1, figure_min(share, BARS_IN_A_ROW));
+    buffer_format(page,
+                  "<h2>Sources</h2><div class=table><table class=sources><thead><tr>"
+                  "<th>Source<th>Verdict<th>Highest peak<th>In%s<tbody>\n",
+                  has_one_run_each(outline) ? "<th>Summary"
+                                            : "<th class=n>Runs<th>Each run's peak, oldest first");
+    for (size_t i = 0; i < outline->runs.count;) {
+        const struct outline_run *const first = &outline->runs.items[i];
+        add_source_row(page, outline, first, bars);
+        i += first->run->source->runs.count;
+    }
+    buffer_add_text(page, "</table></div>\n");
+}
+
+static void add_peaks(struct buffer *page, const struct outline *outline)
+{
+    struct gauge gauges[POOL_LIMIT];
+    size_t count = 0;
+    for (int i = 0; i < POOL_LIMIT; i++)
+        if (outline->peaks[i].run)
+            gauges[count++] = outline->peaks[i].gauge;
+    if (count == 0)
+        return;
+    gauges_sort_by_peak(gauges, count);
+    buffer_format(page,
+                  "<h2>Top peaks over all runs</h2><div class=table><table class=peaks>"
+                  "<thead><tr>%s<th>Run<tbody>\n",
+                  PEAK_HEADINGS);
+    for (const struct gauge *gauge = gauges; gauge < gauges + count; gauge++) {
+        const struct outline_run *const entry = outline->peaks[pool_index(gauge->pool)].run;
+        run_section_add_peak_cells(page, entry->run, gauge);
+        buffer_add_text(page, "<td class=source>");
+        add_link(page, outline, entry);
+        buffer_add_text(page, "\n");
+    }
+    buffer_add_text(page, "</table></div>\n");
+}
+
+void overview_add(struct buffer *page, const struct outline *outline, size_t bar_limit)
+{
+    add_verdict(page, outline);
+    add_sources(page, outline, bar_limit);
+    add_peaks(page, outline);
+}
+
+void overview_add_other_failures(struct buffer *page, const struct outline *outline, size_t limit)
+{
+    size_t count = 0;
+    ARRAY_EACH (ranked, &outline->ranked) {
+        const struct outline_run *const entry = *ranked;
+        if (entry->in_full || !verdict_kind_is_bad(entry->kind) || ++count > limit)
+            continue;
+        if (count == 1)
+            buffer_add_text(page, "<h2>Other runs that went wrong</h2><div class=table><table>"
+                                  "<thead><tr><th>Run<th>Verdict<th>Summary<tbody>\n");
+        buffer_add_text(page, "<tr><th class=source>");
+        markup_run_name(page, entry->run);
+        buffer_format(page, "<td><code>%s</code><td class=wide>", verdict_kind_key(entry->kind));
+        add_summary(page, entry->run);
+        buffer_add_text(page, "\n");
+    }
+    if (count > 0)
+        buffer_add_text(page, "</table></div>\n");
+    if (count > limit)
+        buffer_format(page,
+                      "<p class=muted>And %s more. <code>scopetop report --json</code> lists "
+                      "every run.</p>\n",
+                      format_exact((int64_t)(count - limit)).text);
+}

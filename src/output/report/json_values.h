@@ -1,0 +1,26 @@
+/* The model's values as JSON, where what is unknown is null. json-c spells null as NULL. */
+#pragma once
+
+#include <json.h>
+#include <stdio.h>
+
+#include "model/diagnosis/verdict.h"
+
+void json_put_text(json_object *object, const char *key, const char *text);
+void json_put_figure(json_object *object, const char *key, int64_t figure);
+void json_put_flag(json_object *object, const char *key, bool flag);
+void json_put_percent(json_object *object, const char *key, double percent);
+void json_put_sentences(json_object *object, const char *key, const sentences *list);
+
+/* Adds "resource" and "ring". */
+void json_put_pool(json_object *object, struct pool pool);
+
+/* Each adds an empty container and returns it. */
+json_object *json_put_array(json_object *object, const char *key);
+json_object *json_put_object(json_object *object, const char *key);
+json_object *json_push_object(json_object *array);
+
+void json_put_verdict(json_object *object, const struct verdict *verdict, const struct run *run);
+
+/* Prints the value and frees it. */
+void json_print(FILE *out, json_object *value);

@@ -1,6 +1,0 @@
-/* scopetop record -- COMMAND: starts a job, records it, and gives the verdict if a run failed. */
-#pragma once
-
-#include "commands.h"
-
-command_function record_job;

@@ -1,0 +1,100 @@
+#include "tui/state/runs.h"
+
+#include "model/diagnosis/verdict.h"
+
+static size_t count_before(const struct source *source, int64_t number)
+{
+    size_t low = 0;
+    for (size_t high = source->runs.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (source->runs.items[middle]->number < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const struct run *runs_find(const struct source *source, int64_t number)
+{
+    const size_t index = count_before(source, number);
+    return index < source->runs.count ? source->runs.items[index] : source_latest_run(source);
+}
+
+size_t runs_index(const struct run *run)
+{
+    return count_before(run->source, run->number);
+}
+
+const struct run *runs_beside(const struct run *run, int direction)
+{
+    const size_t index = runs_index(run) + (size_t)direction;
+    return index < run->source->runs.count ? run->source->runs.items[index] : NULL;
+}
+
+const struct run *runs_at_time(const struct source *source, int64_t time)
+{
+    size_t count = source->runs.count;
+    while (count > 1 && source->runs.items[count - 1]->first_seen > time)
+        count--;
+    return count > 0 ? source->runs.items[count - 1] : NULL;
+}
+
+const struct run *runs_previous_bad(const struct run *run)
+{
+    const size_t count = run->source->runs.count;
+    const size_t index = runs_index(run);
+    for (size_t back = 1; back <= count; back++) {
+        const struct run *const other = run->source->runs.items[(index + count - back) % count];
+        if (other->failed)
+            return other;
+    }
+    return NULL;
+}
+
+const struct run *runs_worst(const struct source *source)
+{
+    const struct run *const latest = source_latest_run(source);
+    const struct run *const bad = latest && !latest->failed ? runs_previous_bad(latest) : NULL;
+    const bool stalled_now = bad && verdict_kind_is_bad(verdict_kind_of(latest));
+    return bad && !stalled_now ? bad : latest;
+}
+
+int64_t runs_count_bad(const struct source *source)
+{
+    int64_t count = 0;
+    ARRAY_EACH (run, &source->runs)
+        count += (*run)->failed;
+    return count;
+}
+
+int64_t run_time_of(const struct run *run, int64_t record)
+{
+    return record < 0 ? run->first_seen
+                      : figure_or(timeline_time_of(&run->timeline, record), run->last_seen);
+}
+
+bool run_has_failed(const struct run *run)
+{
+    return run->failed && verdict_kind_severity(verdict_kind_of(run)) >= SEVERITY_STALL;
+}
+
+struct fullest run_fullest(const struct run *run, const struct tally *tally)
+{
+    struct fullest fullest = {NO_POOL, -1};
+    for (int index = 0; index < pool_count(tally->ring_count); index++) {
+        const struct pool pool = pool_at(index);
+        const int64_t usable = capacity_usable(&run->capacities, pool);
+        const int64_t peak = tally->pools[index].best[METRIC_LEVEL].value;
+        const double percent = figure_percent(figure_min(peak, usable), usable);
+        if (pool.resource != RESOURCE_DEP_POOL && percent > fullest.percent)
+            fullest = (struct fullest){pool, percent};
+    }
+    return fullest;
+}
+
+struct fullest run_fullest_ever(const struct run *run)
+{
+    struct tally room;
+    return run_fullest(run, run_tally(run, &room));
+}

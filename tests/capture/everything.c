@@ -1,0 +1,133 @@
+/* What version1.capture holds. That file is never written again, so this story never changes. */
+#include <string.h>
+
+#include "base/clock.h"
+#include "capture/tape.h"
+
+#define SOURCE UINT64_C(0xfedcba9876543210)
+#define LOG UINT64_C(2)
+#define START (INT64_C(1790000000) * SECOND)
+
+static const enum fact_kind FACT_KINDS[] = {
+    FACT_SCOPE_DEADLOCK,   FACT_WINDOW_DEADLOCK,
+    FACT_HEAP_DEADLOCK,    FACT_DEP_POOL_DEADLOCK,
+    FACT_SPILL_DEADLOCK,   FACT_TENSORMAP_DEADLOCK,
+    FACT_WINDOW_BLOCKED,   FACT_HEAP_BLOCKED,
+    FACT_HEAD_OF_LINE,     FACT_NO_RECLAIM,
+    FACT_WINDOW_STATE,     FACT_HEAP_STATE,
+    FACT_POOL_STATE,       FACT_REQUEST,
+    FACT_OLDEST_TASK,      FACT_PRODUCER_TIMEOUT,
+    FACT_CONSUMER_TIMEOUT, FACT_SCHEDULER_STALL,
+    FACT_CORE_EXCEPTION,   FACT_FATAL,
+    FACT_STATUS,           FACT_RUN_FAILED,
+    FACT_DRIVER_ERROR,     FACT_OUT_OF_MEMORY,
+    FACT_RECONCILE,        FACT_IGNORED_SETTING,
+};
+
+static const enum fact_field FACT_FIELDS[] = {
+    FIELD_RANK,        FIELD_DEVICE,    FIELD_PID,      FIELD_LINE,         FIELD_EPOCH,
+    FIELD_RING,        FIELD_TASK,      FIELD_HEAD,     FIELD_TAIL,         FIELD_USED,
+    FIELD_SIZE,        FIELD_REQUEST,   FIELD_RELEASED, FIELD_CODE,         FIELD_SCHEDULER_CODE,
+    FIELD_STALL_CLASS, FIELD_COMPLETED, FIELD_CORE,     FIELD_ORCHESTRATED, FIELD_TOTAL,
+    FIELD_COLLECTED,   FIELD_DROPPED,   FIELD_LOST,     FIELD_UNFLUSHED,    FIELD_LOGGED_AT,
+};
+
+static void tell(struct sink sink, struct feed_event event)
+{
+    event.source = SOURCE;
+    event.time = START;
+    tape_send(sink, event);
+}
+
+static void tell_sources(struct sink sink)
+{
+    const struct source_info infos[] = {
+        {SOURCE_PROCESS, SIGHT_STORE_ONLY, "python d\xc3\xa9mo.py", "node1", "a2a3", "use --tap",
+         "PTO2_RING_HEAP=1024", 15290, 0, 3},
+        {SOURCE_FILE, SIGHT_FULL, "out/rank0", .pid = UNKNOWN, .device = UNKNOWN},
+        {SOURCE_HOST, SIGHT_NONE, "node2", .problem = "", .pid = UNKNOWN, .device = UNKNOWN},
+        {SOURCE_PROCESS, SIGHT_STATS_OFF, "", .pid = 1, .device = 15, .rank = UNKNOWN},
+    };
+    for (size_t i = 0; i < COUNT_OF(infos); i++)
+        tape_send(sink, (struct feed_event){EVENT_SOURCE_SEEN, SOURCE + i, 0, UNKNOWN,
+                                            .source_info = &infos[i]});
+}
+
+static void tell_extreme_records(struct sink sink)
+{
+    struct sites sites = {0};
+    struct record records[] = {
+        {.spans = {{0, UINT64_MAX}, {UINT64_MAX, 0}, {INT64_MAX, 1}}, UINT32_MAX, 0, 64, 15, 6},
+        {.spans = {{1, 2}, {3, 4}, {5, 6}}, 0, 0, 0, 0, RECORD_END},
+        {.spans = {{UINT64_MAX, 0}, {0, UINT64_MAX}, {1, INT64_MAX}}, 7, 0, 64, 15, 3},
+    };
+    const char *const names[] = {"a \"b\\c\".cpp:1", "", "\xe8\xa7\xa3\x1b.cpp:2"};
+    struct error error;
+    for (size_t i = 0; i < COUNT_OF(records); i++)
+        assert_true(sites_intern(&sites, names[i], strlen(names[i]), &records[i].site, &error));
+    const struct batch batch = {INT64_C(1) << 40, records, COUNT_OF(records), &sites};
+    tell(sink, (struct feed_event){EVENT_RECORDS, .run = 1, .batch = &batch});
+    sites_free(&sites);
+}
+
+static void tell_observations(struct sink sink)
+{
+    const enum collector collectors[] = {COLLECTOR_SCOPE_STATS, COLLECTOR_DEP_GEN, COLLECTOR_PMU,
+                                         COLLECTOR_SWIMLANE, COLLECTOR_DUMP};
+    for (size_t i = 0; i < COUNT_OF(collectors); i++) {
+        const struct counters counters = {collectors[i], 900,        512,    0,      388,
+                                          UNKNOWN,       (int64_t)i, i == 1, i == 2, i == 3};
+        tell(sink, (struct feed_event){EVENT_COUNTERS, .run = 1, .counters = &counters});
+    }
+    const struct reading reading = {
+        {{{1, 2}, 3, 4}, {{1, 0}, UNKNOWN, UNKNOWN}, {{5, 6}, 7, 8}, {{9, 10}, 11, 12}},
+        13,
+        14,
+        3,
+        100,
+        1,
+        INT64_C(3) << 32 | 9,
+        true};
+    tell(sink, (struct feed_event){EVENT_READING, .run = 1, .reading = &reading});
+}
+
+static void tell_facts(struct sink sink)
+{
+    const struct source_info log = source_info_new(SOURCE_LOG, "run.log");
+    tape_send(sink, (struct feed_event){EVENT_SOURCE_SEEN, LOG, 0, START, .source_info = &log});
+    for (size_t i = 0; i < COUNT_OF(FACT_KINDS); i++) {
+        struct fact fact = fact_new(FACT_KINDS[i]);
+        fact.text = "a message";
+        fact.fields[FACT_FIELDS[i % COUNT_OF(FACT_FIELDS)]] = (int64_t)i;
+        fact.fields[FIELD_RESOURCE] = fact.kind == FACT_RECONCILE ? 40000 : RESOURCE_HEAP;
+        fact.fields[FIELD_COLLECTOR] = COLLECTOR_DEP_GEN;
+        tape_send(sink, (struct feed_event){EVENT_FACT, LOG, 0, START, .fact = &fact});
+    }
+}
+
+void tape_tell_everything(struct sink sink)
+{
+    const struct run_info infos[] = {
+        {"a/scope_stats.jsonl", 1, START - 5}, {NULL, UNKNOWN, UNKNOWN}, {NULL, 9, 0}};
+    const struct run_end ends[] = {{ENDING_SEEN, 3}, {ENDING_DIED, UNKNOWN}, {ENDING_NOT_SEEN, 0}};
+    struct capacities capacities = {.heap_wraps = true};
+    for (int i = 0; i < POOL_LIMIT; i++)
+        capacities.of[i] = i % 5 == 4 ? 0 : INT64_C(1) << i;
+
+    tell_sources(sink);
+    for (size_t i = 0; i < COUNT_OF(infos); i++)
+        tell(sink, (struct feed_event){EVENT_RUN_BEGAN, .run = i + 1, .run_info = &infos[i]});
+    tell(sink, (struct feed_event){EVENT_CAPACITIES, .run = 1, .capacities = &capacities});
+    tape_send_records(sink, (struct stretch){SOURCE, 1, 0, 600, 900, START});
+    tape_send_records(sink, (struct stretch){SOURCE, 2, 0, 10, 10, START + 1});
+    tape_send_records(sink, (struct stretch){SOURCE, 1, 600, 900, 900, START + 2});
+    tell_extreme_records(sink);
+    tell_observations(sink);
+    tell(sink, (struct feed_event){.kind = EVENT_TICK});
+    tell_facts(sink);
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        tell(sink, (struct feed_event){EVENT_RUN_ENDED, .run = i + 1, .run_end = &ends[i]});
+    tell(sink, (struct feed_event){EVENT_RUNS_MISSED, .runs_missed = 5});
+    tape_send(sink, (struct feed_event){EVENT_WARNING, .time = UNKNOWN, .warning = "mind this"});
+    tell(sink, (struct feed_event){.kind = EVENT_SOURCE_GONE});
+}

@@ -1,0 +1,150 @@
+/* What the page holds, and how large it gets. tests/services/ drives it in a browser. */
+#include <string.h>
+
+#include "output/html/plot.h"
+#include "output/html/report_html.h"
+#include "output/rig.h"
+#include "support/program.h"
+#include "support/testing.h"
+
+/* Frees the rig. */
+static char *page_of(struct rig *rig)
+{
+    char *page = NULL;
+    size_t length = 0;
+    FILE *const out = open_memstream(&page, &length);
+    report_html_write(out, rig->session, 90);
+    fclose(out);
+    rig_free(rig);
+    assert_in_range(length, 1, REPORT_HTML_LIMIT - 1);
+    return page;
+}
+
+TEST(each_column_has_its_highest_level_and_where_that_was)
+{
+    enum {
+        SCOPES = 3000
+    };
+    uint64_t seed = 1;
+    static int64_t levels[2 * SCOPES + 1];
+    struct rig rig = rig_new(RETAIN_HISTORY);
+    struct actor actor = {.pid = 1};
+    rig_begin(&rig, &actor);
+    for (uint64_t i = 0; i < SCOPES; i++) {
+        levels[2 * i + 2] = 1 + (int64_t)random_below(&seed, 120);
+        rig_scope(&rig, &actor, "a.cpp:1", (uint64_t)levels[2 * i + 2]);
+    }
+
+    struct snapshot snapshot;
+    snapshot_latest(&snapshot, source_latest_run(rig.session->sources.items[0]));
+    for (size_t limit = 1; limit < 20000; limit *= 3) {
+        struct plot plot;
+        plot_of(&plot, &snapshot, limit);
+        assert_in_range(plot.window.columns, 1, limit);
+        const struct plot_column *const row =
+            plot_row(&plot, (struct pool){RESOURCE_TASK_WINDOW, 1});
+        for (int64_t record = 1; record < (int64_t)COUNT_OF(levels); record++) {
+            const struct mark top = row[record / plot.window.width].top;
+            assert_int_equal(top.record / plot.window.width, record / plot.window.width);
+            assert_int_equal(top.value, levels[top.record]);
+            assert_true(levels[record] < top.value ||
+                        (levels[record] == top.value && record >= top.record));
+        }
+        plot_free(&plot);
+    }
+    rig_free(&rig);
+}
+
+TEST(the_parts_come_in_order_and_names_stay_text)
+{
+    struct rig rig = rig_new(RETAIN_HISTORY);
+    struct actor actor = {.pid = 1, .host = "<b id=host>"};
+    rig_begin(&rig, &actor);
+    rig_scope(&rig, &actor, "</script><img src=x>\"\n", 126);
+    rig_finish(&rig, &actor, 0, 0);
+    char *const page = page_of(&rig);
+
+    const char *rest = page;
+    for (const char *const *part = WORDS("<main>\n<section class=\"verdict fine\">", "Status",
+                                         "Dominant site", "Top peaks", "end.head", "<svg");
+         *part; part++) {
+        assert_contains(rest, *part);
+        rest = strstr(rest, *part);
+    }
+    assert_contains(page, "&#60;/script&#62;&#60;img src=x&#62;&#34;\\n");
+    assert_int_equal(count_in(page, "</script>"), 1);
+    assert_int_equal(count_in(page, "<img") + count_in(page, "<b id"), 0);
+    free(page);
+}
+
+TEST(thousands_of_long_names_cost_detail_and_not_the_peak)
+{
+    struct rig rig = rig_new(RETAIN_HISTORY);
+    struct actor actor = {.pid = 1};
+    uint64_t seed = 2;
+    char site[SITE_NAME_LIMIT];
+    memset(site, '<', sizeof site);
+    rig_begin(&rig, &actor);
+    for (unsigned i = 0; i < 8000; i++) {
+        snprintf(site + 240, sizeof site - 240, ":%u", i);
+        rig_scope(&rig, &actor, i == 4321 ? "spike.cpp:9" : site,
+                  i == 4321 ? 120 : random_below(&seed, 50));
+    }
+    char *const page = page_of(&rig);
+    assert_contains(page, "<li value=4322>spike.cpp:9");
+    free(page);
+}
+
+TEST(many_ranks_keep_the_odd_run_and_the_highest_peak)
+{
+    struct rig rig = rig_new(RETAIN_HISTORY);
+    for (int rank = 0; rank < 16; rank++) {
+        struct actor actor = {.pid = 100 + rank, .device = rank};
+        for (int run = 1; run <= 200; run++) {
+            rig_begin(&rig, &actor);
+            rig_scope(&rig, &actor, "a.cpp:1", rank == 7 && run == 33 ? 120 : 5);
+            if (rank == 9 && run == 150)
+                rig_finish(&rig, &actor, 512, 0);
+            else if (run % 2)
+                rig_finish(&rig, &actor, 0, 0);
+            else
+                rig_send(&rig, &actor,
+                         (struct feed_event){EVENT_RUN_ENDED,
+                                             .run_end = &(struct run_end){ENDING_SEEN, 9}});
+        }
+    }
+    char *const page = page_of(&rig);
+    assert_contains(page, "<h2>1,600 of 3,200 runs failed, stalled or lost records</h2>");
+    assert_contains(page, "<span class=source>pid 109 dev 9, run 150</span><code>records-lost");
+    assert_contains(page, "<span class=source>pid 107 dev 7, run 33</span><code>finished");
+    assert_contains(page, "title=\"run 33: finished, 94%\"");
+    assert_contains(page, "1 run passed the <code>--fail-over</code> limit of 90%");
+    assert_contains(page, " more. <code>scopetop report --json</code>");
+    free(page);
+}
+
+TEST(a_page_with_no_run_says_why)
+{
+    struct rig rig = rig_new(RETAIN_HISTORY);
+    struct source_info info = source_info_new(SOURCE_PROCESS, "job");
+    info.sight = SIGHT_NONE;
+    info.problem = "refused <here>";
+    rig_send(&rig, &(struct actor){0},
+             (struct feed_event){EVENT_SOURCE_SEEN, .source_info = &info});
+    char *const page = page_of(&rig);
+    assert_contains(page, "No run was seen");
+    assert_contains(page, "refused &#60;here&#62;");
+    free(page);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_column_has_its_highest_level_and_where_that_was),
+        cmocka_unit_test(the_parts_come_in_order_and_names_stay_text),
+        cmocka_unit_test(thousands_of_long_names_cost_detail_and_not_the_peak),
+        cmocka_unit_test(many_ranks_keep_the_odd_run_and_the_highest_peak),
+        cmocka_unit_test(a_page_with_no_run_says_why),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

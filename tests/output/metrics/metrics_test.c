@@ -1,0 +1,180 @@
+/* The metrics, on a clock that moves only when told to. */
+
+#include "output/metrics/exposition.h"
+#include "output/rig.h"
+#include "support/program.h"
+#include "support/testing.h"
+
+#define WINDOW (60 * SECOND)
+#define RING_1_TASKS "{device=\"0\",resource=\"task_window\",ring=\"1\"} "
+#define SCOPE_STATS "{device=\"0\",collector=\"scope_stats\"} "
+
+static struct rig rig;
+static struct metrics *metrics;
+static struct buffer text;
+
+static bool take_event(void *context, const struct feed_event *event, struct error *error)
+{
+    (void)error;
+    metrics_take(context, event, rig.now);
+    return true;
+}
+
+static int set_up(void **state)
+{
+    (void)state;
+    rig = rig_new(RETAIN_RECENT);
+    metrics = metrics_new(rig.session, WINDOW);
+    rig.also = (struct sink){take_event, metrics};
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    (void)state;
+    metrics_free(metrics);
+    rig_free(&rig);
+    buffer_free(&text);
+    return 0;
+}
+
+static const char *scrape(void)
+{
+    buffer_clear(&text);
+    metrics_refresh(metrics, rig.now);
+    exposition_write(&text, metrics);
+    return buffer_text(&text);
+}
+
+static void pass_time(const struct actor *actor, int64_t time)
+{
+    rig.now += time;
+    rig_send(&rig, actor, (struct feed_event){.kind = EVENT_TICK});
+}
+
+TEST(a_spike_stays_for_the_window_whoever_scrapes)
+{
+    struct actor actor = {.pid = 1};
+    rig_begin(&rig, &actor);
+    rig_scope(&rig, &actor, "a.cpp:1", RIG_WINDOW - 1);
+    rig_scope(&rig, &actor, "a.cpp:1", 5);
+    for (int64_t waited = 0; waited <= WINDOW; waited += SECOND, pass_time(&actor, SECOND)) {
+        assert_contains(scrape(), "scopetop_ring_level" RING_1_TASKS "5\n");
+        assert_contains(scrape(), "scopetop_ring_capacity" RING_1_TASKS "128\n");
+        assert_contains(scrape(), "scopetop_ring_peak" RING_1_TASKS "127\n");
+        assert_contains(scrape(), "scopetop_ring_peak_ratio" RING_1_TASKS "1.000\n");
+    }
+    pass_time(&actor, WINDOW / PEAK_SLOTS);
+    assert_contains(scrape(), "scopetop_ring_peak" RING_1_TASKS "5\n");
+}
+
+TEST(a_level_counts_for_as_long_as_it_held)
+{
+    struct actor actor = {.pid = 1};
+    rig_begin(&rig, &actor);
+    rig_scope(&rig, &actor, "a.cpp:1", 100);
+    pass_time(&actor, 10 * WINDOW);
+    rig_scope(&rig, &actor, "a.cpp:1", 5);
+    assert_contains(scrape(), "scopetop_ring_peak" RING_1_TASKS "100\n");
+
+    rig_finish(&rig, &actor, 0, 0);
+    assert_contains(scrape(), "scopetop_ring_level" RING_1_TASKS "0\n");
+    pass_time(&actor, 2 * WINDOW);
+    assert_int_equal(count_in(scrape(), "resource="), 0);
+}
+
+TEST(a_stall_is_timed_only_where_progress_shows)
+{
+    struct actor actor = {.pid = 1};
+    rig_begin(&rig, &actor);
+    pass_time(&actor, 7250 * MILLISECOND);
+    assert_contains(scrape(), "scopetop_no_progress_seconds{device=\"0\"} 7.250\n");
+    rig_scope(&rig, &actor, "a.cpp:1", 5);
+    assert_contains(scrape(), "scopetop_no_progress_seconds{device=\"0\"} 0.000\n");
+
+    rig_announce(&rig, &actor, SIGHT_STATS_OFF);
+    pass_time(&actor, WINDOW);
+    assert_int_equal(count_in(scrape(), "scopetop_no_progress_seconds{"), 0);
+    assert_contains(scrape(), "scopetop_runners{sight=\"stats_off\"} 1\n");
+}
+
+TEST(a_device_out_of_sight_does_not_look_idle)
+{
+    struct actor actor = {.pid = 1};
+    rig_begin(&rig, &actor);
+    rig_scope(&rig, &actor, "a.cpp:1", 100);
+    rig_send(&rig, &actor, (struct feed_event){.kind = EVENT_SOURCE_GONE});
+    assert_int_equal(count_in(scrape(), "scopetop_ring_level{"), 0);
+    assert_int_equal(count_in(scrape(), "scopetop_no_progress_seconds{"), 0);
+    assert_contains(scrape(), "scopetop_ring_peak" RING_1_TASKS "100\n");
+    assert_contains(scrape(), "verdict=\"end-not-seen\"} 1\n");
+}
+
+TEST(counters_outlive_runs_and_processes)
+{
+    enum {
+        PROCESSES = SOURCE_LIMIT + 76
+    };
+    for (int pid = 1; pid <= PROCESSES; pid++) {
+        struct actor actor = {.pid = pid};
+        for (int run = 0; run < (pid == 1 ? 101 : 1); run++) {
+            rig_begin(&rig, &actor);
+            rig_scope(&rig, &actor, "a.cpp:1", 5);
+            rig_finish(&rig, &actor, pid == 2 ? 512 : 0, pid == 3 ? 7 : 0);
+        }
+        for (int64_t missed = 1; pid % 100 == 0 && missed <= 2; missed++)
+            rig_send(&rig, &actor, (struct feed_event){EVENT_RUNS_MISSED, .runs_missed = missed});
+        rig_send(&rig, &actor, (struct feed_event){.kind = EVENT_SOURCE_GONE});
+    }
+    assert_int_equal(rig.session->sources.count, SOURCE_LIMIT);
+    assert_contains(scrape(), "scopetop_runs_total{device=\"0\",verdict=\"finished\"} 1198\n");
+    assert_contains(scrape(), "scopetop_runs_total{device=\"0\",verdict=\"records-lost\"} 2\n");
+    assert_contains(scrape(), "scopetop_runs_missed_total{device=\"0\"} 22\n");
+    assert_contains(scrape(), "scopetop_records_collected_total" SCOPE_STATS "4800\n");
+    assert_contains(scrape(), "scopetop_records_dropped_total" SCOPE_STATS "512\n");
+    assert_contains(scrape(), "scopetop_records_lost_total" SCOPE_STATS "7\n");
+    assert_int_equal(metrics->tracker.runs.count, 0);
+}
+
+TEST(records_count_once_however_often_they_are_scraped_or_sent)
+{
+    struct actor actor = {.pid = 1};
+    for (int attempt = 0; attempt < 2; attempt++) {
+        actor.epoch = 0;
+        rig_begin(&rig, &actor);
+        rig_scope(&rig, &actor, "a.cpp:1", 5);
+        assert_contains(scrape(), "scopetop_records_collected_total" SCOPE_STATS "3\n");
+    }
+    rig_finish(&rig, &actor, 0, 0);
+    assert_contains(scrape(), "scopetop_records_collected_total" SCOPE_STATS "4\n");
+}
+
+TEST(processes_on_one_device_share_its_series)
+{
+    struct actor actors[] = {{.pid = 1}, {.pid = 2}, {.pid = 3}, {.pid = 1, .host = "a\"b\\\n"}};
+    static const uint64_t LEVELS[] = {10, 30, 20, 40};
+    for (size_t i = 0; i < COUNT_OF(actors); i++) {
+        rig_begin(&rig, &actors[i]);
+        rig_scope(&rig, &actors[i], "a.cpp:1", LEVELS[i]);
+    }
+    assert_int_equal(count_in(scrape(), "scopetop_ring_level" RING_1_TASKS), 1);
+    assert_contains(scrape(), "scopetop_ring_level" RING_1_TASKS "30\n");
+    assert_contains(scrape(), "scopetop_runs_active{device=\"0\"} 3\n");
+    assert_contains(scrape(), "scopetop_runs_active{host=\"a\\\"b\\\\\\\\n\",device=\"0\"} 1\n");
+}
+
+#define METRICS_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        METRICS_TEST(a_spike_stays_for_the_window_whoever_scrapes),
+        METRICS_TEST(a_level_counts_for_as_long_as_it_held),
+        METRICS_TEST(a_stall_is_timed_only_where_progress_shows),
+        METRICS_TEST(a_device_out_of_sight_does_not_look_idle),
+        METRICS_TEST(counters_outlive_runs_and_processes),
+        METRICS_TEST(records_count_once_however_often_they_are_scraped_or_sent),
+        METRICS_TEST(processes_on_one_device_share_its_series),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
