@@ -20,12 +20,12 @@ void app_open(struct app *app, const struct options *options, enum retention ret
     settings.retention = retention;
     *app = (struct app){
         .options = options, .loop = event_base_new(), .session = session_new(settings)};
-    app->pump = pump_new(app->loop);
+    app->scheduler = feed_scheduler_new(app->loop);
 }
 
 void app_close(struct app *app)
 {
-    pump_free(app->pump);
+    feed_scheduler_free(app->scheduler);
     session_free(app->session);
     event_base_free(app->loop);
 }
@@ -59,14 +59,14 @@ static bool add_followed(struct app *app, const char *path, size_t index, struct
     struct feed feed;
     if (!follow_feed_open(path, index, app_sink(app), &feed, error))
         return false;
-    pump_add(app->pump, feed);
+    feed_scheduler_add(app->scheduler, feed);
     return true;
 }
 
 static bool add_files(struct app *app, bool follow, struct error *error)
 {
     const struct feed files = paths_feed_new(app_sink(app));
-    pump_add(app->pump, files);
+    feed_scheduler_add(app->scheduler, files);
     for (size_t i = 0; i < app->options->paths.count; i++) {
         const char *const path = app->options->paths.items[i];
         if (follow ? !add_followed(app, path, i, error)
@@ -75,8 +75,9 @@ static bool add_files(struct app *app, bool follow, struct error *error)
     }
     ARRAY_EACH (path, &app->options->logs) {
         if (follow)
-            pump_add(app->pump, file_feed_new(&(struct file_request){*path, FILE_LOG, true, 0},
-                                              app_sink(app)));
+            feed_scheduler_add(
+                app->scheduler,
+                file_feed_new(&(struct file_request){*path, FILE_LOG, true, 0}, app_sink(app)));
         else if (!paths_feed_add(files, *path, true, error))
             return false;
     }
@@ -87,11 +88,11 @@ static bool add_processes(struct app *app, enum app_span span, struct error *err
 {
     const struct live_options live = {.pid = (pid_t)app->options->pid,
                                       .once = span == APP_AS_IT_STANDS,
-                                      .patience = app->options->settings.stall_after};
+                                      .timeout = app->options->settings.stall_after};
     struct feed feed;
     if (!live_feed_open(&live, app_sink(app), &feed, error))
         return false;
-    pump_add(app->pump, feed);
+    feed_scheduler_add(app->scheduler, feed);
     return true;
 }
 
@@ -100,7 +101,7 @@ static bool add_hosts(struct app *app, enum app_span span, struct error *error)
     const struct options *const options = app->options;
     const struct ssh_options ssh = {options->hosts, options->ssh, options->remote_path,
                                     span == APP_AS_IT_STANDS, options->settings.stall_after};
-    return ssh_add_feeds(&ssh, app_sink(app), app->pump, error);
+    return ssh_add_feeds(&ssh, app_sink(app), app->scheduler, error);
 }
 
 bool app_add_feeds(struct app *app, enum app_span span, struct error *error)
@@ -117,7 +118,7 @@ bool app_check_hosts(const struct app *app, struct error *error)
 {
     struct buffer names = {0};
     ARRAY_EACH (source, &app->session->sources)
-        if ((*source)->info.kind == SOURCE_HOST && (*source)->info.sight == SIGHT_NONE)
+        if ((*source)->info.kind == SOURCE_HOST && (*source)->info.visibility == VISIBILITY_NONE)
             buffer_format(&names, "%s%s", names.length ? ", " : "", (*source)->label);
     const bool fine = !app->options->hosts || !names.length ||
                       error_set(error, "nothing could be read from %s", names.bytes);
@@ -127,7 +128,7 @@ bool app_check_hosts(const struct app *app, struct error *error)
 
 static void show_progress(struct app *app)
 {
-    const struct feed_progress progress = pump_progress(app->pump);
+    const struct feed_progress progress = feed_scheduler_progress(app->scheduler);
     if (!progress.activity)
         return;
     fprintf(stderr, "\r%.70s %s\033[K", progress.activity,
@@ -139,7 +140,7 @@ bool app_read_all(struct app *app, struct error *error)
 {
     const bool watched = !app->has_screen && isatty(STDERR_FILENO);
     int64_t next_progress = clock_now() + PROGRESS_INTERVAL;
-    while (!pump_is_done(app->pump) && !pump_failure(app->pump) &&
+    while (!feed_scheduler_is_done(app->scheduler) && !feed_scheduler_failure(app->scheduler) &&
            event_base_loop(app->loop, EVLOOP_ONCE) == 0) {
         if (watched && clock_now() >= next_progress) {
             show_progress(app);
@@ -147,8 +148,8 @@ bool app_read_all(struct app *app, struct error *error)
         }
     }
     clear_progress(app);
-    session_settle(app->session);
-    if (pump_failure(app->pump))
-        *error = *pump_failure(app->pump);
-    return !pump_failure(app->pump);
+    session_match_logs(app->session);
+    if (feed_scheduler_failure(app->scheduler))
+        *error = *feed_scheduler_failure(app->scheduler);
+    return !feed_scheduler_failure(app->scheduler);
 }

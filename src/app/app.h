@@ -2,14 +2,14 @@
 #pragma once
 
 #include "cli/options.h"
-#include "feed/pump.h"
+#include "feed/feed_scheduler.h"
 #include "model/run/session.h"
 
 struct app {
     const struct options *options;
     struct event_base *loop;
     struct session *session;
-    struct pump *pump;
+    struct feed_scheduler *scheduler;
     struct sink also; /* if set, gets each event after the session has */
     bool has_screen;  /* warnings and progress stay off standard error */
     bool shows_progress;

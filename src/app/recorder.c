@@ -42,7 +42,7 @@ static void show_status(const struct recorder *recorder)
     struct buffer line = {0};
     buffer_add_text(&line, "recording: ");
     describe(recorder, &line);
-    const char *const activity = pump_progress(recorder->app->pump).activity;
+    const char *const activity = feed_scheduler_progress(recorder->app->scheduler).activity;
     if (activity) {
         buffer_add_text(&line, "; ");
         text_add_safe(&line, activity, strlen(activity));
@@ -95,9 +95,9 @@ static const struct run *run_of(const struct recorder *recorder, const struct fe
 static bool tells_of_failure(const struct recorder *recorder, const struct feed_event *event)
 {
     switch (event->kind) {
-    case EVENT_FACT:
-        return event->fact->kind != FACT_RECONCILE && event->fact->kind != FACT_WINDOW_BLOCKED &&
-               event->fact->kind != FACT_HEAP_BLOCKED;
+    case EVENT_LOG_ENTRY:
+        return event->entry->kind != LOG_RECONCILE && event->entry->kind != LOG_WINDOW_BLOCKED &&
+               event->entry->kind != LOG_HEAP_BLOCKED;
     case EVENT_COUNTERS:
         return event->counters->fatal;
     case EVENT_READING:

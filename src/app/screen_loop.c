@@ -11,7 +11,7 @@
 #include "tui/term/input.h"
 
 /* How long a lone escape byte may wait to turn out to be the start of another key. */
-static const int64_t ESCAPE_PATIENCE = 15 * MILLISECOND;
+static const int64_t ESCAPE_TIMEOUT = 15 * MILLISECOND;
 static const int64_t HURRIED_DELAY = 20 * MILLISECOND;
 static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGTSTP, SIGCONT, SIGWINCH};
 
@@ -106,7 +106,7 @@ static void press_typed_keys(struct screen_loop *loop, bool complete)
         const size_t used = input_decode(loop->typed.bytes, loop->typed.length, complete, &key);
         if (used == 0) {
             /* "ESC [" is never a key by itself, so a slow link gets longer to finish it. */
-            start_timer(loop->escape_timer, loop->typed.length == 1 ? ESCAPE_PATIENCE : SECOND);
+            start_timer(loop->escape_timer, loop->typed.length == 1 ? ESCAPE_TIMEOUT : SECOND);
             break;
         }
         buffer_drop_front(&loop->typed, used);

@@ -20,17 +20,17 @@ struct watch {
 
 static struct activity describe_feeds(void *context)
 {
-    const struct pump *const pump = ((const struct watch *)context)->app->pump;
-    const struct feed_progress progress = pump_progress(pump);
-    const struct error *const failure = pump_failure(pump);
+    const struct feed_scheduler *const scheduler = ((const struct watch *)context)->app->scheduler;
+    const struct feed_progress progress = feed_scheduler_progress(scheduler);
+    const struct error *const failure = feed_scheduler_failure(scheduler);
     return (struct activity){progress.activity, progress.percent, failure ? failure->text : NULL,
-                             pump_is_done(pump)};
+                             feed_scheduler_is_done(scheduler)};
 }
 
 /* Input that gave nothing is an error to print, not a screen to look at. */
 static bool has_failed_outright(const struct app *app)
 {
-    if (!pump_failure(app->pump) || !pump_is_done(app->pump))
+    if (!feed_scheduler_failure(app->scheduler) || !feed_scheduler_is_done(app->scheduler))
         return false;
     ARRAY_EACH (source, &app->session->sources) {
         if ((*source)->runs.count > 0)
@@ -53,10 +53,10 @@ static void on_step(void *context)
 
     if (has_failed_outright(app))
         screen_loop_stop(watch->screen);
-    else if (first_news || (pump_is_done(app->pump) && !(paused && watch->live)))
+    else if (first_news || (feed_scheduler_is_done(app->scheduler) && !(paused && watch->live)))
         screen_loop_hurry(watch->screen);
-    else if (!paused &&
-             (changed || pump_is_busy(app->pump) || dashboard_is_empty(watch->dashboard)))
+    else if (!paused && (changed || feed_scheduler_is_busy(app->scheduler) ||
+                         dashboard_is_empty(watch->dashboard)))
         screen_loop_touch(watch->screen);
 }
 
@@ -76,9 +76,9 @@ static bool show(struct watch *watch, struct error *error)
         screen_loop_new(app->loop, app->options, dashboard_screen(watch->dashboard), error);
     if (!watch->screen)
         return false;
-    pump_on_step(app->pump, on_step, watch);
+    feed_scheduler_on_step(app->scheduler, on_step, watch);
     screen_loop_run(watch->screen);
-    pump_on_step(app->pump, NULL, NULL);
+    feed_scheduler_on_step(app->scheduler, NULL, NULL);
     screen_loop_free(watch->screen);
     return true;
 }
@@ -100,7 +100,7 @@ bool watch_screen_run(struct app *app, struct error *error)
     event_base_loop(app->loop, EVLOOP_ONCE | EVLOOP_NONBLOCK);
     const bool shown = has_failed_outright(app) || show(&watch, error);
     dashboard_free(watch.dashboard);
-    if (shown && pump_failure(app->pump))
-        return error_set(error, "%s", pump_failure(app->pump)->text);
+    if (shown && feed_scheduler_failure(app->scheduler))
+        return error_set(error, "%s", feed_scheduler_failure(app->scheduler)->text);
     return shown;
 }

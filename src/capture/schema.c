@@ -8,7 +8,7 @@ static const char *const EVENT_NAMES[] = {
     [EVENT_RUN_BEGAN] = "run",      [EVENT_CAPACITIES] = "capacities",
     [EVENT_RECORDS] = "records",    [EVENT_COUNTERS] = "counters",
     [EVENT_READING] = "reading",    [EVENT_RUN_ENDED] = "end",
-    [EVENT_FACT] = "fact",          [EVENT_WARNING] = "warning",
+    [EVENT_LOG_ENTRY] = "fact",     [EVENT_WARNING] = "warning",
 };
 
 static const char *const SOURCE_KINDS[] = {
@@ -18,11 +18,11 @@ static const char *const SOURCE_KINDS[] = {
     [SOURCE_HOST] = "host",
 };
 
-static const char *const SIGHTS[] = {
-    [SIGHT_FULL] = "full",
-    [SIGHT_STORE_ONLY] = "store",
-    [SIGHT_STATS_OFF] = "off",
-    [SIGHT_NONE] = "none",
+static const char *const VISIBILITIES[] = {
+    [VISIBILITY_FULL] = "full",
+    [VISIBILITY_STORE_ONLY] = "store",
+    [VISIBILITY_STATS_OFF] = "off",
+    [VISIBILITY_NONE] = "none",
 };
 
 static const char *const COLLECTORS[COLLECTOR_COUNT] = {
@@ -199,7 +199,7 @@ static void get_reading(const msgpack_object *map, struct reading *reading)
     get_members(map, READING_MEMBERS, reading, NULL);
 }
 
-static msgpack_object value_of_field(enum fact_field field, int64_t figure)
+static msgpack_object value_of_field(enum log_field field, int64_t figure)
 {
     if (field == FIELD_RESOURCE && figure_known(figure) && figure < RESOURCE_COUNT)
         return value_of_text(RESOURCES[figure]);
@@ -208,7 +208,7 @@ static msgpack_object value_of_field(enum fact_field field, int64_t figure)
     return value_of_figure(figure);
 }
 
-static int64_t value_field(enum fact_field field, const msgpack_object *value)
+static int64_t value_field(enum log_field field, const msgpack_object *value)
 {
     if (field == FIELD_RESOURCE && value->type == MSGPACK_OBJECT_STR)
         return CHOICE(value, RESOURCES, UNKNOWN);
@@ -217,14 +217,14 @@ static int64_t value_field(enum fact_field field, const msgpack_object *value)
     return value_figure(value);
 }
 
-static void put_fact(struct draft *draft, const struct fact *fact)
+static void put_entry(struct draft *draft, const struct log_entry *entry)
 {
     _Static_assert((int)FIELD_COUNT <= (int)MAP_ROOM, "a fact's fields fit in one map");
-    for (enum fact_field field = 0; field < FIELD_COUNT; field++)
-        map_put(&draft->inner, fact_field_name(field), value_of_field(field, fact->fields[field]));
-    map_put(&draft->map, "kind", value_of_text(fact_kind_name(fact->kind)));
+    for (enum log_field field = 0; field < FIELD_COUNT; field++)
+        map_put(&draft->inner, log_field_name(field), value_of_field(field, entry->fields[field]));
+    map_put(&draft->map, "kind", value_of_text(log_kind_name(entry->kind)));
     map_put(&draft->map, "fields", value_of_map(&draft->inner));
-    map_put(&draft->map, "text", value_of_text(fact->text));
+    map_put(&draft->map, "text", value_of_text(entry->text));
 }
 
 static const char *text_or_empty(const char *text)
@@ -232,18 +232,18 @@ static const char *text_or_empty(const char *text)
     return text ? text : "";
 }
 
-static bool get_fact(const msgpack_object *map, msgpack_zone *zone, struct fact *fact)
+static bool get_entry(const msgpack_object *map, msgpack_zone *zone, struct log_entry *entry)
 {
-    enum fact_kind kind = 0;
-    while (kind < FACT_KIND_COUNT && !value_is(value_member(map, "kind"), fact_kind_name(kind)))
+    enum log_kind kind = 0;
+    while (kind < LOG_KIND_COUNT && !value_is(value_member(map, "kind"), log_kind_name(kind)))
         kind++;
-    if (kind == FACT_KIND_COUNT)
+    if (kind == LOG_KIND_COUNT)
         return false;
-    *fact = fact_new(kind);
+    *entry = log_entry_new(kind);
     const msgpack_object *const fields = value_member(map, "fields");
-    for (enum fact_field field = 0; field < FIELD_COUNT; field++)
-        fact->fields[field] = value_field(field, value_member(fields, fact_field_name(field)));
-    fact->text = text_or_empty(value_text(value_member(map, "text"), zone));
+    for (enum log_field field = 0; field < FIELD_COUNT; field++)
+        entry->fields[field] = value_field(field, value_member(fields, log_field_name(field)));
+    entry->text = text_or_empty(value_text(value_member(map, "text"), zone));
     return true;
 }
 
@@ -272,7 +272,7 @@ void schema_pack(struct buffer *out, const struct feed_event *event)
     switch (event->kind) {
     case EVENT_SOURCE_SEEN:
         map_put(map, "kind", value_of_text(SOURCE_KINDS[event->source_info->kind]));
-        map_put(map, "sight", value_of_text(SIGHTS[event->source_info->sight]));
+        map_put(map, "sight", value_of_text(VISIBILITIES[event->source_info->visibility]));
         put_members(map, SOURCE_MEMBERS, event->source_info);
         break;
     case EVENT_RUNS_MISSED:
@@ -295,8 +295,8 @@ void schema_pack(struct buffer *out, const struct feed_event *event)
         map_put(map, "ending", value_of_text(ENDINGS[event->run_end->ending]));
         map_put(map, "code", value_of_figure(event->run_end->code));
         break;
-    case EVENT_FACT:
-        put_fact(&draft, event->fact);
+    case EVENT_LOG_ENTRY:
+        put_entry(&draft, event->entry);
         break;
     case EVENT_WARNING:
         map_put(map, "text", value_of_text(event->warning));
@@ -314,7 +314,8 @@ static void get_source(const msgpack_object *map, msgpack_zone *zone, struct sou
 {
     *info = source_info_new(
         (enum source_kind)CHOICE(value_member(map, "kind"), SOURCE_KINDS, SOURCE_PROCESS), "");
-    info->sight = (enum sight)CHOICE(value_member(map, "sight"), SIGHTS, SIGHT_FULL);
+    info->visibility =
+        (enum visibility)CHOICE(value_member(map, "sight"), VISIBILITIES, VISIBILITY_FULL);
     get_members(map, SOURCE_MEMBERS, info, zone);
     info->name = text_or_empty(info->name);
 }
@@ -367,9 +368,9 @@ bool schema_unpack(const msgpack_object *map, msgpack_zone *zone, struct unpacke
             (enum ending)CHOICE(value_member(map, "ending"), ENDINGS, ENDING_NOT_SEEN);
         out->run_end.code = value_figure(value_member(map, "code"));
         break;
-    case EVENT_FACT:
-        event->fact = &out->fact;
-        return get_fact(map, zone, &out->fact);
+    case EVENT_LOG_ENTRY:
+        event->entry = &out->entry;
+        return get_entry(map, zone, &out->entry);
     case EVENT_WARNING:
         event->is_loss = value_flag(value_member(map, "loss"));
         event->warning = text_or_empty(value_text(value_member(map, "text"), zone));

@@ -14,7 +14,7 @@ struct unpacked_event {
         struct counters counters;
         struct reading reading;
         struct run_end run_end;
-        struct fact fact;
+        struct log_entry entry;
     };
 };
 

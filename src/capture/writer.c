@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "capture/frame.h"
+#include "capture/open_runs.h"
 #include "capture/payload.h"
-#include "capture/roster.h"
 #include "capture/schema.h"
 #include "capture/thinning.h"
 
@@ -38,7 +38,7 @@ struct capture_writer {
     struct parts parts;
     int64_t max_size;
     size_t frame_target;
-    struct roster roster;
+    struct open_runs open_runs;
     struct payload payload;
     int64_t frame; /* the number of the one being drafted */
     bool drafting;
@@ -73,7 +73,7 @@ struct capture_writer *capture_writer_open(const struct capture_options *options
     writer->parts = parts;
     writer->max_size = options->max_size ? options->max_size : INT64_MAX;
     writer->frame_target = (size_t)figure_min(FRAME_TARGET, writer->max_size / 4);
-    writer->roster.free_state = free_subject;
+    writer->open_runs.free_state = free_subject;
     return writer;
 }
 
@@ -96,9 +96,9 @@ static bool write_frame(struct capture_writer *writer, struct error *error)
     return ok;
 }
 
-static struct subject *find_subject(const struct capture_writer *writer, struct roster_key key)
+static struct subject *find_subject(const struct capture_writer *writer, struct open_runs_key key)
 {
-    const struct roster_entry *const entry = roster_find(&writer->roster, key);
+    const struct open_runs_entry *const entry = open_runs_find(&writer->open_runs, key);
     return entry ? entry->state : NULL;
 }
 
@@ -115,7 +115,7 @@ static bool rotate(struct capture_writer *writer, struct error *error)
     payload_add_stop(&writer->payload, true);
     if (!write_frame(writer, error) || !parts_rotate(&writer->parts, error))
         return false;
-    ARRAY_EACH (entry, &writer->roster.entries)
+    ARRAY_EACH (entry, &writer->open_runs.entries)
         repeat_context(writer, entry->state);
     writer->drafting = true;
     return true;
@@ -145,7 +145,7 @@ static bool end_frame_if_full(struct capture_writer *writer, struct error *error
 /* A file that is nearly full ends between two runs, if it can, so that both stay whole. */
 static bool rotate_between_runs(struct capture_writer *writer, struct error *error)
 {
-    if (has_room(writer, writer->max_size / 4) || roster_run_count(&writer->roster))
+    if (has_room(writer, writer->max_size / 4) || open_runs_count(&writer->open_runs))
         return true;
     return rotate(writer, error);
 }
@@ -153,14 +153,14 @@ static bool rotate_between_runs(struct capture_writer *writer, struct error *err
 /* Makes the frame readable without any earlier one, as far as this event goes. */
 static void introduce(struct capture_writer *writer, const struct feed_event *event)
 {
-    repeat_context(writer, find_subject(writer, (struct roster_key){.source = event->source}));
-    repeat_context(writer, find_subject(writer, roster_key_of(event)));
+    repeat_context(writer, find_subject(writer, (struct open_runs_key){.source = event->source}));
+    repeat_context(writer, find_subject(writer, open_runs_key_of(event)));
 }
 
 static bool take_records(struct capture_writer *writer, const struct feed_event *event,
                          struct error *error)
 {
-    struct subject *const run = find_subject(writer, roster_key_of(event));
+    struct subject *const run = find_subject(writer, open_runs_key_of(event));
     if (run)
         run->thinning.records_came = true;
     const size_t stride =
@@ -198,7 +198,7 @@ static void take_tick(struct capture_writer *writer, const struct feed_event *ev
 {
     const struct feed_event tick = {
         .kind = EVENT_TICK, .source = event->source, .time = event->time};
-    struct subject *const source = find_subject(writer, roster_key_of(&tick));
+    struct subject *const source = find_subject(writer, open_runs_key_of(&tick));
     if (source && figure_known(tick.time))
         add_to_series(writer, source, 0, &tick, (struct judgement){WORTH_MEANWHILE, true});
 }
@@ -226,9 +226,10 @@ static void take_plain(struct capture_writer *writer, const struct feed_event *e
 {
     introduce(writer, event);
     payload_add(&writer->payload, event);
-    roster_follow(&writer->roster, event);
+    open_runs_follow(&writer->open_runs, event);
 
-    struct roster_entry *const entry = roster_find(&writer->roster, roster_key_of(event));
+    struct open_runs_entry *const entry =
+        open_runs_find(&writer->open_runs, open_runs_key_of(event));
     if (!entry)
         return;
     if (!entry->state) {
@@ -254,7 +255,8 @@ static bool write_event(struct capture_writer *writer, const struct feed_event *
         return false;
 
     const bool is_observation = event->kind == EVENT_COUNTERS || event->kind == EVENT_READING;
-    struct subject *const run = is_observation ? find_subject(writer, roster_key_of(event)) : NULL;
+    struct subject *const run =
+        is_observation ? find_subject(writer, open_runs_key_of(event)) : NULL;
     if (run)
         take_observation(writer, run, event);
     else if (event->kind == EVENT_TICK)
@@ -301,7 +303,7 @@ bool capture_writer_close(struct capture_writer *writer, struct error *error)
     const bool ok =
         conclude(writer, !writer->failed && write_frame(writer, &writer->failure), error);
     const bool closed = parts_close(&writer->parts, ok ? error : &writer->failure);
-    roster_clear(&writer->roster);
+    open_runs_clear(&writer->open_runs);
     payload_free(&writer->payload);
     free(writer);
     return ok && closed;

@@ -1,9 +1,9 @@
 /* scopetop diff: reads each side into a session of its own, and compares them source by source. */
 #include "app/app.h"
 #include "cli/commands.h"
-#include "model/summary/gate.h"
 #include "model/summary/lineup.h"
-#include "output/output.h"
+#include "model/summary/pass_fail.h"
+#include "output/output_file.h"
 #include "output/report/diff.h"
 
 struct side {
@@ -52,8 +52,8 @@ static bool write_diff(const struct side sides[SIDES], bool json, struct error *
         return error_set(
             error, "BEFORE has %zu sources and AFTER has %zu: name one rank or run on each side",
             before, after);
-    struct output output;
-    if (!output_open(&output, NULL, error))
+    struct output_file output;
+    if (!output_file_open(&output, NULL, error))
         return false;
 
     comparisons all = {0};
@@ -63,7 +63,7 @@ static bool write_diff(const struct side sides[SIDES], bool json, struct error *
     ARRAY_EACH (comparison, &all)
         comparison_free(*comparison);
     ARRAY_FREE(&all);
-    return output_commit(&output, error);
+    return output_file_commit(&output, error);
 }
 
 int cmd_diff(const struct options *options, struct error *error)
@@ -78,8 +78,9 @@ int cmd_diff(const struct options *options, struct error *error)
     int status = STATUS_ERROR;
     if (read_side(&sides[BEFORE], error) && read_side(&sides[AFTER], error) &&
         write_diff(sides, options->json, error))
-        status = gate_passes(sides[AFTER].app.session, options->fail_over) ? STATUS_FINE
-                                                                           : STATUS_FOUND_PROBLEM;
+        status = pass_fail_passes(sides[AFTER].app.session, options->fail_over)
+                     ? STATUS_FINE
+                     : STATUS_FOUND_PROBLEM;
     for (int i = 0; i < SIDES; i++) {
         ARRAY_FREE(&sides[i].runs);
         app_close(&sides[i].app);

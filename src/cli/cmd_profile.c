@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/format.h"
 #include "cli/commands.h"
-#include "output/output.h"
+#include "output/output_file.h"
 #include "output/profile/profile_report.h"
 #include "tui/profile/profile_screen.h"
 
@@ -50,11 +50,11 @@ static bool print_profiles(struct profile_loader *loader, bool json, struct erro
     }
     if (profiles->count == 0)
         return true;
-    struct output output;
-    if (!output_open(&output, NULL, error))
+    struct output_file output;
+    if (!output_file_open(&output, NULL, error))
         return false;
     (json ? profile_report_json : profile_report_text)(output.stream, profiles);
-    return output_commit(&output, error);
+    return output_file_commit(&output, error);
 }
 
 struct viewer {

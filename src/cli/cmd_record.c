@@ -42,7 +42,7 @@ static void on_stop_signal(evutil_socket_t number, short what, void *loop)
 static void on_step(void *context)
 {
     const struct app *const app = context;
-    if (pump_is_done(app->pump))
+    if (feed_scheduler_is_done(app->scheduler))
         event_base_loopbreak(app->loop);
 }
 
@@ -60,10 +60,10 @@ static bool record_feeds(struct app *app, struct error *error)
     if (!app_add_feeds(app, span, error) ||
         !recorder_open(&recorder, app, isatty(STDERR_FILENO), error))
         return false;
-    pump_on_step(app->pump, on_step, app);
+    feed_scheduler_on_step(app->scheduler, on_step, app);
     event_base_dispatch(app->loop);
 
-    const struct error *const failure = pump_failure(app->pump);
+    const struct error *const failure = feed_scheduler_failure(app->scheduler);
     if (failure && !recorder.runs)
         recorder_abandon(&recorder);
     else if (!recorder_close(&recorder, error))

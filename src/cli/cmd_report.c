@@ -1,15 +1,15 @@
 /* scopetop report: reads its input as it stands, and prints what it found. */
 #include "app/app.h"
 #include "cli/commands.h"
-#include "model/summary/gate.h"
+#include "model/summary/pass_fail.h"
 #include "output/html/report_html.h"
-#include "output/output.h"
+#include "output/output_file.h"
 #include "output/report/report.h"
 
 static bool write_report(const struct app *app, struct error *error)
 {
-    struct output output;
-    if (!output_open(&output, app->options->output, error))
+    struct output_file output;
+    if (!output_file_open(&output, app->options->output, error))
         return false;
     if (app->options->json)
         report_json_write(output.stream, app->session, app->options->fail_over);
@@ -17,7 +17,7 @@ static bool write_report(const struct app *app, struct error *error)
         report_html_write(output.stream, app->session, app->options->fail_over);
     else
         report_text_write(output.stream, app->session, app->options->fail_over);
-    return output_commit(&output, error);
+    return output_file_commit(&output, error);
 }
 
 int cmd_report(const struct options *options, struct error *error)
@@ -27,7 +27,8 @@ int cmd_report(const struct options *options, struct error *error)
     int status = STATUS_ERROR;
     if (app_add_feeds(&app, APP_AS_IT_STANDS, error) && app_read_all(&app, error) &&
         write_report(&app, error) && app_check_hosts(&app, error))
-        status = gate_passes(app.session, options->fail_over) ? STATUS_FINE : STATUS_FOUND_PROBLEM;
+        status =
+            pass_fail_passes(app.session, options->fail_over) ? STATUS_FINE : STATUS_FOUND_PROBLEM;
     app_close(&app);
     return status;
 }

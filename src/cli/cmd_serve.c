@@ -7,7 +7,7 @@
 #include "cli/commands.h"
 #include "output/metrics/server.h"
 
-#define REQUEST_PATIENCE (10 * SECOND)
+#define REQUEST_TIMEOUT (10 * SECOND)
 #define USUAL_PEAK_WINDOW (120 * SECOND) /* two of Prometheus's usual intervals */
 
 static bool take_event(void *metrics, const struct feed_event *event, struct error *error)
@@ -28,7 +28,7 @@ static void on_signal(evutil_socket_t number, short what, void *loop)
 static void stop_on_failure(void *context)
 {
     const struct app *const app = context;
-    if (pump_failure(app->pump))
+    if (feed_scheduler_failure(app->scheduler))
         event_base_loopbreak(app->loop);
 }
 
@@ -38,13 +38,13 @@ static bool serve(struct app *app, const struct server *server, struct error *er
                                    evsignal_new(app->loop, SIGTERM, on_signal, app->loop)};
     for (size_t i = 0; i < COUNT_OF(stops); i++)
         evsignal_add(stops[i], NULL);
-    pump_on_step(app->pump, stop_on_failure, app);
+    feed_scheduler_on_step(app->scheduler, stop_on_failure, app);
     fprintf(stderr, "scopetop: serving http://%s/metrics\n", server_address(server));
     event_base_dispatch(app->loop);
     for (size_t i = 0; i < COUNT_OF(stops); i++)
         event_free(stops[i]);
 
-    const struct error *const failure = pump_failure(app->pump);
+    const struct error *const failure = feed_scheduler_failure(app->scheduler);
     if (failure)
         *error = *failure;
     return !failure;
@@ -59,7 +59,7 @@ int cmd_serve(const struct options *options, struct error *error)
     app.also = (struct sink){take_event, metrics};
     struct server *const server =
         server_open(app.loop, metrics, options->listen ? options->listen : SERVER_DEFAULT_ADDRESS,
-                    REQUEST_PATIENCE, error);
+                    REQUEST_TIMEOUT, error);
     const bool served =
         server && app_add_feeds(&app, APP_AS_IT_GOES, error) && serve(&app, server, error);
     server_close(server);

@@ -28,7 +28,7 @@ static bool has_runtime_process(const struct wrapper *wrapper)
 {
     ARRAY_EACH (source, &wrapper->app.session->sources)
         if ((*source)->info.kind == SOURCE_PROCESS && !(*source)->gone)
-            return !pump_is_done(wrapper->app.pump);
+            return !feed_scheduler_is_done(wrapper->app.scheduler);
     return false;
 }
 
@@ -67,10 +67,11 @@ static bool start_job(struct wrapper *wrapper, struct error *error)
     struct feed live;
     if (!live_feed_open(&descendants, sink, &live, error))
         return false;
-    pump_add(wrapper->app.pump, live);
+    feed_scheduler_add(wrapper->app.scheduler, live);
     if (!job_start(&wrapper->job, &job, error))
         return false;
-    pump_add(wrapper->app.pump, job_output_feed(&wrapper->job, options->job[0], sink));
+    feed_scheduler_add(wrapper->app.scheduler,
+                       job_output_feed(&wrapper->job, options->job[0], sink));
     return true;
 }
 
@@ -82,8 +83,9 @@ static void wait_for_job(struct wrapper *wrapper)
         event_base_loop(wrapper->app.loop, EVLOOP_ONCE);
         if (wrapper->taps)
             taps_update(wrapper->taps);
-        const struct error *const failure =
-            wrapper->recorder.failed ? &wrapper->recorder.failure : pump_failure(wrapper->app.pump);
+        const struct error *const failure = wrapper->recorder.failed
+                                                ? &wrapper->recorder.failure
+                                                : feed_scheduler_failure(wrapper->app.scheduler);
         if (failure && !complained) {
             char *const cause = text_copy_safe(failure->text);
             fprintf(stderr, "scopetop: recording has stopped, and the job goes on: %s\n", cause);
@@ -110,10 +112,11 @@ static void print_verdict(const struct run *run)
 static void print_outcome(struct session *session, const char *capture)
 {
     int64_t bad = 0;
-    session_settle(session);
+    session_match_logs(session);
     ARRAY_EACH (source, &session->sources) {
         const struct source_info *const info = &(*source)->info;
-        if (info->problem && info->sight != SIGHT_FULL && info->sight != SIGHT_STORE_ONLY)
+        if (info->problem && info->visibility != VISIBILITY_FULL &&
+            info->visibility != VISIBILITY_STORE_ONLY)
             fprintf(stderr, "scopetop: %s: %s\n", (*source)->label, info->problem);
         ARRAY_EACH (run, &(*source)->runs)
             if (verdict_kind_is_bad(verdict_kind_of(*run)) && bad++ < VERDICTS_SHOWN)

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "capture/block.h"
 #include "capture/frame.h"
-#include "capture/roster.h"
+#include "capture/open_runs.h"
 #include "capture/schema.h"
 
 struct reader {
@@ -16,7 +16,7 @@ struct reader {
     struct frame_scanner scanner;
     msgpack_zone zone;
     ARRAY(struct block_reader) blocks;
-    struct roster roster;
+    struct open_runs open_runs;
 
     int64_t frames;
     uint32_t next_sequence;
@@ -76,8 +76,8 @@ static bool is_announced(const struct reader *reader, const struct feed_event *e
         event->kind == EVENT_TICK)
         return true;
     if (event->kind == EVENT_RUN_BEGAN)
-        return roster_find(&reader->roster, (struct roster_key){.source = event->source});
-    return roster_find(&reader->roster, roster_key_of(event));
+        return open_runs_find(&reader->open_runs, (struct open_runs_key){.source = event->source});
+    return open_runs_find(&reader->open_runs, open_runs_key_of(event));
 }
 
 static bool send_event(struct reader *reader, const msgpack_object *map, struct error *error)
@@ -90,7 +90,7 @@ static bool send_event(struct reader *reader, const msgpack_object *map, struct 
         return true;
     if (event->kind == EVENT_RECORDS)
         return send_records(reader, map, *event, error);
-    roster_follow(&reader->roster, event);
+    open_runs_follow(&reader->open_runs, event);
     return sink_send(reader->sink, event, error);
 }
 
@@ -98,7 +98,7 @@ static bool take_context(struct reader *reader, const msgpack_object *events, st
 {
     struct unpacked_event first;
     if (!schema_unpack(value_item(events, 0), &reader->zone, &first) ||
-        roster_find(&reader->roster, roster_key_of(&first.event)))
+        open_runs_find(&reader->open_runs, open_runs_key_of(&first.event)))
         return true;
     for (size_t i = 0; i < value_count(events); i++)
         if (!send_event(reader, value_item(events, i), error))
@@ -167,7 +167,7 @@ static bool report_gap(struct reader *reader, const struct frame *frame, struct 
 {
     if (frame->sequence != reader->next_sequence) {
         reader->missed_frames = true;
-        roster_clear(&reader->roster); /* so that each context is heard again */
+        open_runs_clear(&reader->open_runs); /* so that each context is heard again */
     }
     /* A later part starts at any number, and a lower one is another recording, appended. */
     const int64_t lost =
@@ -200,7 +200,7 @@ static bool take(void *self, const char *bytes, size_t length, struct error *err
 static bool end_open_runs(const struct reader *reader, struct error *error)
 {
     static const struct run_end UNSEEN = {ENDING_NOT_SEEN, UNKNOWN};
-    ARRAY_EACH (entry, &reader->roster.entries) {
+    ARRAY_EACH (entry, &reader->open_runs.entries) {
         const struct feed_event end = {EVENT_RUN_ENDED, entry->key.source, entry->key.run, UNKNOWN,
                                        .run_end = &UNSEEN};
         if (entry->key.is_run && !sink_send(reader->sink, &end, error))
@@ -225,7 +225,7 @@ static bool finish(void *self, struct error *error)
     if (!reader->stopped)
         return sink_warn(reader->sink, error, "%s: cut short, or still being recorded",
                          reader->path);
-    if (!reader->continues && roster_run_count(&reader->roster))
+    if (!reader->continues && open_runs_count(&reader->open_runs))
         return sink_warn(reader->sink, error,
                          "%s: the recording stopped during a run, which is shown as it stood then",
                          reader->path);
@@ -236,7 +236,7 @@ static void reader_close(void *self)
 {
     struct reader *const reader = self;
     frame_scanner_free(&reader->scanner);
-    roster_clear(&reader->roster);
+    open_runs_clear(&reader->open_runs);
     free(reader->path);
     free(reader);
 }

@@ -25,7 +25,7 @@ struct decoder_ops {
 
 /* A capture may hold several records in a byte: a step that must be short gives it this much. */
 enum {
-    CAPTURE_BITE = 4096
+    CAPTURE_SLICE = 4096
 };
 
 extern const struct decoder_ops CAPTURE_DECODER;

@@ -1,4 +1,4 @@
-/* A feed produces events, one short step at a time, and never blocks. The pump drives it. */
+/* A feed produces events, one short step at a time, and never blocks. The scheduler drives it. */
 #pragma once
 
 #include "model/event/event.h"

@@ -40,13 +40,13 @@ static bool relay(void *self, const struct feed_event *event, struct error *erro
     return sink_send(file->sink, &undated, error);
 }
 
-static bool take_bite(struct file_feed *file, struct error *error)
+static bool take_slice(struct file_feed *file, struct error *error)
 {
-    struct chunk bite = file->uneaten;
-    if (file->ops == &CAPTURE_DECODER && bite.length > CAPTURE_BITE)
-        bite.length = CAPTURE_BITE;
-    file->uneaten = (struct chunk){bite.bytes + bite.length, file->uneaten.length - bite.length};
-    return file->ops->take(file->decoder, bite.bytes, bite.length, error);
+    struct chunk slice = file->uneaten;
+    if (file->ops == &CAPTURE_DECODER && slice.length > CAPTURE_SLICE)
+        slice.length = CAPTURE_SLICE;
+    file->uneaten = (struct chunk){slice.bytes + slice.length, file->uneaten.length - slice.length};
+    return file->ops->take(file->decoder, slice.bytes, slice.length, error);
 }
 
 static bool start_decoder(struct file_feed *file, const struct decoder_ops *ops,
@@ -62,7 +62,7 @@ static bool start_decoder(struct file_feed *file, const struct decoder_ops *ops,
     file->decoder = ops->open(&origin, (struct sink){relay, file});
     free(place.source);
     file->uneaten = (struct chunk){buffer_text(&file->head), file->head.length};
-    return take_bite(file, error);
+    return take_slice(file, error);
 }
 
 static bool refuse(struct file_feed *file, struct error *error)
@@ -98,7 +98,7 @@ static bool take_chunk(struct file_feed *file, struct chunk chunk, struct error 
 {
     if (file->decoder) {
         file->uneaten = chunk;
-        return take_bite(file, error);
+        return take_slice(file, error);
     }
     buffer_add(&file->head, chunk.bytes, chunk.length);
     return chunk.length == 0 || choose_decoder(file, file->head.length >= HEAD_SIZE, error);

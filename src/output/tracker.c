@@ -63,9 +63,10 @@ static bool follow(struct tracker *tracker, struct tracked_run *tracked,
                    const struct feed_event *event)
 {
     const bool about = is_about(event, tracked);
-    const bool may_be_let_go = event->kind == EVENT_SOURCE_SEEN ||
-                               (event->kind == EVENT_RUN_BEGAN && event->source == tracked->source);
-    if (!about && !may_be_let_go)
+    const bool may_be_evicted =
+        event->kind == EVENT_SOURCE_SEEN ||
+        (event->kind == EVENT_RUN_BEGAN && event->source == tracked->source);
+    if (!about && !may_be_evicted)
         return true;
     const struct run *const run = tracker_find_run(tracker, tracked);
     if (run && about)

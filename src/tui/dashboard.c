@@ -14,7 +14,7 @@
 
 struct dashboard {
     struct dashboard_setup setup;
-    struct desk desk;
+    struct ui_state ui;
     struct bell bell;
     int asked;    /* the action whose prompt is open */
     bool touched; /* a key has been pressed, so views no longer change by themselves */
@@ -32,24 +32,24 @@ struct dashboard *dashboard_new(const struct dashboard_setup *setup)
 {
     struct dashboard *const dashboard = memory_new(1, sizeof *dashboard);
     dashboard->setup = *setup;
-    dashboard->desk.session = setup->session;
-    dashboard->desk.player = player_new(setup->session, setup->live);
-    dashboard->desk.pool = NO_POOL;
+    dashboard->ui.session = setup->session;
+    dashboard->ui.player = player_new(setup->session, setup->live);
+    dashboard->ui.pool = NO_POOL;
     if (setup->source_dir)
-        dashboard->desk.source_tree = source_tree_new(setup->source_dir);
+        dashboard->ui.source_tree = source_tree_new(setup->source_dir);
     return dashboard;
 }
 
 void dashboard_free(struct dashboard *dashboard)
 {
-    desk_free(&dashboard->desk);
+    ui_free(&dashboard->ui);
     bell_free(&dashboard->bell);
     free(dashboard);
 }
 
 bool dashboard_is_paused(const struct dashboard *dashboard)
 {
-    return dashboard->desk.player.state == PLAY_PAUSED;
+    return dashboard->ui.player.state == PLAY_PAUSED;
 }
 
 bool dashboard_is_empty(const struct dashboard *dashboard)
@@ -57,17 +57,17 @@ bool dashboard_is_empty(const struct dashboard *dashboard)
     return !dashboard->has_shown_a_run;
 }
 
-static void draw_key_bar(const struct desk *desk, struct canvas canvas)
+static void draw_key_bar(const struct ui_state *ui, struct canvas canvas)
 {
     enum {
         LEAST_FOR_HINTS = 22
     };
-    if (desk->prompt.question) {
-        prompt_draw(&desk->prompt, canvas);
+    if (ui->prompt.question) {
+        prompt_draw(&ui->prompt, canvas);
         return;
     }
-    if (desk->message[0]) {
-        canvas_text(canvas, 1, 0, STYLE_STRONG, desk->message);
+    if (ui->message[0]) {
+        canvas_text(canvas, 1, 0, STYLE_STRONG, ui->message);
         return;
     }
     const char *names[VIEW_HELP];
@@ -75,72 +75,72 @@ static void draw_key_bar(const struct desk *desk, struct canvas canvas)
         names[view] = VIEWS[view]->name;
     const int reserved = canvas.width >= 80 ? LEAST_FOR_HINTS : 8;
     const int used = chrome_tabs(canvas_part(canvas, 0, 0, canvas.width - reserved, 1), names,
-                                 VIEW_HELP, (int)desk->view);
+                                 VIEW_HELP, (int)ui->view);
 
-    const struct player *const player = &desk->player;
+    const struct player *const player = &ui->player;
     const bool going = player_is_moving(player) || player->state == PLAY_FOLLOWING;
     char hints[256];
-    snprintf(hints, sizeof hints, "q:quit|%s%s|?:help", VIEWS[desk->view]->hints,
-             desk->view >= VIEW_HELP ? "Esc:back"
-             : going                 ? "Space:pause"
-                                     : "Space:play");
+    snprintf(hints, sizeof hints, "q:quit|%s%s|?:help", VIEWS[ui->view]->hints,
+             ui->view >= VIEW_HELP ? "Esc:back"
+             : going               ? "Space:pause"
+                                   : "Space:play");
     chrome_hints(canvas_part(canvas, used, 0, canvas.width, 1), hints);
 }
 
-static void draw_body(struct desk *desk, const struct scene *scene, struct canvas canvas)
+static void draw_body(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas)
 {
-    const struct view *const view = VIEWS[desk->view];
-    const bool ready = scene->run || view->needs == NEEDS_NOTHING ||
-                       (scene->source && view->needs == NEEDS_SOURCE);
-    desk->pick = (struct pick){NO_POOL, UNKNOWN, NO_SITE};
+    const struct view *const view = VIEWS[ui->view];
+    const bool ready = frame->run || view->needs == NEEDS_NOTHING ||
+                       (frame->source && view->needs == NEEDS_SOURCE);
+    ui->pick = (struct pick){NO_POOL, UNKNOWN, NO_SITE};
     if (!ready) {
-        headline_draw_wait(desk, scene, canvas);
+        headline_draw_wait(ui, frame, canvas);
         return;
     }
     if (!view->has_no_verdict)
-        headline_draw_verdict(desk, scene, &canvas);
-    view->draw(desk, scene, canvas);
+        headline_draw_verdict(ui, frame, &canvas);
+    view->draw(ui, frame, canvas);
 }
 
-static bool should_ring(struct dashboard *dashboard, const struct scene *scene)
+static bool should_ring(struct dashboard *dashboard, const struct frame_data *frame)
 {
     if (dashboard_is_paused(dashboard))
         return false;
     if (dashboard->setup.live)
-        return bell_hear_session(&dashboard->bell, dashboard->desk.session);
-    return scene->run && dashboard->desk.player.state == PLAY_PLAYING &&
-           bell_hear(&dashboard->bell, &scene->now, scene->verdict.kind);
+        return bell_hear_session(&dashboard->bell, dashboard->ui.session);
+    return frame->run && dashboard->ui.player.state == PLAY_PLAYING &&
+           bell_hear(&dashboard->bell, &frame->now, frame->verdict.kind);
 }
 
-static void draw(void *self, struct frame *frame)
+static void draw(void *self, struct frame *output)
 {
     struct dashboard *const dashboard = self;
-    struct desk *const desk = &dashboard->desk;
-    dashboard->now = frame->now;
-    session_settle(dashboard->setup.session);
+    struct ui_state *const ui = &dashboard->ui;
+    dashboard->now = output->now;
+    session_match_logs(dashboard->setup.session);
     if (dashboard->setup.describe)
-        desk->activity = dashboard->setup.describe(dashboard->setup.context);
-    navigate_keep_up(desk, !dashboard->touched);
-    player_advance(&desk->player, frame->now);
+        ui->activity = dashboard->setup.describe(dashboard->setup.context);
+    navigate_keep_up(ui, !dashboard->touched);
+    player_advance(&ui->player, output->now);
 
-    struct scene *const scene = scene_new(&desk->player);
-    struct canvas canvas = frame->canvas;
-    desk->unfinished = false;
-    headline_draw_title(desk, scene, canvas_take_top(&canvas, 1));
-    draw_key_bar(desk, canvas_take_bottom(&canvas, 1));
-    draw_body(desk, scene, canvas);
+    struct frame_data *const frame = frame_new(&ui->player);
+    struct canvas canvas = output->canvas;
+    ui->unfinished = false;
+    headline_draw_title(ui, frame, canvas_take_top(&canvas, 1));
+    draw_key_bar(ui, canvas_take_bottom(&canvas, 1));
+    draw_body(ui, frame, canvas);
 
-    dashboard->has_shown_a_run |= scene->run != NULL;
-    frame->bell = should_ring(dashboard, scene);
-    frame->moving = player_is_moving(&desk->player);
-    frame->unfinished = desk->unfinished;
-    scene_free(scene);
+    dashboard->has_shown_a_run |= frame->run != NULL;
+    output->bell = should_ring(dashboard, frame);
+    output->moving = player_is_moving(&ui->player);
+    output->unfinished = ui->unfinished;
+    frame_free(frame);
 }
 
 static void ask(struct dashboard *dashboard, int action, const char *question, const char *text)
 {
     dashboard->asked = action;
-    prompt_open(&dashboard->desk.prompt, question, text);
+    prompt_open(&dashboard->ui.prompt, question, text);
 }
 
 static void ask_where_to_save(struct dashboard *dashboard)
@@ -152,67 +152,67 @@ static void ask_where_to_save(struct dashboard *dashboard)
     ask(dashboard, ACTION_SAVE, "Save as:", name);
 }
 
-static void answer(struct dashboard *dashboard, const struct scene *scene, int key)
+static void answer(struct dashboard *dashboard, const struct frame_data *frame, int key)
 {
-    struct desk *const desk = &dashboard->desk;
-    const enum prompt_reply reply = prompt_press(&desk->prompt, key);
-    const char *const text = reply == PROMPT_CANCELLED ? "" : desk->prompt.text;
+    struct ui_state *const ui = &dashboard->ui;
+    const enum prompt_reply reply = prompt_press(&ui->prompt, key);
+    const char *const text = reply == PROMPT_CANCELLED ? "" : ui->prompt.text;
     struct error error;
     if (dashboard->asked == ACTION_FILTER) {
-        struct place *const place = desk_place(desk);
-        snprintf(place->filter, sizeof place->filter, "%.*s", (int)sizeof place->filter - 1, text);
+        struct view_state *const state = ui_view_state(ui);
+        snprintf(state->filter, sizeof state->filter, "%.*s", (int)sizeof state->filter - 1, text);
     } else if (reply != PROMPT_ACCEPTED || !*text) {
         return;
     } else if (dashboard->asked == ACTION_JUMP) {
-        if (scene->run && !jump_to_typed(&desk->player, &scene->now, text, &error))
-            desk_say(desk, "%s", error.text);
-    } else if (dashboard->setup.save(desk->session, text, &error)) {
-        desk_say(desk, "Saved %s", text);
+        if (frame->run && !jump_to_typed(&ui->player, &frame->now, text, &error))
+            ui_say(ui, "%s", error.text);
+    } else if (dashboard->setup.save(ui->session, text, &error)) {
+        ui_say(ui, "Saved %s", text);
     } else {
-        desk_say(desk, "Not saved: %s", error.text);
+        ui_say(ui, "Not saved: %s", error.text);
     }
 }
 
-static void act(struct dashboard *dashboard, const struct scene *scene, int action)
+static void act(struct dashboard *dashboard, const struct frame_data *frame, int action)
 {
-    struct desk *const desk = &dashboard->desk;
-    const struct view *const view = VIEWS[desk->view];
-    if ((scene->run || view->needs != NEEDS_RUN) && view->act(desk, scene, action))
+    struct ui_state *const ui = &dashboard->ui;
+    const struct view *const view = VIEWS[ui->view];
+    if ((frame->run || view->needs != NEEDS_RUN) && view->act(ui, frame, action))
         return;
     if (action == ACTION_FILTER && view->filters)
-        ask(dashboard, action, "Filter:", desk_place(desk)->filter);
+        ask(dashboard, action, "Filter:", ui_view_state(ui)->filter);
     else if (action == ACTION_FILTER)
-        desk_say(desk, "Peaks, Scopes and Devices can be filtered");
-    else if (action == ACTION_JUMP && scene->run)
+        ui_say(ui, "Peaks, Scopes and Devices can be filtered");
+    else if (action == ACTION_JUMP && frame->run)
         ask(dashboard, action,
-            run_is_timed(scene->run) ? "Go to (120, 50%, 2.5s, 14:03:27, run 3):"
+            run_is_timed(frame->run) ? "Go to (120, 50%, 2.5s, 14:03:27, run 3):"
                                      : "Go to (120, +10, 50%, run 3):",
             "");
     else if (action == ACTION_SAVE)
         ask_where_to_save(dashboard);
     else
-        navigate(desk, scene, action);
+        navigate(ui, frame, action);
 }
 
 static enum screen_reply press(void *self, int key)
 {
     struct dashboard *const dashboard = self;
-    struct desk *const desk = &dashboard->desk;
+    struct ui_state *const ui = &dashboard->ui;
     const int action = keys_action(key);
     if (action == ACTION_REDRAW)
         return SCREEN_REPAINT;
-    if (action == ACTION_QUIT && !desk->prompt.question)
+    if (action == ACTION_QUIT && !ui->prompt.question)
         return SCREEN_QUIT;
 
-    session_settle(dashboard->setup.session);
-    struct scene *const scene = scene_new(&desk->player);
-    desk->message[0] = '\0';
+    session_match_logs(dashboard->setup.session);
+    struct frame_data *const frame = frame_new(&ui->player);
+    ui->message[0] = '\0';
     dashboard->touched = true;
-    if (desk->prompt.question)
-        answer(dashboard, scene, key);
+    if (ui->prompt.question)
+        answer(dashboard, frame, key);
     else
-        act(dashboard, scene, action);
-    scene_free(scene);
+        act(dashboard, frame, action);
+    frame_free(frame);
     return SCREEN_STAY;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tui/screen.h"
-#include "tui/state/desk.h"
+#include "tui/state/ui_state.h"
 
 struct dashboard_setup {
     struct session *session;

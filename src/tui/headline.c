@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "model/run/ledger.h"
 #include "tui/state/runs.h"
-#include "tui/view/looks.h"
+#include "tui/view/status_style.h"
 #include "tui/widget/chrome.h"
 #include "tui/widget/document.h"
 
@@ -20,41 +20,41 @@ struct state_word {
     enum style style;
 };
 
-static struct state_word state_of(const struct desk *desk, const struct scene *scene)
+static struct state_word state_of(const struct ui_state *ui, const struct frame_data *frame)
 {
-    const struct player *const player = &desk->player;
+    const struct player *const player = &ui->player;
     if (player->state == PLAY_PAUSED)
         return (struct state_word){" PAUSED ", STYLE_BADGE};
     if (player_is_moving(player))
         return (struct state_word){"PLAYING", STYLE_KEY};
-    if (scene->source->info.sight == SIGHT_NONE && !scene->source->gone)
+    if (frame->source->info.visibility == VISIBILITY_NONE && !frame->source->gone)
         return (struct state_word){"CUT OFF", STYLE_BAD};
-    if (!scene->run->ended && desk->activity.done)
+    if (!frame->run->ended && ui->activity.done)
         return (struct state_word){"STOPPED", STYLE_STRONG};
-    if (!scene->run->ended || player_is_trailing(player))
+    if (!frame->run->ended || player_is_trailing(player))
         return (struct state_word){player->live ? "LIVE" : "READING", STYLE_GOOD};
-    if (player->live && scene->source->gone && scene->source->info.kind == SOURCE_PROCESS)
-        return (struct state_word){look_absence(desk->session, scene->source), STYLE_STRONG};
-    if (player->state == PLAY_FOLLOWING && !runs_beside(scene->run, 1))
+    if (player->live && frame->source->gone && frame->source->info.kind == SOURCE_PROCESS)
+        return (struct state_word){look_absence(ui->session, frame->source), STYLE_STRONG};
+    if (player->state == PLAY_FOLLOWING && !runs_beside(frame->run, 1))
         return (struct state_word){"IDLE", STYLE_GOOD};
     return (struct state_word){"ENDED", STYLE_STRONG};
 }
 
-static void describe_position(struct buffer *text, const struct desk *desk,
-                              const struct scene *scene, int width)
+static void describe_position(struct buffer *text, const struct ui_state *ui,
+                              const struct frame_data *frame, int width)
 {
-    const struct snapshot *const now = &scene->now;
-    const int speed = desk->player.speed;
-    if (player_is_moving(&desk->player) || speed != 0)
+    const struct snapshot *const now = &frame->now;
+    const int speed = ui->player.speed;
+    if (player_is_moving(&ui->player) || speed != 0)
         buffer_format(text, " %s%dx", speed < 0 ? "1/" : "", 1 << abs(speed));
     if (width < 40)
         return;
 
-    if (now->latest && desk->player.state != PLAY_PAUSED) {
+    if (now->latest && ui->player.state != PLAY_PAUSED) {
         const struct ledger ledger = ledger_of(now, COLLECTOR_SCOPE_STATS);
         const int64_t lost = figure_sum(ledger.lost, ledger.dropped);
-        buffer_format(text, "  %s record%s", format_exact(now->tally.records).text,
-                      text_plural(now->tally.records));
+        buffer_format(text, "  %s record%s", format_exact(now->totals.records).text,
+                      text_plural(now->totals.records));
         if (width >= 60 || lost > 0)
             buffer_format(text, ", %s lost",
                           format_exact(lost == 0 && (ledger.partial || !figure_known(ledger.lost))
@@ -63,21 +63,22 @@ static void describe_position(struct buffer *text, const struct desk *desk,
                               .text);
         return;
     }
-    if (run_is_timed(scene->run) && width >= 70)
+    if (run_is_timed(frame->run) && width >= 70)
         buffer_format(text, "  %s", look_time(now->time).text);
-    if (scene_record(scene) >= 0)
-        buffer_format(text, "  #%s", format_exact(scene_record(scene)).text);
+    if (frame_record(frame) >= 0)
+        buffer_format(text, "  #%s", format_exact(frame_record(frame)).text);
     else
         buffer_add_text(text, "  none");
     if (width >= 60)
-        buffer_format(text, " of %s", format_exact(scene->run->records).text);
+        buffer_format(text, " of %s", format_exact(frame->run->records).text);
 }
 
-static void draw_position(const struct desk *desk, const struct scene *scene, struct canvas *row)
+static void draw_position(const struct ui_state *ui, const struct frame_data *frame,
+                          struct canvas *row)
 {
-    const struct state_word state = state_of(desk, scene);
+    const struct state_word state = state_of(ui, frame);
     struct buffer text = {0};
-    describe_position(&text, desk, scene, row->width);
+    describe_position(&text, ui, frame, row->width);
 
     const int needed = canvas_measure(*row, state.text) + canvas_measure(*row, buffer_text(&text));
     const struct canvas area = canvas_take_right(row, needed + 1);
@@ -87,26 +88,27 @@ static void draw_position(const struct desk *desk, const struct scene *scene, st
     buffer_free(&text);
 }
 
-void headline_draw_title(const struct desk *desk, const struct scene *scene, struct canvas row)
+void headline_draw_title(const struct ui_state *ui, const struct frame_data *frame,
+                         struct canvas row)
 {
-    const bool roomy = row.width >= 70 || !scene->source;
+    const bool roomy = row.width >= 70 || !frame->source;
     canvas_take_left(&row, 1);
-    if (scene->source && scene->run)
-        draw_position(desk, scene, &row);
+    if (frame->source && frame->run)
+        draw_position(ui, frame, &row);
     if (roomy)
         canvas_take_left(&row, canvas_text(row, 0, 0, STYLE_TITLE, "scopetop") + 2);
-    if (!scene->source)
+    if (!frame->source)
         return;
 
     char run[64] = "";
-    if (scene->run && runs_beside(scene->run, 1) && !player_is_trailing(&desk->player))
-        snprintf(run, sizeof run, "  run %lld/%lld", (long long)scene->run->number,
-                 (long long)scene->source->runs_begun);
-    else if (scene->run && (desk->player.live || scene->run->number > 1))
-        snprintf(run, sizeof run, "  run %lld", (long long)scene->run->number);
+    if (frame->run && runs_beside(frame->run, 1) && !player_is_trailing(&ui->player))
+        snprintf(run, sizeof run, "  run %lld/%lld", (long long)frame->run->number,
+                 (long long)frame->source->runs_begun);
+    else if (frame->run && (ui->player.live || frame->run->number > 1))
+        snprintf(run, sizeof run, "  run %lld", (long long)frame->run->number);
     const int room = row.width - canvas_measure(row, run);
-    const int width = int_min(canvas_measure(row, scene->source->label), room);
-    canvas_align(canvas_take_left(&row, width), ALIGN_END, STYLE_PLAIN, scene->source->label);
+    const int width = int_min(canvas_measure(row, frame->source->label), room);
+    canvas_align(canvas_take_left(&row, width), ALIGN_END, STYLE_PLAIN, frame->source->label);
     canvas_text(row, 0, 0, STYLE_PLAIN, run);
 }
 
@@ -117,21 +119,21 @@ static void describe_activity(struct buffer *text, const struct activity *activi
         buffer_format(text, " (%s)", format_percent(activity->percent).text);
 }
 
-static void note_other_runs(struct document *notes, const struct desk *desk,
-                            const struct scene *scene)
+static void note_other_runs(struct document *notes, const struct ui_state *ui,
+                            const struct frame_data *frame)
 {
-    const int64_t others = runs_count_bad(scene->source) - scene->run->failed;
-    const int64_t later = scene->source->runs_begun - scene->run->number;
-    if (desk->player.live && later > 0 && scene->now.latest && !player_is_trailing(&desk->player))
+    const int64_t others = runs_count_bad(frame->source) - frame->run->failed;
+    const int64_t later = frame->source->runs_begun - frame->run->number;
+    if (ui->player.live && later > 0 && frame->now.latest && !player_is_trailing(&ui->player))
         document_add(notes, STYLE_WARN, "%s later run%s since this one: End returns to the present",
                      format_exact(later).text, text_plural(later));
     if (others > 0)
         document_add(notes, STYLE_BAD, "%s other run%s of this source went wrong: press f",
                      format_exact(others).text, text_plural(others));
-    if (desk->player.state != PLAY_FOLLOWING || scene->run->raises.count > 0)
+    if (ui->player.state != PLAY_FOLLOWING || frame->run->raises.count > 0)
         return;
 
-    const struct run *run = scene->run;
+    const struct run *run = frame->run;
     for (int back = 0; back < RECENT_RUNS && (run = runs_beside(run, -1)); back++) {
         if (run->raises.count > 0) {
             const struct fullest fullest = run_fullest_ever(run);
@@ -144,23 +146,23 @@ static void note_other_runs(struct document *notes, const struct desk *desk,
 }
 
 /* What the reader must know besides the verdict, the most pressing first. */
-static struct document gather_notes(const struct desk *desk, const struct scene *scene)
+static struct document gather_notes(const struct ui_state *ui, const struct frame_data *frame)
 {
-    const struct session *const session = desk->session;
+    const struct session *const session = ui->session;
     struct document notes = {0};
-    if (scene->run->sight == SIGHT_STORE_ONLY && !scene->now.ended)
+    if (frame->run->visibility == VISIBILITY_STORE_ONLY && !frame->now.ended)
         document_add(&notes, STYLE_WARN,
                      "Up to %d recent records are out of sight; Alerts says why", BUFFER_RECORDS);
-    if (desk->activity.failure)
-        document_add(&notes, STYLE_BAD, "%s", desk->activity.failure);
-    if (desk->activity.doing && desk->activity.percent >= 0)
-        document_add(&notes, STYLE_KEY, "%s %s", format_percent(desk->activity.percent).text,
-                     desk->activity.doing);
-    note_other_runs(&notes, desk, scene);
-    if (scene->source->runs_missed > 0)
+    if (ui->activity.failure)
+        document_add(&notes, STYLE_BAD, "%s", ui->activity.failure);
+    if (ui->activity.doing && ui->activity.percent >= 0)
+        document_add(&notes, STYLE_KEY, "%s %s", format_percent(ui->activity.percent).text,
+                     ui->activity.doing);
+    note_other_runs(&notes, ui, frame);
+    if (frame->source->runs_missed > 0)
         document_add(&notes, STYLE_WARN, "%s run%s came and went unseen",
-                     format_exact(scene->source->runs_missed).text,
-                     text_plural(scene->source->runs_missed));
+                     format_exact(frame->source->runs_missed).text,
+                     text_plural(frame->source->runs_missed));
     if (session->warnings.count > 0)
         document_add(&notes, STYLE_WARN, "%s warning%s (see Ledger): %s",
                      format_exact(session->warning_count).text, text_plural(session->warning_count),
@@ -169,30 +171,30 @@ static struct document gather_notes(const struct desk *desk, const struct scene 
 }
 
 /* Returns the rows that it took. */
-static int draw_summary(const struct desk *desk, const struct scene *scene, struct canvas canvas)
+static int draw_summary(const struct ui_state *ui, const struct frame_data *frame,
+                        struct canvas canvas)
 {
-    const struct verdict *const verdict = scene_verdict(scene);
-    if (!desk->player.live && !desk->activity.done && !scene->run->ended &&
-        !run_is_timed(scene->run)) {
+    const struct verdict *const verdict = frame_verdict(frame);
+    if (!ui->player.live && !ui->activity.done && !frame->run->ended && !run_is_timed(frame->run)) {
         const int x = chrome_badge(canvas, 0, STYLE_BADGE, "LOADING");
         canvas_text(canvas, x + 1, 0, STYLE_PLAIN, "the verdict comes with the end of the run");
         return 1;
     }
-    if (player_is_trailing(&desk->player)) {
+    if (player_is_trailing(&ui->player)) {
         const int x =
             chrome_badge(canvas, 0, STYLE_BADGE_GOOD, verdict_kind_banner(VERDICT_RUNNING));
         canvas_text(canvas, x + 1, 0, STYLE_PLAIN, "runs are brief, so this is the last whole one");
         return 1;
     }
-    return int_min(look_draw_verdict(canvas, verdict, scene->foretold), canvas.height);
+    return int_min(look_draw_verdict(canvas, verdict, frame->shows_outcome), canvas.height);
 }
 
 static void draw_fullest(const struct snapshot *snapshot, struct canvas canvas)
 {
-    const struct fullest fullest = run_fullest(snapshot->run, &snapshot->tally);
+    const struct fullest fullest = run_fullest(snapshot->run, &snapshot->totals);
     if (fullest.percent <= 0)
         return;
-    const struct mark peak = tally_pool(&snapshot->tally, fullest.pool)->best[METRIC_LEVEL];
+    const struct mark peak = totals_pool(&snapshot->totals, fullest.pool)->best[METRIC_LEVEL];
     canvas_print(canvas, canvas_text(canvas, 0, 0, STYLE_DIM, "fullest: "), 0, STYLE_PLAIN,
                  "%s, which reached %s in %s", pool_label(fullest.pool).text,
                  format_percent(fullest.percent).text, run_site_label(snapshot->run, peak.site));
@@ -200,68 +202,69 @@ static void draw_fullest(const struct snapshot *snapshot, struct canvas canvas)
 
 static bool has_problem(const struct source *source)
 {
-    return source->info.problem && source->info.sight != SIGHT_STORE_ONLY;
+    return source->info.problem && source->info.visibility != VISIBILITY_STORE_ONLY;
 }
 
-void headline_draw_verdict(const struct desk *desk, const struct scene *scene,
+void headline_draw_verdict(const struct ui_state *ui, const struct frame_data *frame,
                            struct canvas *canvas)
 {
-    if (!scene->run)
+    if (!frame->run)
         return;
     const int rows = canvas->height < 10 ? 1 : canvas->height < 28 ? 2 : 3;
     struct canvas area = canvas_take_top(canvas, rows);
-    struct document notes = gather_notes(desk, scene);
+    struct document notes = gather_notes(ui, frame);
     const int note_rows = int_min((int)notes.paragraphs.count, rows > 1);
-    canvas_take_top(
-        &area, draw_summary(desk, scene, canvas_part(area, 0, 0, area.width, rows - note_rows)));
+    canvas_take_top(&area,
+                    draw_summary(ui, frame, canvas_part(area, 0, 0, area.width, rows - note_rows)));
     canvas_take_left(&area, 1);
     ARRAY_EACH (note, &notes.paragraphs)
         canvas_text(canvas_take_top(&area, 1), 0, 0, note->style, note->text);
     document_free(&notes);
 
-    const struct verdict *const verdict = scene_verdict(scene);
+    const struct verdict *const verdict = frame_verdict(frame);
     if (verdict->next.count > 0 && verdict_kind_is_bad(verdict->kind)) {
         canvas_take_left(&area, canvas_text(area, 0, 0, STYLE_DIM, "next: "));
         document_wrap(area, STYLE_PLAIN, verdict->next.items[0]);
     } else {
-        draw_fullest(scene_judged(scene), area);
+        draw_fullest(frame_judged(frame), area);
     }
-    if (has_problem(scene->source) && rows > 1) {
+    if (has_problem(frame->source) && rows > 1) {
         const struct canvas space = canvas_part(*canvas, 1, 0, canvas->width - 2, PROBLEM_ROWS);
-        const int needed = document_wrap(space, STYLE_WARN, scene->source->info.problem);
+        const int needed = document_wrap(space, STYLE_WARN, frame->source->info.problem);
         canvas_take_top(canvas, int_min(needed, PROBLEM_ROWS));
     }
 }
 
-void headline_draw_wait(const struct desk *desk, const struct scene *scene, struct canvas canvas)
+void headline_draw_wait(const struct ui_state *ui, const struct frame_data *frame,
+                        struct canvas canvas)
 {
-    const struct source *const source = scene->source;
+    const struct source *const source = frame->source;
     struct buffer text = {0};
-    struct state_word state = {desk->player.live ? "WAITING" : "LOADING", STYLE_BADGE};
+    struct state_word state = {ui->player.live ? "WAITING" : "LOADING", STYLE_BADGE};
     if (source && has_problem(source)) {
         state = (struct state_word){look_refusal(source), STYLE_BADGE_WARN};
         buffer_add_text(&text, source->info.problem);
-    } else if (desk->activity.failure) {
+    } else if (ui->activity.failure) {
         state = (struct state_word){"ERROR", STYLE_BADGE_BAD};
-        buffer_add_text(&text, desk->activity.failure);
+        buffer_add_text(&text, ui->activity.failure);
     } else if (source && source->gone) {
         state.text = "NO DATA";
         buffer_add_text(&text, "It ended before any run was seen.");
-    } else if (source && desk->player.live) {
+    } else if (source && ui->player.live) {
         buffer_add_text(&text, "Attached. Waiting for a run to begin.");
-    } else if (desk->activity.done) {
+    } else if (ui->activity.done) {
         state.text = "NO DATA";
         buffer_add_text(&text, "There is no run in this input.");
-    } else if (desk->activity.doing) {
-        describe_activity(&text, &desk->activity);
+    } else if (ui->activity.doing) {
+        describe_activity(&text, &ui->activity);
     } else {
         buffer_add_text(&text, "Waiting for data.");
     }
 
     chrome_badge(canvas_take_top(&canvas, canvas.height > 3), 0, state.style, state.text);
-    if (desk->session->warnings.count > 0 && canvas.height > 8)
+    if (ui->session->warnings.count > 0 && canvas.height > 8)
         document_wrap(canvas_inset(canvas_take_bottom(&canvas, 3), 1, 0), STYLE_WARN,
-                      ARRAY_LAST(&desk->session->warnings));
+                      ARRAY_LAST(&ui->session->warnings));
     chrome_placeholder(canvas, buffer_text(&text));
     buffer_free(&text);
 }

@@ -10,135 +10,134 @@ enum {
     PAGES_IN_A_RUN = 10
 };
 
-static bool has_left(const struct desk *desk, const struct condition *condition)
+static bool has_left(const struct ui_state *ui, const struct condition *condition)
 {
-    return desk->player.live && condition->source->gone && condition->severity < SEVERITY_LOSS;
+    return ui->player.live && condition->source->gone && condition->severity < SEVERITY_LOSS;
 }
 
 /* Sources that do equally well don't take the screen from each other. */
-static bool outranks(const struct desk *desk, const struct condition *worst,
+static bool outranks(const struct ui_state *ui, const struct condition *worst,
                      const struct condition *shown)
 {
     if (worst->severity >= SEVERITY_LOSS && worst->severity > shown->severity)
         return true;
     return worst != shown &&
-           (has_left(desk, shown) ? !has_left(desk, worst) : !shown->run && worst->run);
+           (has_left(ui, shown) ? !has_left(ui, worst) : !shown->run && worst->run);
 }
 
-static void show_worst(struct desk *desk, const struct ranking *ranking, bool may_change_view)
+static void show_worst(struct ui_state *ui, const struct ranking *ranking, bool may_change_view)
 {
-    struct player *const player = &desk->player;
+    struct player *const player = &ui->player;
     const struct condition *const worst = &ranking->conditions.items[0];
     const struct condition *shown = NULL;
     size_t present = 0;
     for (size_t i = 0; i < ranking->conditions.count; i++) {
         shown = worst[i].source->key == player->source ? &worst[i] : shown;
-        present += !has_left(desk, &worst[i]);
+        present += !has_left(ui, &worst[i]);
     }
 
     /* A replay of several sources opens on how they ended, which changes as they load. */
     const bool overview = present > 1 && may_change_view;
-    const bool to_the_end = overview && (desk->view != VIEW_DEVICES || !player->live);
+    const bool to_the_end = overview && (ui->view != VIEW_DEVICES || !player->live);
     if (overview)
-        desk->view = VIEW_DEVICES;
+        ui->view = VIEW_DEVICES;
     if (to_the_end)
         player->state = PLAY_PARKED;
 
     if (ranking->conditions.count == 1 && player->source == 0)
         player->source = worst->source->key;
-    else if (!shown || to_the_end || outranks(desk, worst, shown))
+    else if (!shown || to_the_end || outranks(ui, worst, shown))
         player_show_source(player, worst->source, worst->run);
 }
 
-void navigate_keep_up(struct desk *desk, bool may_change_view)
+void navigate_keep_up(struct ui_state *ui, bool may_change_view)
 {
-    const struct player *const player = &desk->player;
+    const struct player *const player = &ui->player;
     if (player_source(player) &&
-        (desk->source_chosen || player->state == PLAY_PAUSED || desk->session->sources.count == 1))
+        (ui->source_chosen || player->state == PLAY_PAUSED || ui->session->sources.count == 1))
         return;
 
-    struct ranking ranking = ranking_of(desk->session, UNKNOWN);
+    struct ranking ranking = ranking_of(ui->session, UNKNOWN);
     if (ranking.conditions.count > 0)
-        show_worst(desk, &ranking, may_change_view);
+        show_worst(ui, &ranking, may_change_view);
     ranking_free(&ranking);
 }
 
-static void step_source(struct desk *desk, const struct scene *scene, int direction)
+static void step_source(struct ui_state *ui, const struct frame_data *frame, int direction)
 {
-    struct ranking ranking = ranking_of(desk->session, UNKNOWN);
+    struct ranking ranking = ranking_of(ui->session, UNKNOWN);
     const size_t count = ranking.conditions.count;
     qsort(ranking.conditions.items, count, sizeof(struct condition), condition_compare_names);
     for (size_t i = 0; i < count && count > 1; i++) {
         const struct condition *const next =
             &ranking.conditions.items[(i + count + (size_t)direction) % count];
-        if (ranking.conditions.items[i].source == scene->source)
-            player_show_source(&desk->player, next->source, next->run);
+        if (ranking.conditions.items[i].source == frame->source)
+            player_show_source(&ui->player, next->source, next->run);
     }
     if (count <= 1)
-        desk_say(desk, "There is no other source");
-    desk->source_chosen |= count > 1;
+        ui_say(ui, "There is no other source");
+    ui->source_chosen |= count > 1;
     ranking_free(&ranking);
 }
 
-static void show_run(struct desk *desk, const struct run *run, const char *otherwise)
+static void show_run(struct ui_state *ui, const struct run *run, const char *otherwise)
 {
     if (run)
-        player_show_run(&desk->player, run);
+        player_show_run(&ui->player, run);
     else
-        desk_say(desk, "%s", otherwise);
+        ui_say(ui, "%s", otherwise);
 }
 
-static void go_back(struct desk *desk)
+static void go_back(struct ui_state *ui)
 {
-    if (desk_place(desk)->filter[0])
-        desk_place(desk)->filter[0] = '\0';
+    if (ui_view_state(ui)->filter[0])
+        ui_view_state(ui)->filter[0] = '\0';
     else
-        desk->view = desk->trail.count > 0 ? desk->trail.items[--desk->trail.count] : VIEW_RINGS;
+        ui->view = ui->trail.count > 0 ? ui->trail.items[--ui->trail.count] : VIEW_RINGS;
 }
 
-static void show_code(struct desk *desk, const struct scene *scene)
+static void show_code(struct ui_state *ui, const struct frame_data *frame)
 {
-    if (!desk->source_tree) {
-        desk_say(desk, "Start scopetop with --source-dir DIR to see the code of a site");
-    } else if (desk->pick.site == NO_SITE ||
-               (size_t)desk->pick.site >= scene->run->sites.names.count) {
-        desk_say(desk, "No site is selected");
+    if (!ui->source_tree) {
+        ui_say(ui, "Start scopetop with --source-dir DIR to see the code of a site");
+    } else if (ui->pick.site == NO_SITE || (size_t)ui->pick.site >= frame->run->sites.names.count) {
+        ui_say(ui, "No site is selected");
     } else {
-        free(desk->code_site);
-        desk->code_site = memory_copy_text(run_site(scene->run, (uint16_t)desk->pick.site));
-        desk->places[VIEW_CODE] = (struct place){0};
-        desk_open(desk, VIEW_CODE);
+        free(ui->code_site);
+        ui->code_site = memory_copy_text(run_site(frame->run, (uint16_t)ui->pick.site));
+        ui->views[VIEW_CODE] = (struct view_state){0};
+        ui_open(ui, VIEW_CODE);
     }
 }
 
-static void show_peak(struct desk *desk)
+static void show_peak(struct ui_state *ui)
 {
-    if (!figure_known(desk->pick.peak)) {
-        desk_say(desk, "Nothing with a peak is selected");
+    if (!figure_known(ui->pick.peak)) {
+        ui_say(ui, "Nothing with a peak is selected");
         return;
     }
-    desk_seek(desk, desk->pick.peak);
-    if (desk->pick.pool.resource != RESOURCE_NONE)
-        desk->pool = desk->pick.pool;
-    if (desk->view != VIEW_CHART)
-        desk_open(desk, VIEW_RINGS);
+    ui_seek(ui, ui->pick.peak);
+    if (ui->pick.pool.resource != RESOURCE_NONE)
+        ui->pool = ui->pick.pool;
+    if (ui->view != VIEW_CHART)
+        ui_open(ui, VIEW_RINGS);
 }
 
-static void navigate_run(struct desk *desk, const struct scene *scene, int action)
+static void navigate_run(struct ui_state *ui, const struct frame_data *frame, int action)
 {
-    struct player *const player = &desk->player;
-    const int64_t page = figure_max(scene->run->records / PAGES_IN_A_RUN, 1);
+    struct player *const player = &ui->player;
+    const int64_t page = figure_max(frame->run->records / PAGES_IN_A_RUN, 1);
     switch (action) {
     case ACTION_PAUSE:
         player_toggle(player);
         break;
     case ACTION_LEFT:
     case ACTION_RIGHT:
-        desk_seek(desk, scene_record(scene) + (action == ACTION_LEFT ? -1 : 1));
+        ui_seek(ui, frame_record(frame) + (action == ACTION_LEFT ? -1 : 1));
         break;
     case ACTION_PAGE_UP:
     case ACTION_PAGE_DOWN:
-        desk_seek(desk, scene_record(scene) + (action == ACTION_PAGE_UP ? -page : page));
+        ui_seek(ui, frame_record(frame) + (action == ACTION_PAGE_UP ? -page : page));
         break;
     case ACTION_FIRST:
         player_rewind(player);
@@ -152,43 +151,43 @@ static void navigate_run(struct desk *desk, const struct scene *scene, int actio
         break;
     case ACTION_NEXT_ALERT:
     case ACTION_PREVIOUS_ALERT:
-        if (!jump_to_alert(player, &scene->now, action == ACTION_NEXT_ALERT ? 1 : -1))
-            desk_say(desk, "No %s alert in this run",
-                     action == ACTION_NEXT_ALERT ? "later" : "earlier");
+        if (!jump_to_alert(player, &frame->now, action == ACTION_NEXT_ALERT ? 1 : -1))
+            ui_say(ui, "No %s alert in this run",
+                   action == ACTION_NEXT_ALERT ? "later" : "earlier");
         break;
     case ACTION_PREVIOUS_RUN:
-        show_run(desk, runs_beside(scene->run, -1), "There is no earlier run");
+        show_run(ui, runs_beside(frame->run, -1), "There is no earlier run");
         break;
     case ACTION_NEXT_RUN:
-        show_run(desk, runs_beside(scene->run, 1), "There is no later run");
+        show_run(ui, runs_beside(frame->run, 1), "There is no later run");
         break;
     case ACTION_FAILED_RUN:
-        show_run(desk, runs_previous_bad(scene->run), "No run of this source went wrong");
+        show_run(ui, runs_previous_bad(frame->run), "No run of this source went wrong");
         break;
     case ACTION_PEAK:
     case ACTION_OPEN:
-        show_peak(desk);
+        show_peak(ui);
         break;
     case ACTION_CODE:
-        show_code(desk, scene);
+        show_code(ui, frame);
         break;
     default:
         break;
     }
 }
 
-void navigate(struct desk *desk, const struct scene *scene, int action)
+void navigate(struct ui_state *ui, const struct frame_data *frame, int action)
 {
     if (action >= ACTION_RINGS && action <= ACTION_DEVICES) {
-        desk->view = (enum view_id)(action - ACTION_RINGS);
-        desk->trail.count = 0;
-    } else if (action == ACTION_BACK || (action == ACTION_HELP && desk->view == VIEW_HELP)) {
-        go_back(desk);
+        ui->view = (enum view_id)(action - ACTION_RINGS);
+        ui->trail.count = 0;
+    } else if (action == ACTION_BACK || (action == ACTION_HELP && ui->view == VIEW_HELP)) {
+        go_back(ui);
     } else if (action == ACTION_HELP) {
-        desk_open(desk, VIEW_HELP);
+        ui_open(ui, VIEW_HELP);
     } else if (action == ACTION_NEXT_SOURCE || action == ACTION_PREVIOUS_SOURCE) {
-        step_source(desk, scene, action == ACTION_NEXT_SOURCE ? 1 : -1);
-    } else if (scene->run) {
-        navigate_run(desk, scene, action);
+        step_source(ui, frame, action == ACTION_NEXT_SOURCE ? 1 : -1);
+    } else if (frame->run) {
+        navigate_run(ui, frame, action);
     }
 }

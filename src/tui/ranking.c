@@ -14,8 +14,8 @@ struct condition condition_of_run(const struct run *run, int64_t time)
                                   .run = run,
                                   .kind = verdict.kind,
                                   .severity = verdict_kind_severity(verdict.kind),
-                                  .fullest = run_fullest(run, &snapshot.tally),
-                                  .records = snapshot.tally.records};
+                                  .fullest = run_fullest(run, &snapshot.totals),
+                                  .records = snapshot.totals.records};
     const struct pool blamed = verdict.pool;
     if (blamed.resource == RESOURCE_TENSORMAP ||
         (blamed.resource != RESOURCE_NONE && blamed.ring >= 0 && blamed.ring < RING_LIMIT))
@@ -35,7 +35,8 @@ static struct condition condition_of_source(const struct source *source, int64_t
         condition = condition_of_run(run, time);
 
     /* One that can't be read matters more than one that is fine, but not if it has gone. */
-    if (source->info.sight == SIGHT_NONE && !source->gone && condition.severity == SEVERITY_FINE)
+    if (source->info.visibility == VISIBILITY_NONE && !source->gone &&
+        condition.severity == SEVERITY_FINE)
         condition.severity = SEVERITY_UNCLEAR;
     return condition;
 }

@@ -8,23 +8,23 @@
 #define LOG UINT64_C(2)
 #define START (INT64_C(1790000000) * SECOND)
 
-static const enum fact_kind FACT_KINDS[] = {
-    FACT_SCOPE_DEADLOCK,   FACT_WINDOW_DEADLOCK,
-    FACT_HEAP_DEADLOCK,    FACT_DEP_POOL_DEADLOCK,
-    FACT_SPILL_DEADLOCK,   FACT_TENSORMAP_DEADLOCK,
-    FACT_WINDOW_BLOCKED,   FACT_HEAP_BLOCKED,
-    FACT_HEAD_OF_LINE,     FACT_NO_RECLAIM,
-    FACT_WINDOW_STATE,     FACT_HEAP_STATE,
-    FACT_POOL_STATE,       FACT_REQUEST,
-    FACT_OLDEST_TASK,      FACT_PRODUCER_TIMEOUT,
-    FACT_CONSUMER_TIMEOUT, FACT_SCHEDULER_STALL,
-    FACT_CORE_EXCEPTION,   FACT_FATAL,
-    FACT_STATUS,           FACT_RUN_FAILED,
-    FACT_DRIVER_ERROR,     FACT_OUT_OF_MEMORY,
-    FACT_RECONCILE,        FACT_IGNORED_SETTING,
+static const enum log_kind ENTRY_KINDS[] = {
+    LOG_SCOPE_DEADLOCK,   LOG_WINDOW_DEADLOCK,
+    LOG_HEAP_DEADLOCK,    LOG_DEP_POOL_DEADLOCK,
+    LOG_SPILL_DEADLOCK,   LOG_TENSORMAP_DEADLOCK,
+    LOG_WINDOW_BLOCKED,   LOG_HEAP_BLOCKED,
+    LOG_HEAD_OF_LINE,     LOG_NO_RECLAIM,
+    LOG_WINDOW_STATE,     LOG_HEAP_STATE,
+    LOG_POOL_STATE,       LOG_REQUEST,
+    LOG_OLDEST_TASK,      LOG_PRODUCER_TIMEOUT,
+    LOG_CONSUMER_TIMEOUT, LOG_SCHEDULER_STALL,
+    LOG_CORE_EXCEPTION,   LOG_FATAL,
+    LOG_STATUS,           LOG_RUN_FAILED,
+    LOG_DRIVER_ERROR,     LOG_OUT_OF_MEMORY,
+    LOG_RECONCILE,        LOG_IGNORED_SETTING,
 };
 
-static const enum fact_field FACT_FIELDS[] = {
+static const enum log_field ENTRY_FIELDS[] = {
     FIELD_RANK,        FIELD_DEVICE,    FIELD_PID,      FIELD_LINE,         FIELD_EPOCH,
     FIELD_RING,        FIELD_TASK,      FIELD_HEAD,     FIELD_TAIL,         FIELD_USED,
     FIELD_SIZE,        FIELD_REQUEST,   FIELD_RELEASED, FIELD_CODE,         FIELD_SCHEDULER_CODE,
@@ -42,11 +42,11 @@ static void tell(struct sink sink, struct feed_event event)
 static void tell_sources(struct sink sink)
 {
     const struct source_info infos[] = {
-        {SOURCE_PROCESS, SIGHT_STORE_ONLY, "python d\xc3\xa9mo.py", "node1", "a2a3", "use --tap",
-         "PTO2_RING_HEAP=1024", 15290, 0, 3},
-        {SOURCE_FILE, SIGHT_FULL, "out/rank0", .pid = UNKNOWN, .device = UNKNOWN},
-        {SOURCE_HOST, SIGHT_NONE, "node2", .problem = "", .pid = UNKNOWN, .device = UNKNOWN},
-        {SOURCE_PROCESS, SIGHT_STATS_OFF, "", .pid = 1, .device = 15, .rank = UNKNOWN},
+        {SOURCE_PROCESS, VISIBILITY_STORE_ONLY, "python d\xc3\xa9mo.py", "node1", "a2a3",
+         "use --tap", "PTO2_RING_HEAP=1024", 15290, 0, 3},
+        {SOURCE_FILE, VISIBILITY_FULL, "out/rank0", .pid = UNKNOWN, .device = UNKNOWN},
+        {SOURCE_HOST, VISIBILITY_NONE, "node2", .problem = "", .pid = UNKNOWN, .device = UNKNOWN},
+        {SOURCE_PROCESS, VISIBILITY_STATS_OFF, "", .pid = 1, .device = 15, .rank = UNKNOWN},
     };
     for (size_t i = 0; i < COUNT_OF(infos); i++)
         tape_send(sink, (struct feed_event){EVENT_SOURCE_SEEN, SOURCE + i, 0, UNKNOWN,
@@ -91,17 +91,17 @@ static void tell_observations(struct sink sink)
     tell(sink, (struct feed_event){EVENT_READING, .run = 1, .reading = &reading});
 }
 
-static void tell_facts(struct sink sink)
+static void send_entries(struct sink sink)
 {
     const struct source_info log = source_info_new(SOURCE_LOG, "run.log");
     tape_send(sink, (struct feed_event){EVENT_SOURCE_SEEN, LOG, 0, START, .source_info = &log});
-    for (size_t i = 0; i < COUNT_OF(FACT_KINDS); i++) {
-        struct fact fact = fact_new(FACT_KINDS[i]);
-        fact.text = "a message";
-        fact.fields[FACT_FIELDS[i % COUNT_OF(FACT_FIELDS)]] = (int64_t)i;
-        fact.fields[FIELD_RESOURCE] = fact.kind == FACT_RECONCILE ? 40000 : RESOURCE_HEAP;
-        fact.fields[FIELD_COLLECTOR] = COLLECTOR_DEP_GEN;
-        tape_send(sink, (struct feed_event){EVENT_FACT, LOG, 0, START, .fact = &fact});
+    for (size_t i = 0; i < COUNT_OF(ENTRY_KINDS); i++) {
+        struct log_entry entry = log_entry_new(ENTRY_KINDS[i]);
+        entry.text = "a message";
+        entry.fields[ENTRY_FIELDS[i % COUNT_OF(ENTRY_FIELDS)]] = (int64_t)i;
+        entry.fields[FIELD_RESOURCE] = entry.kind == LOG_RECONCILE ? 40000 : RESOURCE_HEAP;
+        entry.fields[FIELD_COLLECTOR] = COLLECTOR_DEP_GEN;
+        tape_send(sink, (struct feed_event){EVENT_LOG_ENTRY, LOG, 0, START, .entry = &entry});
     }
 }
 
@@ -124,7 +124,7 @@ void tape_tell_everything(struct sink sink)
     tell_extreme_records(sink);
     tell_observations(sink);
     tell(sink, (struct feed_event){.kind = EVENT_TICK});
-    tell_facts(sink);
+    send_entries(sink);
     for (size_t i = 0; i < COUNT_OF(ends); i++)
         tell(sink, (struct feed_event){EVENT_RUN_ENDED, .run = i + 1, .run_end = &ends[i]});
     tell(sink, (struct feed_event){EVENT_RUNS_MISSED, .runs_missed = 5});

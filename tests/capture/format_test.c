@@ -207,12 +207,12 @@ TEST(a_newer_minor_version_is_read_without_what_it_adds)
     const struct session *const session = replay_bytes(capture.bytes, capture.length);
     const struct run *const run = tape_run(session, 0);
     assert_string_equal(run->source->label, "a.jsonl");
-    struct tally room;
-    const struct tally *const tally = run_tally(run, &room);
-    assert_true(run->ended && tally->root_closed);
-    assert_int_equal(tally->last.spans[RESOURCE_TASK_WINDOW].head, 3);
-    assert_int_equal(tally->last.spans[RESOURCE_HEAP].head, 1024);
-    assert_int_equal(tally->last.spans[RESOURCE_DEP_POOL].tail, 1);
+    struct run_totals room;
+    const struct run_totals *const totals = run_current_totals(run, &room);
+    assert_true(run->ended && totals->root_closed);
+    assert_int_equal(totals->last.spans[RESOURCE_TASK_WINDOW].head, 3);
+    assert_int_equal(totals->last.spans[RESOURCE_HEAP].head, 1024);
+    assert_int_equal(totals->last.spans[RESOURCE_DEP_POOL].tail, 1);
     assert_int_equal(session->warning_count, 0);
     buffer_free(&capture);
 }

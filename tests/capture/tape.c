@@ -27,7 +27,7 @@ static void spell_source(struct buffer *text, const struct source_info *info)
                                  info->settings};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         spell_text(text, texts[i]);
-    FIGURES(text, info->kind, info->sight, info->pid, info->device, info->rank);
+    FIGURES(text, info->kind, info->visibility, info->pid, info->device, info->rank);
 }
 
 static void spell_records(struct buffer *text, const struct feed_event *event)
@@ -81,10 +81,10 @@ static bool transcribe(void *context, const struct feed_event *event, struct err
         spell_reading(text, event->reading);
     } else if (event->kind == EVENT_RUN_ENDED) {
         FIGURES(text, event->run_end->ending, event->run_end->code);
-    } else if (event->kind == EVENT_FACT) {
-        FIGURES(text, event->fact->kind);
-        spell_figures(text, event->fact->fields, FIELD_COUNT);
-        spell_text(text, event->fact->text);
+    } else if (event->kind == EVENT_LOG_ENTRY) {
+        FIGURES(text, event->entry->kind);
+        spell_figures(text, event->entry->fields, FIELD_COUNT);
+        spell_text(text, event->entry->text);
     } else if (event->kind == EVENT_WARNING) {
         spell_text(text, event->warning);
     }
@@ -194,7 +194,7 @@ const struct session *tape_replay(const char *path)
     struct error error;
     if (!tape_decode(buffer_text(file), file->length, 1 << 16, session_sink(session), &error))
         fail_msg("%s: %s", path, error.text);
-    session_settle(session);
+    session_match_logs(session);
     return session;
 }
 

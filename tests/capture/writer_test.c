@@ -46,7 +46,7 @@ static void assert_same_moment(const struct run *live, const struct run *replaye
     static struct snapshot b;
     snapshot_at_time(&a, live, time);
     snapshot_at_time(&b, replayed, time);
-    assert_int_equal(a.tally.records, b.tally.records);
+    assert_int_equal(a.totals.records, b.totals.records);
     assert_int_equal(a.still_for, b.still_for);
     if (a.still_for >= 100 * MILLISECOND || a.ended) {
         assert_true(counters_equal(&a.observed.scope_stats, &b.observed.scope_stats));

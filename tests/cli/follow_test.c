@@ -29,7 +29,7 @@ static const struct session *catch_up(struct follower follower)
         state = follower.feed.ops->step(follower.feed.self, &wait, &error);
     if (state != FEED_WAITING)
         fail_msg("the feed stopped: %s", error.text);
-    session_settle(follower.session);
+    session_match_logs(follower.session);
     return follower.session;
 }
 

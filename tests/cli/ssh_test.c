@@ -84,7 +84,7 @@ TEST(a_dropped_connection_is_marked_and_resumed_without_repeats)
     assert_string_equal(tape_run(tape_replay("a.cap"), 0)->source->info.host, "node1");
 
     assert_int_equal(shell_run("mv user_key.pub away && kill -KILL $(cat session)"), 0);
-    AWAIT(tape_replay("a.cap")->sources.items[0]->info.sight == SIGHT_NONE);
+    AWAIT(tape_replay("a.cap")->sources.items[0]->info.visibility == VISIBILITY_NONE);
     assert_true(tape_run(tape_replay("a.cap"), 0)->source->gone);
     AWAIT(shell_file_has("err", "Permission denied"));
     shell_send_line(job);
@@ -99,7 +99,7 @@ TEST(a_dropped_connection_is_marked_and_resumed_without_repeats)
     const struct session *const session = tape_replay("a.cap");
     assert_int_equal(session->runs_begun, 1);
     assert_int_equal(tape_count_records(session), 2000);
-    assert_int_equal(session->sources.items[0]->info.sight, SIGHT_FULL);
+    assert_int_equal(session->sources.items[0]->info.visibility, VISIBILITY_FULL);
     assert_false(tape_has_warning(session, "damaged"));
 }
 

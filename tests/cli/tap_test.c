@@ -24,14 +24,14 @@ static const struct run *record_hidden_stall(const char *options, int64_t record
 TEST(the_tap_delivers_hidden_records_after_fork)
 {
     const struct run *const run = record_hidden_stall("--tap", 700);
-    assert_int_equal(run->source->info.sight, SIGHT_FULL);
-    struct tally room;
-    assert_int_equal(run_tally(run, &room)->open_count, 4);
+    assert_int_equal(run->source->info.visibility, VISIBILITY_FULL);
+    struct run_totals room;
+    assert_int_equal(run_current_totals(run, &room)->open_count, 4);
 }
 
 TEST(without_it_they_are_said_to_be_out_of_sight)
 {
-    assert_int_equal(record_hidden_stall("", 512)->source->info.sight, SIGHT_STORE_ONLY);
+    assert_int_equal(record_hidden_stall("", 512)->source->info.visibility, VISIBILITY_STORE_ONLY);
     shell_run("$SCOPETOP report a.cap >report 2>&1");
     assert_file_has("report", "out of sight");
 }

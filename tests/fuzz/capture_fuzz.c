@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     struct session *const session = session_new(SETTINGS_DEFAULT);
     decode(&capture, session);
-    session_settle(session);
+    session_match_logs(session);
     FILE *const nowhere = fopen("/dev/null", "w");
     struct error error;
     if (!nowhere || !capture_save_session(session, "/dev/null", &error))

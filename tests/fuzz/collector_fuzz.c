@@ -248,15 +248,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     records_sent = 0;
 
     struct session *session = session_new(SETTINGS_DEFAULT);
-    struct outlet outlet = {.sink = {take, session}, .now = SECOND};
+    struct event_sender sender = {.sink = {take, session}, .now = SECOND};
     const struct source_info info = source_info_new(SOURCE_PROCESS, "fake");
     const struct runner runner = {{.read = read_memory}, &layout, AT(runner), 1, access};
     const struct reader_host host = {
         .find_device = find_device, .resolve = resolve, .is_alive = is_alive, .root = -1};
-    struct reader *reader = reader_new(runner, host, &outlet, 1, &info);
+    struct reader *reader = reader_new(runner, host, &sender, 1, &info);
     enum reader_state state = READER_BUSY;
     /* Once the memory stands still, the reader must come to rest. */
-    for (int rests = 0; state != READER_DONE && rests < 3; outlet.now += 30 * MILLISECOND) {
+    for (int rests = 0; state != READER_DONE && rests < 3; sender.now += 30 * MILLISECOND) {
         state = reader_poll(reader);
         rests += state == READER_WAITING && script.end - script.next < 5;
     }

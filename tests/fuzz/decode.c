@@ -23,7 +23,7 @@ static void check_moment(const struct run *run, int64_t records)
     struct gauge gauges[POOL_LIMIT];
     snapshot_at_record(&snapshot, run, records);
     verdict_of(&verdict, &snapshot);
-    if (verdict.kind == VERDICT_FINISHED && snapshot.tally.open_count > 0)
+    if (verdict.kind == VERDICT_FINISHED && snapshot.totals.open_count > 0)
         abort();
     for (size_t i = snapshot_gauges(&snapshot, gauges); i-- > 0;)
         if (gauges[i].level < 0 || gauges[i].peak > figure_or(gauges[i].capacity, INT64_MAX))
@@ -33,7 +33,7 @@ static void check_moment(const struct run *run, int64_t records)
 
 void fuzz_query(struct session *session)
 {
-    session_settle(session);
+    session_match_logs(session);
     ARRAY_EACH (source, &session->sources) {
         ARRAY_EACH (run, &(*source)->runs) {
             check_moment(*run, (*run)->records / 2);

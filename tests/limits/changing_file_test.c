@@ -22,7 +22,7 @@
 enum {
     SCOPES = 10000,
     RECORDS = 2 * SCOPES + 2,
-    PATIENCE_MS = 120000,
+    TIMEOUT_MS = 120000,
 };
 
 static const char PATH[] = "scope_stats.jsonl";
@@ -61,7 +61,7 @@ static struct program report_during(void (*change)(void))
     struct program report = program_start(plan);
     close(ends[1]);
 
-    assert_int_equal(poll(&first_read, 1, PATIENCE_MS), 1);
+    assert_int_equal(poll(&first_read, 1, TIMEOUT_MS), 1);
     close(first_read.fd);
     change();
 

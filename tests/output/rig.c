@@ -27,10 +27,10 @@ void rig_send(struct rig *rig, const struct actor *actor, struct feed_event even
         fail_msg("%s", error.text);
 }
 
-void rig_announce(struct rig *rig, const struct actor *actor, enum sight sight)
+void rig_announce(struct rig *rig, const struct actor *actor, enum visibility visibility)
 {
     struct source_info info = source_info_new(SOURCE_PROCESS, "job");
-    info.sight = sight;
+    info.visibility = visibility;
     info.pid = actor->pid;
     info.device = actor->device;
     info.host = actor->host;
@@ -57,7 +57,7 @@ void rig_begin(struct rig *rig, struct actor *actor)
     actor->sent = 0;
     actor->tasks = 0;
     const struct run_info info = {NULL, (int64_t)actor->epoch, rig->now};
-    rig_announce(rig, actor, SIGHT_FULL);
+    rig_announce(rig, actor, VISIBILITY_FULL);
     rig_send(rig, actor, (struct feed_event){EVENT_RUN_BEGAN, .run_info = &info});
     rig_send(rig, actor, (struct feed_event){EVENT_CAPACITIES, .capacities = &capacities});
     send_records(rig, actor, "(unknown):0", &(struct record){0}, 1);

@@ -30,7 +30,7 @@ struct rig rig_new(enum retention retention);
 void rig_free(struct rig *rig);
 void rig_send(struct rig *rig, const struct actor *actor, struct feed_event event);
 
-void rig_announce(struct rig *rig, const struct actor *actor, enum sight sight);
+void rig_announce(struct rig *rig, const struct actor *actor, enum visibility visibility);
 
 /* Begins the actor's next run and opens its root scope. */
 void rig_begin(struct rig *rig, struct actor *actor);

@@ -128,7 +128,7 @@ void play_log(struct play *play, const char *path, const char *text)
     if (!LOG_DECODER.take(log, text, strlen(text), &error) || !LOG_DECODER.finish(log, &error))
         fail_msg("%s", error.text);
     LOG_DECODER.close(log);
-    session_settle(play->session);
+    session_match_logs(play->session);
 }
 
 const struct run *play_latest(const struct play *play)
@@ -138,7 +138,7 @@ const struct run *play_latest(const struct play *play)
 
 const struct verdict *play_judge(struct play *play, const struct run *run)
 {
-    session_settle(play->session);
+    session_match_logs(play->session);
     verdict_free(&play->verdict);
     snapshot_latest(&play->snapshot, run);
     verdict_of(&play->verdict, &play->snapshot);

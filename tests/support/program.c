@@ -19,7 +19,7 @@
 #include "support/testing.h"
 
 enum {
-    PATIENCE_SECONDS = 120,
+    TIMEOUT_SECONDS = 120,
     STATUS_NOT_FOUND = 127,
     STATUS_SIGNAL_BASE = 128,
 };
@@ -90,7 +90,7 @@ void program_wait(struct program *program)
 {
     struct sigaction before;
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = interrupt_wait}, &before);
-    alarm(PATIENCE_SECONDS);
+    alarm(TIMEOUT_SECONDS);
     int status = 0;
     const bool ended = waitpid(program->pid, &status, 0) == program->pid;
     alarm(0);

@@ -12,7 +12,7 @@
 
 enum {
     REST_MS = 10,
-    PATIENCE_MS = 180000
+    TIMEOUT_MS = 180000
 };
 
 static ARRAY(struct shell) started; /* reaped only at the end, so that their ids stay ours */
@@ -119,7 +119,7 @@ bool shell_file_has(const char *path, const char *text)
 void shell_be_patient(const char *condition)
 {
     poll(NULL, 0, REST_MS);
-    if ((rested_ms += REST_MS) < PATIENCE_MS)
+    if ((rested_ms += REST_MS) < TIMEOUT_MS)
         return;
     rested_ms = 0;
     fail_msg("waited in vain for: %s", condition);

@@ -16,7 +16,7 @@
 #include "support/testing.h"
 
 enum {
-    PATIENCE_MS = 120000,
+    TIMEOUT_MS = 120000,
     MEMFD_SECRET = 447 /* the same call number on x86-64 and aarch64 */
 };
 
@@ -111,7 +111,7 @@ static const char *find_event(struct standin *standin, const char *event, const 
                             : text_starts_with(line, other) ? other
                                                             : NULL;
         if (found)
-            standin->last_speaker = (pid_t)strtol(line + strlen(found), NULL, 10);
+            standin->last_sender = (pid_t)strtol(line + strlen(found), NULL, 10);
         buffer_drop_front(&standin->unread, (size_t)(end + 1 - line));
         if (found)
             return found;
@@ -125,7 +125,7 @@ bool standin_announced(struct standin *standin, const char *event)
 
 bool standin_await_either(struct standin *standin, const char *event, const char *other)
 {
-    const char *found = find_event(standin, event, other, PATIENCE_MS);
+    const char *found = find_event(standin, event, other, TIMEOUT_MS);
     if (!found)
         fail_msg("the stand-in never said \"%s\": see %s/run.log", event, standin->directory);
     return found == event;

@@ -21,7 +21,7 @@
 
 struct standin {
     pid_t pid;          /* 0 once it has been reaped */
-    pid_t last_speaker; /* the process that announced the event found last */
+    pid_t last_sender;  /* the process that announced the event found last */
     char directory[64]; /* device N writes DIRECTORY/rankN/scope_stats/scope_stats.jsonl */
     int input;
     int output;

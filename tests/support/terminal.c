@@ -21,7 +21,7 @@
 #include "support/standin.h"
 #include "support/testing.h"
 
-static const int64_t PATIENCE = 60 * SECOND;
+static const int64_t TIMEOUT = 60 * SECOND;
 
 struct terminal {
     int master;
@@ -228,7 +228,7 @@ const char *terminal_text(struct terminal *terminal)
 
 const char *terminal_await(struct terminal *terminal, const char *pattern)
 {
-    const int64_t deadline = clock_now() + PATIENCE;
+    const int64_t deadline = clock_now() + TIMEOUT;
     while (!text_shows(terminal_text(terminal), pattern) && clock_now() < deadline)
         poll(&(struct pollfd){.fd = terminal->master, .events = POLLIN}, 1, 1000);
     assert_shows(buffer_text(&terminal->text), pattern);
@@ -242,7 +242,7 @@ const struct buffer *terminal_received(const struct terminal *terminal)
 
 int terminal_wait(struct terminal *terminal)
 {
-    const int64_t deadline = clock_now() + PATIENCE;
+    const int64_t deadline = clock_now() + TIMEOUT;
     struct pollfd ready[] = {{terminal->statuses, POLLIN, 0}, {terminal->master, POLLIN, 0}};
     while (!ready[0].revents && clock_now() < deadline) {
         poll(ready, COUNT_OF(ready), 1000);

@@ -6,7 +6,7 @@
 #include "model/run/snapshot.h"
 #include "support/testing.h"
 
-#define PATIENCE (180 * SECOND)
+#define TIMEOUT (180 * SECOND)
 
 static void check_record(const struct watcher *watcher, const struct watched_run *run,
                          const struct batch *batch, size_t index)
@@ -76,7 +76,7 @@ void watcher_open(struct watcher *watcher, struct live_options options, struct w
 {
     *watcher = (struct watcher){.session = session_new(SETTINGS_DEFAULT),
                                 .workload = workload,
-                                .deadline = clock_now() + PATIENCE};
+                                .deadline = clock_now() + TIMEOUT};
     if (!live_feed_open(&options, (struct sink){take, watcher}, &watcher->feed, &watcher->error))
         watcher->state = FEED_FAILED;
 }

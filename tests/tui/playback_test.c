@@ -155,7 +155,7 @@ TEST(a_dropped_link_is_not_taken_for_an_exit)
     stage_deadlock(stage);
     play_send(stage->play, (struct feed_event){.kind = EVENT_SOURCE_GONE});
     info = source_info_new(SOURCE_HOST, "npu7");
-    info.sight = SIGHT_NONE;
+    info.visibility = VISIBILITY_NONE;
     info.problem = "connection reset";
     stage_source(stage, 2, info);
     assert_shows(stage_look(stage), "CUT OFF 88 records*\n FAILED");
@@ -206,13 +206,13 @@ TEST(what_cannot_be_seen_is_said)
     assert_shows(stage_look(stage), "searching pid 7 (40%)");
 
     stage->play->time = NOON;
-    info.sight = SIGHT_NONE;
+    info.visibility = VISIBILITY_NONE;
     info.problem = "it belongs to another user";
     stage_source(stage, 1, info);
     assert_shows(stage_look(stage), "REFUSED");
     assert_shows(stage_look(stage), info.problem);
 
-    info.sight = SIGHT_STORE_ONLY;
+    info.visibility = VISIBILITY_STORE_ONLY;
     info.problem = "the region is device memory";
     stage_source(stage, 1, info);
     stage_begin(stage);
@@ -227,7 +227,7 @@ TEST(with_scope_stats_off_the_readings_are_shown)
     struct source_info info = source_info_new(SOURCE_PROCESS, "python");
     struct capacities capacities = {.of = {[1] = 9}};
     struct reading reading = reading_new();
-    info.sight = SIGHT_STATS_OFF;
+    info.visibility = VISIBILITY_STATS_OFF;
     info.problem = "scope stats are off";
     stage->play->time = NOON;
     stage_source(stage, 1, info);

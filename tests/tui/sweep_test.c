@@ -13,7 +13,7 @@ static void add_source(struct stage *stage, int device)
     if (device % 5 == 1) {
         struct source_info info =
             source_info_new(SOURCE_HOST, "主机-with-a-very-long-name.example");
-        info.sight = SIGHT_NONE;
+        info.visibility = VISIBILITY_NONE;
         info.problem = "connection refused";
         stage_source(stage, 1000 + (uint64_t)device, info);
         return;

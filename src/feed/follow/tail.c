@@ -12,8 +12,8 @@
 #include "feed/sniff.h"
 
 /* How long a file stands still before it counts as all there: a JSONL file that lacks records. */
-#define PATIENCE (10 * SECOND)
-#define SHORT_PATIENCE SECOND /* one that can't be followed */
+#define TIMEOUT (10 * SECOND)
+#define SHORT_TIMEOUT SECOND /* one that can't be followed */
 
 enum {
     CHUNK_BYTES = 64 << 10,
@@ -106,7 +106,7 @@ static bool will_not_grow(const struct tail *tail)
     if (tail->ops == &CAPTURE_DECODER)
         return has_sequel(tail);
     return tail->ops == &JSONL_DECODER &&
-           (has_stood_for(tail, PATIENCE) ||
+           (has_stood_for(tail, TIMEOUT) ||
             (figure_known(tail->promised) && tail->delivered >= tail->promised));
 }
 
@@ -125,7 +125,7 @@ static enum feed_state read_chunk(struct tail *tail, int fd, struct error *error
 
     const struct decoder_ops *const ops =
         tail->decoder ? tail->ops : choose_decoder(tail, bytes, (size_t)length);
-    if (!ops && !has_stood_for(tail, SHORT_PATIENCE))
+    if (!ops && !has_stood_for(tail, SHORT_TIMEOUT))
         return FEED_DONE;
     if (!ops) {
         const struct file_request request = {
@@ -136,7 +136,7 @@ static enum feed_state read_chunk(struct tail *tail, int fd, struct error *error
     if (!tail->decoder)
         start_decoder(tail, ops);
     if (ops == &CAPTURE_DECODER)
-        length = figure_min(length, CAPTURE_BITE);
+        length = figure_min(length, CAPTURE_SLICE);
     tail->offset += length;
     tail->ending_hash = hash_ending(fd, tail->offset);
     return ops->take(tail->decoder, bytes, (size_t)length, error) ? FEED_BUSY : FEED_FAILED;

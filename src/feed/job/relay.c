@@ -23,8 +23,8 @@
 
 enum {
     CHANNEL_COUNT = 2,
-    PATIENCE_MS = 1000, /* for the recorder, before lines are dropped from its copy */
-    LAST_READS = 64,    /* empty any pipe, and end even if a stray process keeps writing */
+    TIMEOUT_MS = 1000, /* for the recorder, before lines are dropped from its copy */
+    LAST_READS = 64,   /* empty any pipe, and end even if a stray process keeps writing */
 };
 
 struct channel {
@@ -53,7 +53,7 @@ static void send_copy(struct carrier *carrier, const char *bytes, size_t length)
     struct pollfd room = {.fd = carrier->copy, .events = POLLOUT};
     if (carrier->copy < 0)
         return;
-    poll(&room, 1, carrier->mark == RELAY_IN_ORDER ? PATIENCE_MS : 0);
+    poll(&room, 1, carrier->mark == RELAY_IN_ORDER ? TIMEOUT_MS : 0);
     const bool sent = sendmsg(carrier->copy, &message, MSG_DONTWAIT | MSG_NOSIGNAL) >= 0;
     carrier->mark = sent ? RELAY_IN_ORDER : RELAY_AFTER_LOSS;
 }

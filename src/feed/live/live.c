@@ -43,7 +43,7 @@ static void survey_reader(struct survey *survey, const struct reader *reader)
     survey->sources += reader->announced;
     survey->interval = figure_min(survey->interval, reader_interval(reader));
     survey->undecided += run && !run->has_moved && !figure_known(reader->last_length);
-    if (reader->info.sight == SIGHT_STATS_OFF && !reader->device.layout)
+    if (reader->info.visibility == VISIBILITY_STATS_OFF && !reader->device.layout)
         survey->problem = reader->info.problem;
     else
         survey->with_data += reader->announced;
@@ -123,14 +123,14 @@ static bool explain_nothing(const struct live *live, const struct survey *survey
 
 static bool has_seen_enough(struct live *live, const struct survey *survey)
 {
-    const int64_t polled_at = live->commons.outlet.now;
+    const int64_t polled_at = live->commons.sender.now;
     const bool first = !figure_known(live->caught_up_at);
     if (first && (live->discovery.rounds == 0 || survey->unsearched))
         return false;
     if (first || (live->reading && survey->undecided > 0))
         live->caught_up_at = polled_at;
     return survey->with_data == 0 || (survey->undecided == 0 && !live->reading) ||
-           polled_at - live->caught_up_at > live->commons.options.patience + GRACE;
+           polled_at - live->caught_up_at > live->commons.options.timeout + GRACE;
 }
 
 /* FEED_WAITING unless it is time to stop. */
@@ -179,14 +179,14 @@ static void poll_targets(struct live *live)
 static enum feed_state step(void *self, struct feed_wait *wait, struct error *error)
 {
     struct live *live = self;
-    const int64_t now = live->commons.outlet.now = clock_now();
+    const int64_t now = live->commons.sender.now = clock_now();
     bool busy = discovery_step(&live->discovery, now + SLICE);
     busy |= search_targets(live, now + SLICE);
     const bool polled = live->reading || !busy || now >= live->poll_due;
     if (polled)
         poll_targets(live);
-    if (live->commons.outlet.failed) {
-        *error = live->commons.outlet.error;
+    if (live->commons.sender.failed) {
+        *error = live->commons.sender.error;
         return FEED_FAILED;
     }
 
@@ -228,7 +228,7 @@ bool live_feed_open(const struct live_options *options, struct sink sink, struct
     gethostname(host, sizeof host - 1);
     struct live *live = memory_new(1, sizeof *live);
     live->commons = (struct target_commons){.options = *options,
-                                            .outlet = {.sink = sink},
+                                            .sender = {.sink = sink},
                                             .host_identity = hash_text(HASH_START, host),
                                             .opened = clock_now()};
     live->caught_up_at = UNKNOWN;

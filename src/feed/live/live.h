@@ -10,7 +10,7 @@ struct live_options {
     bool once; /* send the state as it is now and be done; fail if there is nothing to read */
 
     /* With `once`, a run that stands still is watched this long, to tell a stall from a pause. */
-    int64_t patience;
+    int64_t timeout;
 
     /* `pid` is a job of ours: no refusal is an error, and the feed outlasts a quiet start. */
     bool own_job;

@@ -22,13 +22,14 @@ void live_run_send(struct live_run *run, struct feed_event event)
 {
     event.source = run->source;
     event.run = run->mark.epoch;
-    outlet_send(run->outlet, event);
+    event_sender_send(run->sender, event);
 }
 
-struct live_run *live_run_begin(struct outlet *outlet, uint64_t source, const struct run_mark *mark)
+struct live_run *live_run_begin(struct event_sender *sender, uint64_t source,
+                                const struct run_mark *mark)
 {
     struct live_run *run = memory_new(1, sizeof *run);
-    run->outlet = outlet;
+    run->sender = sender;
     run->source = source;
     run->mark = *mark;
     run->caught_up = run->orchestrated_at = UNKNOWN;
@@ -41,7 +42,7 @@ struct live_run *live_run_begin(struct outlet *outlet, uint64_t source, const st
     const struct run_info info = {
         .epoch = (int64_t)mark->epoch,
         .started = figure_known(mark->started)
-                       ? figure_min(clock_from_monotonic(mark->started), outlet->now)
+                       ? figure_min(clock_from_monotonic(mark->started), sender->now)
                        : UNKNOWN,
     };
     live_run_send(run, (struct feed_event){.kind = EVENT_RUN_BEGAN, .run_info = &info});
@@ -51,14 +52,14 @@ struct live_run *live_run_begin(struct outlet *outlet, uint64_t source, const st
 void live_run_free(struct live_run *run)
 {
     if (run)
-        sequence_free(&run->sequence);
+        record_order_free(&run->order);
     free(run);
 }
 
 /* True if the store has more. Its length goes to `*stored`, if it made sense. */
 static bool read_store(struct live_run *run, const struct runner *runner, int64_t *stored)
 {
-    struct sequence *sequence = &run->sequence;
+    struct record_order *sequence = &run->order;
     struct store store;
     if (!store_find(&store, runner, run->mark.epoch))
         return false;
@@ -68,7 +69,7 @@ static bool read_store(struct live_run *run, const struct runner *runner, int64_
             store_copy(&store, runner, run->mark.epoch, before, scratch, COPY_ELEMENTS);
         if (count == 0 || !runner_is_still_at(runner, &run->mark))
             return false;
-        sequence_take_stored(sequence, runner->layout, scratch, count);
+        record_order_take_stored(sequence, runner->layout, scratch, count);
         if (sequence->stored != before + count)
             return false;
     }
@@ -81,21 +82,22 @@ static bool read_store(struct live_run *run, const struct runner *runner, int64_
 static void read_buffers(struct live_run *run, const struct runner *runner,
                          const struct region *region)
 {
-    struct sequence *sequence = &run->sequence;
+    struct record_order *sequence = &run->order;
     for (const struct pending_buffer *buffer = region->pending;
          buffer < region->pending + region->pending_count; buffer++) {
         const uint64_t start = buffer->sequence * region->layout->buffer.records.count;
-        if (start < sequence->stored || start > sequence_end(sequence))
+        if (start < sequence->stored || start > record_order_end(sequence))
             continue;
         /* A buffer that is dropped is refilled under the same number. */
-        const uint64_t first = region->counters.dropped > 0 ? 0 : sequence_end(sequence) - start;
+        const uint64_t first =
+            region->counters.dropped > 0 ? 0 : record_order_end(sequence) - start;
         struct region after;
         if (first < buffer->count && buffer->count <= COPY_ELEMENTS &&
             region_copy(region, runner, buffer, first, scratch) &&
             region_read(&after, runner, COLLECTOR_SCOPE_STATS, run->mark.epoch) == REGION_READ &&
             region_kept(region, &after, buffer) && runner_is_still_at(runner, &run->mark))
-            sequence_take_buffered(sequence, runner->layout, start + first, scratch,
-                                   buffer->count - first);
+            record_order_take_buffered(sequence, runner->layout, start + first, scratch,
+                                       buffer->count - first);
     }
 }
 
@@ -124,7 +126,7 @@ static void send_capacities(struct live_run *run, const struct runner *runner,
 
 static void send_records(struct live_run *run)
 {
-    const struct batch batch = sequence_release(&run->sequence);
+    const struct batch batch = record_order_release(&run->order);
     if (batch.count == 0)
         return;
     live_run_send(run, (struct feed_event){.kind = EVENT_RECORDS, .batch = &batch});
@@ -137,7 +139,7 @@ static int64_t device_code(const struct reading *reading)
 
 static bool is_orchestrated(const struct live_run *run)
 {
-    return run->sequence.root_closed || run->device.reading.orchestrated ||
+    return run->order.root_closed || run->device.reading.orchestrated ||
            device_code(&run->device.reading) > 0;
 }
 
@@ -146,10 +148,10 @@ static void send_counters(struct live_run *run, struct watched_counters *watched
 {
     const bool changed = !counters_equal(&watched->sent, counters);
     if (changed || !figure_known(watched->steady_since))
-        watched->steady_since = is_orchestrated(run) ? run->outlet->now : UNKNOWN;
+        watched->steady_since = is_orchestrated(run) ? run->sender->now : UNKNOWN;
     watched->settled =
         !run->mark.active || (figure_known(watched->steady_since) &&
-                              run->outlet->now - watched->steady_since >= SETTLING_TIME);
+                              run->sender->now - watched->steady_since >= SETTLING_TIME);
     if (!changed)
         return;
     watched->sent = *counters;
@@ -178,9 +180,9 @@ static void read_device(struct live_run *run, const struct runner *runner, struc
     device_read_status(&runner->remote, device, &state);
     const bool news = device_code(&state.reading) != device_code(&run->device.reading) ||
                       state.reading.orchestrated != run->device.reading.orchestrated;
-    const bool due = !state.header || run->outlet->now >= run->levels_due;
+    const bool due = !state.header || run->sender->now >= run->levels_due;
     if (news || (run->mark.active && due)) {
-        run->levels_due = run->outlet->now + LEVELS_INTERVAL;
+        run->levels_due = run->sender->now + LEVELS_INTERVAL;
         device_read_levels(&runner->remote, device, &state);
         device_read_status(&runner->remote, device, &state);
     }
@@ -198,7 +200,7 @@ static void sample_dep_gen(struct live_run *run, const struct runner *runner)
 
 static bool sample_scope_stats(struct live_run *run, const struct runner *runner)
 {
-    struct sequence *sequence = &run->sequence;
+    struct record_order *sequence = &run->order;
     struct region region;
     int64_t stored = UNKNOWN;
     const bool more = read_store(run, runner, &stored);
@@ -215,42 +217,42 @@ static bool sample_scope_stats(struct live_run *run, const struct runner *runner
         return more;
 
     struct counters *counters = &region.counters;
-    run->sight = state == REGION_READ ? SIGHT_FULL : SIGHT_STORE_ONLY;
+    run->visibility = state == REGION_READ ? VISIBILITY_FULL : VISIBILITY_STORE_ONLY;
     counters->collected = figure_max(stored, run->scope_stats.sent.collected);
     counters->damaged = sequence->unreadable;
-    const int64_t placed = figure_sum((int64_t)sequence_end(sequence), counters->dropped);
+    const int64_t placed = figure_sum((int64_t)record_order_end(sequence), counters->dropped);
     if (figure_known(counters->total))
         counters->total = figure_max(counters->total, placed);
     send_counters(run, &run->scope_stats, counters);
     if (!more && (state == REGION_HIDDEN || counters->total == placed))
-        run->caught_up = run->outlet->now;
+        run->caught_up = run->sender->now;
     return more;
 }
 
 bool live_run_sample(struct live_run *run, const struct runner *runner, struct device device)
 {
     const bool was_caught_up = figure_known(run->caught_up);
-    const int64_t sent = run->sequence.sent;
+    const int64_t sent = run->order.sent;
     const struct reading reading = run->reading_sent;
     /* The device first, so that the records behind any error code are read in the same pass. */
     read_device(run, runner, device);
     bool more = false;
-    if (run->sight == SIGHT_STATS_OFF) {
+    if (run->visibility == VISIBILITY_STATS_OFF) {
         send_capacities(run, runner, &run->capacities);
     } else {
         more = sample_scope_stats(run, runner);
     }
     if (!more)
         send_reading(run);
-    if (run->sight == SIGHT_STATS_OFF)
-        run->caught_up = run->outlet->now;
+    if (run->visibility == VISIBILITY_STATS_OFF)
+        run->caught_up = run->sender->now;
     sample_dep_gen(run, runner);
     run->sampled = true;
     if (is_orchestrated(run))
-        run->orchestrated_at = figure_or(run->orchestrated_at, run->outlet->now);
-    run->has_moved |= was_caught_up &&
-                      (run->sequence.sent > sent || !readings_equal(&reading, &run->reading_sent));
-    run->failure_seen |= run->caught_up == run->outlet->now &&
+        run->orchestrated_at = figure_or(run->orchestrated_at, run->sender->now);
+    run->has_moved |=
+        was_caught_up && (run->order.sent > sent || !readings_equal(&reading, &run->reading_sent));
+    run->failure_seen |= run->caught_up == run->sender->now &&
                          (device_code(&run->device.reading) > 0 || run->scope_stats.sent.fatal);
     return more;
 }
@@ -266,16 +268,16 @@ static bool is_flushed(const struct live_run *run)
 {
     const struct counters *const counters = &run->scope_stats.sent;
     return counters->total % BUFFER_RECORDS > 0 && counters->collected == counters->total &&
-           run->sequence.sent == counters->total;
+           run->order.sent == counters->total;
 }
 
 bool live_run_is_whole(const struct live_run *run)
 {
-    if (run->sequence.root_closed || run->sight == SIGHT_STATS_OFF)
+    if (run->order.root_closed || run->visibility == VISIBILITY_STATS_OFF)
         return true;
     const bool read_to_the_end =
-        figure_known(run->caught_up) && run->outlet->now - run->caught_up <= LINGER_TIME;
-    return run->sight == SIGHT_FULL &&
+        figure_known(run->caught_up) && run->sender->now - run->caught_up <= LINGER_TIME;
+    return run->visibility == VISIBILITY_FULL &&
            (run->failure_seen || is_flushed(run) || (run->mark.code > 0 && read_to_the_end));
 }
 
@@ -290,7 +292,7 @@ static void send_last_counters(struct live_run *run)
     }
     counters = run->scope_stats.sent;
     if (!run->scope_stats.settled && figure_known(counters.total)) {
-        counters.collected = (int64_t)sequence_end(&run->sequence);
+        counters.collected = (int64_t)record_order_end(&run->order);
         counters.buffered = counters.queued = 0;
         send_counters(run, &run->scope_stats, &counters);
     }
@@ -300,10 +302,10 @@ void live_run_end(struct live_run *run, enum ending ending)
 {
     if (ending == ENDING_SEEN)
         send_last_counters(run);
-    if (run->sequence.misread > 0)
-        outlet_warn(run->outlet, "run %s: %s records were read before the device had written them",
-                    format_exact((int64_t)run->mark.epoch).text,
-                    format_exact(run->sequence.misread).text);
+    if (run->order.misread > 0)
+        event_sender_warn(
+            run->sender, "run %s: %s records were read before the device had written them",
+            format_exact((int64_t)run->mark.epoch).text, format_exact(run->order.misread).text);
     const struct run_end end = {ending, live_run_code(run)};
     live_run_send(run, (struct feed_event){.kind = EVENT_RUN_ENDED, .run_end = &end});
 }

@@ -1,10 +1,10 @@
 /* One run as it is being read: takes what is new from its runner, and sends what has changed. */
 #pragma once
 
-#include "feed/live/outlet.h"
+#include "feed/live/event_sender.h"
 #include "runtime/read/device.h"
+#include "runtime/read/record_order.h"
 #include "runtime/read/region.h"
-#include "runtime/read/sequence.h"
 
 /* A collector's counts as last sent. */
 struct watched_counters {
@@ -14,12 +14,12 @@ struct watched_counters {
 };
 
 struct live_run {
-    struct outlet *outlet;
+    struct event_sender *sender;
     uint64_t source;
     struct run_mark mark;
-    struct sequence sequence;
+    struct record_order order;
 
-    enum sight sight;
+    enum visibility visibility;
     bool sampled;      /* at least once, which is when `sight` is known */
     bool has_moved;    /* since it was first read to its end */
     bool failure_seen; /* and whatever led up to it was read afterwards */
@@ -35,7 +35,7 @@ struct live_run {
     int64_t levels_due;
 };
 
-struct live_run *live_run_begin(struct outlet *outlet, uint64_t source,
+struct live_run *live_run_begin(struct event_sender *sender, uint64_t source,
                                 const struct run_mark *mark);
 void live_run_free(struct live_run *run);
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "feed/live/completion.h"
+#include "feed/live/file_backfill.h"
 #include "feed/run_path.h"
 #include "runtime/read/store.h"
 
@@ -37,13 +37,14 @@ static int64_t wall_offset(void)
     return offset;
 }
 
-struct reader *reader_new(struct runner runner, struct reader_host host, struct outlet *outlet,
-                          uint64_t identity, const struct source_info *info)
+struct reader *reader_new(struct runner runner, struct reader_host host,
+                          struct event_sender *sender, uint64_t identity,
+                          const struct source_info *info)
 {
     struct reader *reader = memory_new(1, sizeof *reader);
     reader->runner = runner;
     reader->host = host;
-    reader->outlet = outlet;
+    reader->sender = sender;
     reader->source = hash_number(identity, runner.address);
     reader->info = *info;
     reader->inherited_at = reader->last_length = UNKNOWN;
@@ -54,7 +55,7 @@ struct reader *reader_new(struct runner runner, struct reader_host host, struct 
 
 void reader_free(struct reader *reader)
 {
-    completion_free(reader->completion);
+    file_backfill_free(reader->backfill);
     live_run_free(reader->run);
     free(reader);
 }
@@ -62,26 +63,27 @@ void reader_free(struct reader *reader)
 static void send_own(struct reader *reader, struct feed_event event)
 {
     event.source = reader->source;
-    outlet_send(reader->outlet, event);
+    event_sender_send(reader->sender, event);
 }
 
-static const char *problem_of(const struct reader *reader, enum sight sight)
+static const char *problem_of(const struct reader *reader, enum visibility visibility)
 {
     if (reader->stopped)
         return STOPPED;
-    if (sight == SIGHT_STORE_ONLY)
+    if (visibility == VISIBILITY_STORE_ONLY)
         return reader->runner.access == ACCESS_HOST_ADDRESS ? HIDDEN : OUT_OF_REACH;
-    return sight == SIGHT_STATS_OFF ? STATS_OFF : NULL;
+    return visibility == VISIBILITY_STATS_OFF ? STATS_OFF : NULL;
 }
 
-static void describe(struct reader *reader, enum sight sight)
+static void describe(struct reader *reader, enum visibility visibility)
 {
     struct source_info *info = &reader->info;
-    const char *problem = problem_of(reader, sight);
+    const char *problem = problem_of(reader, visibility);
     const int64_t rank = run_path_rank(reader->prefix);
-    if (reader->announced && sight == info->sight && problem == info->problem && rank == info->rank)
+    if (reader->announced && visibility == info->visibility && problem == info->problem &&
+        rank == info->rank)
         return;
-    info->sight = sight;
+    info->visibility = visibility;
     info->problem = problem;
     info->rank = rank;
     reader->announced = true;
@@ -89,12 +91,12 @@ static void describe(struct reader *reader, enum sight sight)
 }
 
 /* What to expect until the region has been tried. */
-static enum sight likely_sight(const struct runner *runner)
+static enum visibility likely_visibility(const struct runner *runner)
 {
     return runner->access == ACCESS_DEVICE_ADDRESS ||
                    (runner->access == ACCESS_HOST_ADDRESS && runner->remote.read_hidden)
-               ? SIGHT_FULL
-               : SIGHT_STORE_ONLY;
+               ? VISIBILITY_FULL
+               : VISIBILITY_STORE_ONLY;
 }
 
 static bool announce(struct reader *reader, const struct run_mark *mark)
@@ -107,7 +109,7 @@ static bool announce(struct reader *reader, const struct run_mark *mark)
     if (!figure_known(reader->info.device))
         return false;
     reader->source = hash_number(reader->source, (uint64_t)reader->info.device);
-    describe(reader, likely_sight(&reader->runner));
+    describe(reader, likely_visibility(&reader->runner));
     return true;
 }
 
@@ -137,8 +139,9 @@ static void read_configuration(struct reader *reader)
     }
     if (runner->access == ACCESS_DEVICE_ADDRESS)
         find_device(reader);
-    reader->run->sight = runner_stats_enabled(runner) ? likely_sight(runner) : SIGHT_STATS_OFF;
-    describe(reader, reader->run->sight);
+    reader->run->visibility =
+        runner_stats_enabled(runner) ? likely_visibility(runner) : VISIBILITY_STATS_OFF;
+    describe(reader, reader->run->visibility);
 }
 
 static bool sample(struct reader *reader, const struct run_mark *mark)
@@ -146,13 +149,13 @@ static bool sample(struct reader *reader, const struct run_mark *mark)
     struct live_run *run = reader->run;
     reader->latest = run->mark = *mark;
     if (mark->active)
-        reader->last_seen = reader->outlet->now;
+        reader->last_seen = reader->sender->now;
     if (mark->phase == PHASE_PREPARING)
         return false;
     if (!run->sampled)
         read_configuration(reader);
     const bool more = live_run_sample(run, &reader->runner, reader->device);
-    describe(reader, run->sight);
+    describe(reader, run->visibility);
     return more;
 }
 
@@ -176,31 +179,32 @@ static int64_t next_start(const struct reader *reader)
 }
 
 /* Asked once the file is open, so that it can't be of a run that starts after the answer. */
-static bool is_runs_own(const struct reader *reader, const struct completion *completion)
+static bool is_runs_own(const struct reader *reader, const struct file_backfill *backfill)
 {
     const struct live_run *run = reader->run;
     const int64_t offset = wall_offset();
-    const int64_t written = completion_written(completion) - offset;
+    const int64_t written = file_backfill_written(backfill) - offset;
     const int64_t started = figure_known(run->mark.started)
                                 ? clock_from_monotonic(run->mark.started)
                                 : reader->first_seen;
     /* With no records to compare, the time alone has to decide. */
-    const int64_t margin = run->sequence.sent > 0 ? 0 : FILE_TIME_ERROR;
+    const int64_t margin = run->order.sent > 0 ? 0 : FILE_TIME_ERROR;
     return llabs(offset - reader->wall_offset) < CLOCK_JUMP && written >= started &&
            written < next_start(reader) - margin &&
            !reader->host.is_shared(reader->host.context, reader->source, reader->prefix, started);
 }
 
-static struct completion *open_own_file(const struct reader *reader)
+static struct file_backfill *open_own_file(const struct reader *reader)
 {
-    if (!*reader->prefix || reader->host.root < 0 || reader->run->sight == SIGHT_STATS_OFF)
+    if (!*reader->prefix || reader->host.root < 0 ||
+        reader->run->visibility == VISIBILITY_STATS_OFF)
         return NULL;
     char *path = memory_format("%s/scope_stats/scope_stats.jsonl", reader->prefix);
-    struct completion *completion = completion_open(reader->host.root, path, reader->run);
+    struct file_backfill *backfill = file_backfill_open(reader->host.root, path, reader->run);
     free(path);
-    if (completion && is_runs_own(reader, completion))
-        return completion;
-    completion_free(completion);
+    if (backfill && is_runs_own(reader, backfill))
+        return backfill;
+    file_backfill_free(backfill);
     return NULL;
 }
 
@@ -221,19 +225,19 @@ static void end_run(struct reader *reader, bool completed)
 static void close_run(struct reader *reader)
 {
     const struct live_run *run = reader->run;
-    if (!run->sequence.root_closed || run->sight != SIGHT_FULL || reader->died)
-        reader->completion = open_own_file(reader);
-    if (!reader->completion)
+    if (!run->order.root_closed || run->visibility != VISIBILITY_FULL || reader->died)
+        reader->backfill = open_own_file(reader);
+    if (!reader->backfill)
         end_run(reader, false);
 }
 
 static void go_on_completing(struct reader *reader)
 {
-    if (completion_step(reader->completion))
+    if (file_backfill_step(reader->backfill))
         return;
-    const bool completed = completion_apply(reader->completion, reader->run);
-    completion_free(reader->completion);
-    reader->completion = NULL;
+    const bool completed = file_backfill_apply(reader->backfill, reader->run);
+    file_backfill_free(reader->backfill);
+    reader->backfill = NULL;
     end_run(reader, completed);
 }
 
@@ -254,11 +258,11 @@ static enum reader_state follow(struct reader *reader, struct run_mark mark)
         mark.phase = PHASE_COMPLETE;
     }
     if (!reader->run && is_new_run(reader, &mark)) {
-        reader->run = live_run_begin(reader->outlet, reader->source, &mark);
-        reader->first_seen = reader->last_seen = reader->outlet->now;
+        reader->run = live_run_begin(reader->sender, reader->source, &mark);
+        reader->first_seen = reader->last_seen = reader->sender->now;
     } else if (!reader->run) {
         reader->wall_offset = wall_offset();
-        describe(reader, reader->info.sight);
+        describe(reader, reader->info.visibility);
         return READER_WAITING;
     } else if (!mark.active && mark.context == 0 && reader->run->mark.context == 0) {
         mark = reader->run->mark;
@@ -275,15 +279,15 @@ static enum reader_state follow(struct reader *reader, struct run_mark mark)
 
 static void tick(struct reader *reader)
 {
-    if (reader->outlet->now < reader->tick_due)
+    if (reader->sender->now < reader->tick_due)
         return;
-    reader->tick_due = reader->outlet->now + (reader->run ? TICK_INTERVAL : IDLE_TICK_INTERVAL);
+    reader->tick_due = reader->sender->now + (reader->run ? TICK_INTERVAL : IDLE_TICK_INTERVAL);
     send_own(reader, (struct feed_event){.kind = EVENT_TICK});
 }
 
 enum reader_state reader_poll(struct reader *reader)
 {
-    if (reader->completion) {
+    if (reader->backfill) {
         go_on_completing(reader);
         return READER_BUSY;
     }
@@ -316,7 +320,7 @@ enum reader_state reader_poll(struct reader *reader)
  */
 int64_t reader_interval(const struct reader *reader)
 {
-    const int64_t now = reader->outlet->now;
+    const int64_t now = reader->sender->now;
     const struct live_run *run = reader->run;
     const bool may_be_short = reader->last_length < SHORTEST_RUN;
     if (may_be_short && reader->latest.epoch != 0 &&

@@ -24,7 +24,7 @@ struct reader_host {
 struct reader {
     struct runner runner;
     struct reader_host host;
-    struct outlet *outlet;
+    struct event_sender *sender;
     uint64_t source;
     struct source_info info;
     bool announced;
@@ -42,8 +42,8 @@ struct reader {
     uint64_t device_path; /* a hash of the file that `device` was found in */
     char prefix[PATH_MAX];
 
-    struct completion *completion; /* while the run is being completed from its file */
-    int64_t last_length;           /* how long the run before was in sight, or UNKNOWN */
+    struct file_backfill *backfill; /* while the run is being completed from its file */
+    int64_t last_length;            /* how long the run before was in sight, or UNKNOWN */
     bool gone;
     bool died; /* it went with its process */
     int64_t tick_due;
@@ -56,8 +56,9 @@ enum reader_state {
 };
 
 /* The strings in `info` must outlive it. `identity` is a hash that tells the process apart. */
-struct reader *reader_new(struct runner runner, struct reader_host host, struct outlet *outlet,
-                          uint64_t identity, const struct source_info *info);
+struct reader *reader_new(struct runner runner, struct reader_host host,
+                          struct event_sender *sender, uint64_t identity,
+                          const struct source_info *info);
 void reader_free(struct reader *reader);
 
 enum reader_state reader_poll(struct reader *reader);

@@ -74,11 +74,11 @@ void target_refuse(struct target *target, const struct error *cause)
     target->refusal = memory_copy_text(cause->text);
     struct source_info info =
         describe(target, target->runtimes.count ? ARRAY_LAST(&target->runtimes)->platform : NULL);
-    info.sight = SIGHT_NONE;
+    info.visibility = VISIBILITY_NONE;
     info.problem = target->refusal;
-    outlet_send(&target->commons->outlet, (struct feed_event){.kind = EVENT_SOURCE_SEEN,
-                                                              .source = target->identity,
-                                                              .source_info = &info});
+    event_sender_send(&target->commons->sender, (struct feed_event){.kind = EVENT_SOURCE_SEEN,
+                                                                    .source = target->identity,
+                                                                    .source_info = &info});
 }
 
 static bool read_memory(void *context, uint64_t address, void *out, size_t length)
@@ -184,7 +184,7 @@ static bool meet_runner(void *context, const struct runtime *runtime, struct run
                                      is_alive,    target,  target->root};
     const struct source_info info = describe(target, runtime->platform);
     struct reader *reader =
-        reader_new(runner, host, &target->commons->outlet, target->identity, &info);
+        reader_new(runner, host, &target->commons->sender, target->identity, &info);
     if (is_inherited(target, &runner))
         reader->inherited_at = process_start_time(&target->status);
     ARRAY_PUSH(&target->readers, reader);
@@ -210,8 +210,8 @@ static void add_runtime(struct target *target, const struct mapping *mapping)
                           &cause))
             target_refuse(target, &cause);
     } else if (errno == EPERM || errno == EACCES) {
-        const struct permission_facts facts = permission_gather(&target->process);
-        permission_explain(&facts, &cause);
+        const struct permission_facts entries = permission_gather(&target->process);
+        permission_explain(&entries, &cause);
         target_refuse(target, &cause);
     } else {
         free(target->runtimes.items[--target->runtimes.count]); /* it was unmapped meanwhile */
@@ -288,19 +288,20 @@ bool target_search(struct target *target, int64_t deadline)
 
 static void count_run(struct target *target, const struct reader *reader)
 {
-    struct epoch_tally *tally = &target->epochs;
+    struct epoch_totals *totals = &target->epochs;
     const int64_t epoch = (int64_t)reader->latest.epoch;
-    if (!figure_known(tally->first) || epoch - figure_max(tally->highest, 0) > EPOCH_GAP_LIMIT)
-        *tally = (struct epoch_tally){.first = epoch - 1 - tally->missed, .missed = tally->missed};
-    tally->seen += epoch > tally->first;
-    tally->highest = figure_max(tally->highest, epoch);
-    const int64_t missed = figure_max(tally->highest - tally->first - tally->seen, 0);
-    if (missed == tally->missed)
+    if (!figure_known(totals->first) || epoch - figure_max(totals->highest, 0) > EPOCH_GAP_LIMIT)
+        *totals =
+            (struct epoch_totals){.first = epoch - 1 - totals->missed, .missed = totals->missed};
+    totals->seen += epoch > totals->first;
+    totals->highest = figure_max(totals->highest, epoch);
+    const int64_t missed = figure_max(totals->highest - totals->first - totals->seen, 0);
+    if (missed == totals->missed)
         return;
-    tally->missed = missed;
-    outlet_send(&target->commons->outlet, (struct feed_event){.kind = EVENT_RUNS_MISSED,
-                                                              .source = reader->source,
-                                                              .runs_missed = missed});
+    totals->missed = missed;
+    event_sender_send(&target->commons->sender, (struct feed_event){.kind = EVENT_RUNS_MISSED,
+                                                                    .source = reader->source,
+                                                                    .runs_missed = missed});
     search_soon(target); /* the gap may be a runner that we have not met */
 }
 
@@ -308,13 +309,13 @@ static enum reader_state poll_reader(struct target *target, struct reader *reade
 {
     struct target_commons *commons = target->commons;
     const uint64_t epoch = reader->latest.epoch;
-    commons->outlet.now = clock_now();
+    commons->sender.now = clock_now();
     reader->stopped = target->status.stopped;
     const enum reader_state state = reader_poll(reader);
     if (reader->latest.epoch != epoch)
         count_run(target, reader);
     if (*reader->prefix)
-        prefixes_note(&commons->prefixes, reader->source, reader->prefix, commons->outlet.now);
+        prefixes_note(&commons->prefixes, reader->source, reader->prefix, commons->sender.now);
     return state;
 }
 
@@ -334,8 +335,9 @@ bool target_poll(struct target *target)
             runtime_search_afresh(*runtime);
     }
     if (target->gone && target->refusal) {
-        outlet_send(&target->commons->outlet,
-                    (struct feed_event){.kind = EVENT_SOURCE_GONE, .source = target->identity});
+        event_sender_send(
+            &target->commons->sender,
+            (struct feed_event){.kind = EVENT_SOURCE_GONE, .source = target->identity});
         free(target->refusal);
         target->refusal = NULL;
     }

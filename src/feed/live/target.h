@@ -9,7 +9,7 @@
 /* What all the targets of a feed have in common. */
 struct target_commons {
     struct live_options options;
-    struct outlet outlet;
+    struct event_sender sender;
     struct library_cache libraries;
     struct prefixes prefixes;
     uint64_t host_identity;
@@ -17,7 +17,7 @@ struct target_commons {
 };
 
 /* A process's runners share one epoch counter, so missed runs are counted across them. */
-struct epoch_tally {
+struct epoch_totals {
     int64_t first; /* the epoch before those that we could have seen, or UNKNOWN */
     int64_t highest;
     int64_t seen;
@@ -37,7 +37,7 @@ struct target {
 
     ARRAY(struct runtime *) runtimes;
     ARRAY(struct reader *) readers;
-    struct epoch_tally epochs;
+    struct epoch_totals epochs;
     int64_t device_due; /* when to try again for a device library that could not be used */
 };
 

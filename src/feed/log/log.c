@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "feed/decoder.h"
-#include "feed/log/decoration.h"
+#include "feed/log/line_prefix.h"
 #include "feed/log/patterns.h"
 #include "model/diagnosis/ring_variables.h"
 
@@ -20,7 +20,7 @@ struct log {
     uint64_t key;
     bool growing;
     bool announced;
-    struct fact speaker; /* as far as the path tells */
+    struct log_entry sender; /* as far as the path tells */
     struct lines lines;
     struct buffer scratch;
 
@@ -55,20 +55,20 @@ static bool announce(struct log *log, struct error *error)
 }
 
 /* `start` is where the message's prefix ends. */
-static bool send_fact(const struct log *log, struct fact *fact, const char *start, int quoted,
-                      struct error *error)
+static bool send_entry(const struct log *log, struct log_entry *entry, const char *start,
+                       int quoted, struct error *error)
 {
-    int64_t *const fields = fact->fields;
-    decoration_read_speaker(log->message.text, (size_t)(start - log->message.text), fact);
+    int64_t *const fields = entry->fields;
+    line_prefix_read_sender(log->message.text, (size_t)(start - log->message.text), entry);
     fields[FIELD_LINE] = log->first_number;
     fields[FIELD_RANK] = figure_or(log->first.rank, fields[FIELD_RANK]);
     fields[FIELD_LOGGED_AT] = figure_or(log->first.logged_at, fields[FIELD_LOGGED_AT]);
-    for (enum fact_field field = FIELD_RANK; field <= FIELD_PID; field++)
-        fields[field] = figure_or(fields[field], log->speaker.fields[field]);
+    for (enum log_field field = FIELD_RANK; field <= FIELD_PID; field++)
+        fields[field] = figure_or(fields[field], log->sender.fields[field]);
 
     char *const quote = memory_format("%.*s", quoted, start);
-    fact->text = quote;
-    const bool sent = emit(log, (struct feed_event){EVENT_FACT, .fact = fact}, error);
+    entry->text = quote;
+    const bool sent = emit(log, (struct feed_event){EVENT_LOG_ENTRY, .entry = entry}, error);
     free(quote);
     return sent;
 }
@@ -88,11 +88,11 @@ static bool send_ring_variables(const struct log *log, struct error *error)
     for (enum resource resource = 0; resource < RING_RESOURCES; resource++) {
         const struct place name = message_find(message, ring_variable_name(resource));
         const char *value = name.after && *name.after == '=' ? name.after + 1 : "";
-        struct fact fact = fact_new(FACT_IGNORED_SETTING);
-        fact.fields[FIELD_RESOURCE] = resource;
-        fact.fields[FIELD_SIZE] = ignored ? UNKNOWN : message_read_number(&value);
-        if (name.start && (ignored || figure_known(fact.fields[FIELD_SIZE])) &&
-            !send_fact(log, &fact, name.start, (int)strcspn(name.start, " "), error))
+        struct log_entry entry = log_entry_new(LOG_IGNORED_SETTING);
+        entry.fields[FIELD_RESOURCE] = resource;
+        entry.fields[FIELD_SIZE] = ignored ? UNKNOWN : message_read_number(&value);
+        if (name.start && (ignored || figure_known(entry.fields[FIELD_SIZE])) &&
+            !send_entry(log, &entry, name.start, (int)strcspn(name.start, " "), error))
             return false;
     }
     return true;
@@ -100,10 +100,10 @@ static bool send_ring_variables(const struct log *log, struct error *error)
 
 static bool flush(struct log *log, struct error *error)
 {
-    struct fact fact;
-    const bool has_fact = log->pattern && pattern_read(log->pattern, &log->message, &fact);
+    struct log_entry entry;
+    const bool has_entry = log->pattern && pattern_read(log->pattern, &log->message, &entry);
     const bool sent = send_ring_variables(log, error) &&
-                      (!has_fact || send_fact(log, &fact, fact.text, QUOTE_LIMIT, error));
+                      (!has_entry || send_entry(log, &entry, entry.text, QUOTE_LIMIT, error));
     message_clear(&log->message);
     log->pattern = NULL;
     log->joined = 0;
@@ -137,7 +137,7 @@ static void measure_width(struct log *log, size_t length)
 
 static bool take_row(struct log *log, struct line line, struct error *error)
 {
-    const struct bare_line bare = decoration_strip(line, &log->scratch);
+    const struct bare_line bare = line_prefix_strip(line, &log->scratch);
     if (!continues(log, &bare)) {
         if (!flush(log, error))
             return false;
@@ -206,9 +206,9 @@ static void *log_open(const struct decoder_origin *origin, struct sink sink)
     log->path = memory_copy_text(origin->path);
     log->key = hash_text(hash_text(HASH_START, "log"), origin->path);
     log->growing = origin->growing;
-    log->speaker = fact_new(FACT_FATAL);
-    log->speaker.fields[FIELD_RANK] = origin->rank;
-    decoration_read_path(origin->path, &log->speaker);
+    log->sender = log_entry_new(LOG_FATAL);
+    log->sender.fields[FIELD_RANK] = origin->rank;
+    line_prefix_read_path(origin->path, &log->sender);
     return log;
 }
 
@@ -221,10 +221,10 @@ static void log_close(void *self)
     free(log);
 }
 
-static bool note_fact(void *found, const struct feed_event *event, struct error *error)
+static bool note_entry(void *found, const struct feed_event *event, struct error *error)
 {
     (void)error;
-    *(bool *)found |= event->kind == EVENT_FACT && event->fact->kind != FACT_IGNORED_SETTING;
+    *(bool *)found |= event->kind == EVENT_LOG_ENTRY && event->entry->kind != LOG_IGNORED_SETTING;
     return true;
 }
 
@@ -233,7 +233,7 @@ static bool log_recognise(const char *bytes, size_t length)
     bool found = memmem(bytes, length, "[mono_ns=", strlen("[mono_ns=")) != NULL;
     struct error error;
     void *const log = log_open(&(struct decoder_origin){.path = "", .rank = UNKNOWN},
-                               (struct sink){note_fact, &found});
+                               (struct sink){note_entry, &found});
     if (!memchr(bytes, '\0', length) && log_take(log, bytes, length, &error))
         log_finish(log, &error);
     log_close(log);

@@ -8,76 +8,76 @@
 /* The number after `label` goes to `field`; in "63/64", the second goes to FIELD_SIZE. */
 struct capture {
     const char *label;
-    enum fact_field field;
+    enum log_field field;
 };
 
 struct pattern {
-    enum fact_kind kind;
+    enum log_kind kind;
     const char *phrase; /* where the message starts: the prefix before it varies */
     const char *needs;  /* must be there too, if not NULL */
     const char *last;   /* the last thing that we read of it; NULL if there is no telling */
     struct capture captures[4];
-    bool (*refine)(const struct message *message, struct fact *fact);
+    bool (*refine)(const struct message *message, struct log_entry *entry);
 };
 
-static bool read_blocked(const struct message *message, struct fact *fact)
+static bool read_blocked(const struct message *message, struct log_entry *entry)
 {
     if (!message_has(message, "on=heap"))
         return true;
     /* Older lines have heap=, which is a write position and not a level. */
     const char *after = message_find(message, "heap_used=").after;
-    fact->kind = FACT_HEAP_BLOCKED;
-    fact->fields[FIELD_USED] = after ? message_read_number(&after) : UNKNOWN;
-    fact->fields[FIELD_SIZE] = after && *after++ == '/' ? message_read_number(&after) : UNKNOWN;
+    entry->kind = LOG_HEAP_BLOCKED;
+    entry->fields[FIELD_USED] = after ? message_read_number(&after) : UNKNOWN;
+    entry->fields[FIELD_SIZE] = after && *after++ == '/' ? message_read_number(&after) : UNKNOWN;
     return true;
 }
 
-static bool read_old_heap_state(const struct message *message, struct fact *fact)
+static bool read_old_heap_state(const struct message *message, struct log_entry *entry)
 {
-    const int64_t size = fact->fields[FIELD_SIZE];
+    const int64_t size = entry->fields[FIELD_SIZE];
     if (figure_known(size) && message_number_after(message, "available=") == size)
-        fact->fields[FIELD_USED] = 0;
+        entry->fields[FIELD_USED] = 0;
     return true;
 }
 
-static bool read_stall(const struct message *message, struct fact *fact)
+static bool read_stall(const struct message *message, struct log_entry *entry)
 {
     const int64_t id = message_number_after(message, "stuck_task_id=");
-    fact->fields[FIELD_RING] = figure_known(id) ? id >> 32 : UNKNOWN;
-    fact->fields[FIELD_TASK] = figure_known(id) ? id & UINT32_MAX : UNKNOWN;
-    fact->fields[FIELD_TOTAL] = fact->fields[FIELD_SIZE];
-    fact->fields[FIELD_SIZE] = UNKNOWN;
+    entry->fields[FIELD_RING] = figure_known(id) ? id >> 32 : UNKNOWN;
+    entry->fields[FIELD_TASK] = figure_known(id) ? id & UINT32_MAX : UNKNOWN;
+    entry->fields[FIELD_TOTAL] = entry->fields[FIELD_SIZE];
+    entry->fields[FIELD_SIZE] = UNKNOWN;
     return true;
 }
 
-static bool read_status(const struct message *message, struct fact *fact)
+static bool read_status(const struct message *message, struct log_entry *entry)
 {
     (void)message;
-    return fact->fields[FIELD_CODE] > 0 || fact->fields[FIELD_SCHEDULER_CODE] > 0;
+    return entry->fields[FIELD_CODE] > 0 || entry->fields[FIELD_SCHEDULER_CODE] > 0;
 }
 
-static bool read_result(const struct message *message, struct fact *fact)
+static bool read_result(const struct message *message, struct log_entry *entry)
 {
     (void)message;
-    const char *digits = fact->text + strcspn(fact->text, "0123456789");
-    fact->fields[FIELD_CODE] = message_read_number(&digits);
-    return fact->fields[FIELD_CODE] > 0;
+    const char *digits = entry->text + strcspn(entry->text, "0123456789");
+    entry->fields[FIELD_CODE] = message_read_number(&digits);
+    return entry->fields[FIELD_CODE] > 0;
 }
 
-static bool read_driver_error(const struct message *message, struct fact *fact)
+static bool read_driver_error(const struct message *message, struct log_entry *entry)
 {
     enum {
         FIRST_DRIVER_CODE = 507000,
         AICORE_EXCEPTION = 507015
     };
-    if (read_result(message, fact) && fact->fields[FIELD_CODE] == AICORE_EXCEPTION)
-        fact->kind = FACT_CORE_EXCEPTION;
-    return fact->fields[FIELD_CODE] >= FIRST_DRIVER_CODE;
+    if (read_result(message, entry) && entry->fields[FIELD_CODE] == AICORE_EXCEPTION)
+        entry->kind = LOG_CORE_EXCEPTION;
+    return entry->fields[FIELD_CODE] >= FIRST_DRIVER_CODE;
 }
 
-static bool read_counts(const struct message *message, struct fact *fact)
+static bool read_counts(const struct message *message, struct log_entry *entry)
 {
-    int64_t *const fields = fact->fields;
+    int64_t *const fields = entry->fields;
     const char *const kind = message_find(message, "reconcile:").after;
     const char *const kind_end = strstr(kind, "count");
 
@@ -92,14 +92,14 @@ static bool read_counts(const struct message *message, struct fact *fact)
     return figure_known(fields[FIELD_COLLECTED]);
 }
 
-static bool read_reconcile(const struct message *message, struct fact *fact)
+static bool read_reconcile(const struct message *message, struct log_entry *entry)
 {
-    int64_t *const fields = fact->fields;
+    int64_t *const fields = entry->fields;
     for (enum collector collector = 0; collector < COLLECTOR_COUNT; collector++)
         if (message_find(message, collector_name(collector)).start == message->text)
             fields[FIELD_COLLECTOR] = collector;
     if (figure_known(fields[FIELD_TOTAL]))
-        return read_counts(message, fact);
+        return read_counts(message, entry);
     if (message_has(message, "dropped on device")) {
         fields[FIELD_DROPPED] = message_number_after(message, "reconcile:");
         return figure_known(fields[FIELD_DROPPED]);
@@ -111,7 +111,7 @@ static bool read_reconcile(const struct message *message, struct fact *fact)
 
 #define RECONCILE(name)                                                                            \
     {                                                                                              \
-        FACT_RECONCILE, name " reconcile:", NULL, NULL,                                            \
+        LOG_RECONCILE, name " reconcile:", NULL, NULL,                                             \
             {{"collected=", FIELD_COLLECTED},                                                      \
              {"dropped=", FIELD_DROPPED},                                                          \
              {"device_total=", FIELD_TOTAL}},                                                      \
@@ -129,55 +129,55 @@ static bool read_reconcile(const struct message *message, struct fact *fact)
 /* The first that matches is taken. */
 static const struct pattern PATTERNS[] = {
     // clang-format off
-    {FACT_SCOPE_DEADLOCK, "FATAL: Scope Deadlock Detected", NULL, ")", {{"(ring", FIELD_RING}}, NULL},
-    {FACT_WINDOW_DEADLOCK, "FATAL: Task Allocator Deadlock", "Task Ring Full", "ring=",
+    {LOG_SCOPE_DEADLOCK, "FATAL: Scope Deadlock Detected", NULL, ")", {{"(ring", FIELD_RING}}, NULL},
+    {LOG_WINDOW_DEADLOCK, "FATAL: Task Allocator Deadlock", "Task Ring Full", "ring=",
      {{"ring=", FIELD_RING}}, NULL},
-    {FACT_HEAP_DEADLOCK, "FATAL: Task Allocator Deadlock", "Heap Exhausted", "ring=",
+    {LOG_HEAP_DEADLOCK, "FATAL: Task Allocator Deadlock", "Heap Exhausted", "ring=",
      {{"ring=", FIELD_RING}}, NULL},
-    {FACT_DEP_POOL_DEADLOCK, "FATAL: Dependency Pool", NULL, "!", {{0}}, NULL},
-    {FACT_SPILL_DEADLOCK, "FATAL: Fanin Spill Pool", NULL, "!", {{0}}, NULL},
-    {FACT_TENSORMAP_DEADLOCK, "FATAL: TensorMap Entry Pool", NULL, "!", {{0}}, NULL},
+    {LOG_DEP_POOL_DEADLOCK, "FATAL: Dependency Pool", NULL, "!", {{0}}, NULL},
+    {LOG_SPILL_DEADLOCK, "FATAL: Fanin Spill Pool", NULL, "!", {{0}}, NULL},
+    {LOG_TENSORMAP_DEADLOCK, "FATAL: TensorMap Entry Pool", NULL, "!", {{0}}, NULL},
 
-    {FACT_HEAD_OF_LINE, "Provable head-of-line deadlock", NULL, "deadlock", {{0}}, NULL},
-    {FACT_NO_RECLAIM, "No reclaim progress for", NULL, "ms", {{0}}, NULL},
-    {FACT_NO_RECLAIM, "cannot reclaim space after", NULL, ")", {{0}}, NULL},
-    {FACT_WINDOW_STATE, "Task ring", "last_alive=", "%)",
+    {LOG_HEAD_OF_LINE, "Provable head-of-line deadlock", NULL, "deadlock", {{0}}, NULL},
+    {LOG_NO_RECLAIM, "No reclaim progress for", NULL, "ms", {{0}}, NULL},
+    {LOG_NO_RECLAIM, "cannot reclaim space after", NULL, ")", {{0}}, NULL},
+    {LOG_WINDOW_STATE, "Task ring", "last_alive=", "%)",
      {{"Task ring", FIELD_RING}, {"current=", FIELD_HEAD}, {"last_alive=", FIELD_TAIL},
       {"active=", FIELD_USED}}, NULL},
-    {FACT_WINDOW_STATE, "active_tasks:", NULL, "/", {{"active_tasks:", FIELD_USED}}, NULL},
-    {FACT_HEAP_STATE, "Heap ring", "top=", "available=",
+    {LOG_WINDOW_STATE, "active_tasks:", NULL, "/", {{"active_tasks:", FIELD_USED}}, NULL},
+    {LOG_HEAP_STATE, "Heap ring", "top=", "available=",
      {{"Heap ring", FIELD_RING}, {"size=", FIELD_SIZE}, {"used=", FIELD_USED}}, read_old_heap_state},
-    {FACT_REQUEST, "Requested:", "bytes", "bytes", {{"Requested:", FIELD_REQUEST}}, NULL},
-    {FACT_OLDEST_TASK, "Head task", "state=", "scope_released=",
+    {LOG_REQUEST, "Requested:", "bytes", "bytes", {{"Requested:", FIELD_REQUEST}}, NULL},
+    {LOG_OLDEST_TASK, "Head task", "state=", "scope_released=",
      {{"Head task", FIELD_TASK}, {"scope_released=", FIELD_RELEASED}}, NULL},
-    {FACT_POOL_STATE, "Pool used:", NULL, "/", {{"Pool used:", FIELD_USED}}, NULL},
-    {FACT_POOL_STATE, "exhausted:", "entries alive", ")",
+    {LOG_POOL_STATE, "Pool used:", NULL, "/", {{"Pool used:", FIELD_USED}}, NULL},
+    {LOG_POOL_STATE, "exhausted:", "entries alive", ")",
      {{"exhausted:", FIELD_USED}, {"capacity=", FIELD_SIZE}}, NULL},
-    {FACT_POOL_STATE, "Needed:", "entries", "entries", {{"Needed:", FIELD_REQUEST}}, NULL},
-    {FACT_POOL_STATE, "last_task_alive:", NULL, ")", {{"last_task_alive:", FIELD_TAIL}}, NULL},
-    {FACT_POOL_STATE, "current_task:", NULL, ":", {{"current_task:", FIELD_HEAD}}, NULL},
-    {FACT_WINDOW_BLOCKED, "[TaskAllocator", "BLOCKED:", "spins=",
+    {LOG_POOL_STATE, "Needed:", "entries", "entries", {{"Needed:", FIELD_REQUEST}}, NULL},
+    {LOG_POOL_STATE, "last_task_alive:", NULL, ")", {{"last_task_alive:", FIELD_TAIL}}, NULL},
+    {LOG_POOL_STATE, "current_task:", NULL, ":", {{"current_task:", FIELD_HEAD}}, NULL},
+    {LOG_WINDOW_BLOCKED, "[TaskAllocator", "BLOCKED:", "spins=",
      {{"ring=", FIELD_RING}, {"tasks=", FIELD_USED}}, read_blocked},
 
-    {FACT_CONSUMER_TIMEOUT, "FATAL(code=8)", "consumers of producer", ") not", TIMEOUT_CAPTURES, NULL},
-    {FACT_PRODUCER_TIMEOUT, "FATAL(code=8)", NULL, ") not", TIMEOUT_CAPTURES, NULL},
-    {FACT_FATAL, "FATAL(code=", NULL, "):", {{"FATAL(code=", FIELD_CODE}}, NULL},
-    {FACT_SCHEDULER_STALL, "sub_class=S", NULL, "stuck_core=",
+    {LOG_CONSUMER_TIMEOUT, "FATAL(code=8)", "consumers of producer", ") not", TIMEOUT_CAPTURES, NULL},
+    {LOG_PRODUCER_TIMEOUT, "FATAL(code=8)", NULL, ") not", TIMEOUT_CAPTURES, NULL},
+    {LOG_FATAL, "FATAL(code=", NULL, "):", {{"FATAL(code=", FIELD_CODE}}, NULL},
+    {LOG_SCHEDULER_STALL, "sub_class=S", NULL, "stuck_core=",
      {{"sub_class=S", FIELD_STALL_CLASS}, {"completed=", FIELD_COMPLETED},
       {"orch_done=", FIELD_ORCHESTRATED}, {"stuck_core=", FIELD_CORE}}, read_stall},
-    {FACT_SCHEDULER_STALL, "sub_class=unknown", NULL, "stuck_core=",
+    {LOG_SCHEDULER_STALL, "sub_class=unknown", NULL, "stuck_core=",
      {{"completed=", FIELD_COMPLETED}, {"orch_done=", FIELD_ORCHESTRATED}}, read_stall},
-    {FACT_CORE_EXCEPTION, "errorStr:", NULL, ".", {{0}}, NULL},
-    {FACT_CORE_EXCEPTION, "aicore error exception", NULL, "exception", {{0}}, NULL},
-    {FACT_CORE_EXCEPTION, "aivec error exception", NULL, "exception", {{0}}, NULL},
+    {LOG_CORE_EXCEPTION, "errorStr:", NULL, ".", {{0}}, NULL},
+    {LOG_CORE_EXCEPTION, "aicore error exception", NULL, "exception", {{0}}, NULL},
+    {LOG_CORE_EXCEPTION, "aivec error exception", NULL, "exception", {{0}}, NULL},
 
-    {FACT_STATUS, "orch_error_code=", "sched_error_code=", "runtime_status=",
+    {LOG_STATUS, "orch_error_code=", "sched_error_code=", "runtime_status=",
      {{"orch_error_code=", FIELD_CODE}, {"sched_error_code=", FIELD_SCHEDULER_CODE}}, read_status},
-    {FACT_RUN_FAILED, "run failed with code", NULL, ")", {{"run_epoch=", FIELD_EPOCH}}, read_result},
-    {FACT_RUN_FAILED, "runtime failed with", NULL, "rc=", {{0}}, read_result},
-    {FACT_RUN_FAILED, "run_prepared failed with code", NULL, "code", {{0}}, read_result},
-    {FACT_OUT_OF_MEMORY, "rtMalloc failed: 207001", NULL, ")", {{"size=", FIELD_SIZE}}, NULL},
-    {FACT_DRIVER_ERROR, "failed: 507", NULL, "507", {{0}}, read_driver_error},
+    {LOG_RUN_FAILED, "run failed with code", NULL, ")", {{"run_epoch=", FIELD_EPOCH}}, read_result},
+    {LOG_RUN_FAILED, "runtime failed with", NULL, "rc=", {{0}}, read_result},
+    {LOG_RUN_FAILED, "run_prepared failed with code", NULL, "code", {{0}}, read_result},
+    {LOG_OUT_OF_MEMORY, "rtMalloc failed: 207001", NULL, ")", {{"size=", FIELD_SIZE}}, NULL},
+    {LOG_DRIVER_ERROR, "failed: 507", NULL, "507", {{0}}, read_driver_error},
 
     RECONCILE("scope_stats"), RECONCILE("dep_gen"), RECONCILE("PMU"), RECONCILE("ChipSwimlane"),
     RECONCILE("Dump"),
@@ -214,24 +214,24 @@ bool pattern_is_complete(const struct pattern *pattern, const struct message *me
            !strchr("=:/-", body.squeezed[body.squeezed_length - 1]);
 }
 
-bool pattern_read(const struct pattern *pattern, const struct message *message, struct fact *fact)
+bool pattern_read(const struct pattern *pattern, const struct message *message,
+                  struct log_entry *entry)
 {
     struct message body;
-    *fact = fact_new(pattern->kind);
-    fact->text = take_body(pattern, message, &body);
+    *entry = log_entry_new(pattern->kind);
+    entry->text = take_body(pattern, message, &body);
     bool captured = !pattern->captures[0].label;
     for (size_t i = 0; i < COUNT_OF(pattern->captures) && pattern->captures[i].label; i++) {
         const struct capture capture = pattern->captures[i];
         const char *after = message_find(&body, capture.label).after;
         if (!after)
             continue;
-        fact->fields[capture.field] = message_read_number(&after);
-        captured |= figure_known(fact->fields[capture.field]);
+        entry->fields[capture.field] = message_read_number(&after);
+        captured |= figure_known(entry->fields[capture.field]);
         after += strspn(after, " ");
         if (*after++ == '/')
-            fact->fields[FIELD_SIZE] = message_read_number(&after);
+            entry->fields[FIELD_SIZE] = message_read_number(&after);
     }
-    const bool only_figures =
-        pattern->kind >= FACT_WINDOW_STATE && pattern->kind <= FACT_OLDEST_TASK;
-    return pattern->refine ? pattern->refine(&body, fact) : captured || !only_figures;
+    const bool only_figures = pattern->kind >= LOG_WINDOW_STATE && pattern->kind <= LOG_OLDEST_TASK;
+    return pattern->refine ? pattern->refine(&body, entry) : captured || !only_figures;
 }

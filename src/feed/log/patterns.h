@@ -2,7 +2,7 @@
 #pragma once
 
 #include "feed/log/message.h"
-#include "model/event/fact.h"
+#include "model/event/log_entry.h"
 
 struct pattern;
 
@@ -13,4 +13,5 @@ const struct pattern *pattern_find(const struct message *message);
 bool pattern_is_complete(const struct pattern *pattern, const struct message *message);
 
 /* False if it gives no fact after all. The fact's text points into the message. */
-bool pattern_read(const struct pattern *pattern, const struct message *message, struct fact *fact);
+bool pattern_read(const struct pattern *pattern, const struct message *message,
+                  struct log_entry *entry);

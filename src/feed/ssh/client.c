@@ -49,7 +49,7 @@ static char *remote_command(const struct ssh_options *options)
     buffer_add_text(&command, " record -o -");
     if (options->once)
         buffer_format(&command, " --once --stall-after %" PRId64 "ms",
-                      options->patience / MILLISECOND + 1);
+                      options->timeout / MILLISECOND + 1);
     return buffer_release(&command);
 }
 

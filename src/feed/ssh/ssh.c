@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "capture/frame.h"
-#include "capture/roster.h"
+#include "capture/open_runs.h"
 #include "feed/decoder.h"
 #include "feed/ssh/client.h"
 
@@ -46,7 +46,7 @@ struct link {
     struct ssh_client client;
     struct buffer greeting; /* what a login script printed before the first frame */
     void *decoder;
-    struct roster roster;
+    struct open_runs open_runs;
 };
 
 static bool send_on(struct link *link, const struct feed_event *event, struct error *error)
@@ -74,7 +74,7 @@ static bool adopt_event(void *context, const struct feed_event *remote, struct e
         info.host = link->host;
         event.source_info = &info;
     }
-    roster_follow(&link->roster, &event);
+    open_runs_follow(&link->open_runs, &event);
     return send_on(link, &event, error);
 }
 
@@ -82,7 +82,7 @@ static bool tell_state(struct link *link, const char *problem, struct error *err
 {
     struct source_info info = source_info_new(SOURCE_HOST, link->host);
     info.host = link->host;
-    info.sight = problem ? SIGHT_NONE : SIGHT_FULL;
+    info.visibility = problem ? VISIBILITY_NONE : VISIBILITY_FULL;
     info.problem = problem;
     const struct feed_event event = {
         .kind = EVENT_SOURCE_SEEN, .source = link->key, .time = clock_now(), .source_info = &info};
@@ -102,13 +102,13 @@ static void hang_up(struct link *link)
     if (link->decoder)
         CAPTURE_DECODER.close(link->decoder);
     link->decoder = NULL;
-    roster_clear(&link->roster);
+    open_runs_clear(&link->open_runs);
 }
 
 /* The model takes them back, and skips the records that it has, when the link returns. */
 static bool lose_sources(struct link *link, struct error *error)
 {
-    ARRAY_EACH (entry, &link->roster.entries) {
+    ARRAY_EACH (entry, &link->open_runs.entries) {
         const struct feed_event gone = {
             .kind = EVENT_SOURCE_GONE, .source = entry->key.source, .time = UNKNOWN};
         if (!entry->key.is_run && !send_on(link, &gone, error))
@@ -180,7 +180,7 @@ static bool take_bytes(struct link *link, const char *bytes, size_t length, stru
 
 static enum feed_state receive(struct link *link, struct feed_wait *wait, struct error *error)
 {
-    char bytes[CAPTURE_BITE];
+    char bytes[CAPTURE_SLICE];
     struct error cause;
     const ssize_t length = read(link->client.output, bytes, sizeof bytes);
     if (length > 0) {
@@ -261,8 +261,8 @@ static struct feed link_feed(const struct ssh_options *options, const char *host
     return (struct feed){&OPS, link};
 }
 
-bool ssh_add_feeds(const struct ssh_options *options, struct sink sink, struct pump *pump,
-                   struct error *error)
+bool ssh_add_feeds(const struct ssh_options *options, struct sink sink,
+                   struct feed_scheduler *scheduler, struct error *error)
 {
     char *const list = memory_copy_text(options->hosts);
     ARRAY(const char *) hosts = {0};
@@ -277,7 +277,7 @@ bool ssh_add_feeds(const struct ssh_options *options, struct sink sink, struct p
             ARRAY_PUSH(&hosts, host);
     }
     for (size_t i = 0; ok && i < hosts.count; i++)
-        pump_add(pump, link_feed(options, hosts.items[i], sink));
+        feed_scheduler_add(scheduler, link_feed(options, hosts.items[i], sink));
     ARRAY_FREE(&hosts);
     free(list);
     return ok;

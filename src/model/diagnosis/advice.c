@@ -23,8 +23,8 @@ int advice_ring_count(const struct advice *advice, enum resource resource)
 
 void advice_free(struct advice *advice)
 {
-    sentences_free(&advice->pressure);
-    sentences_free(&advice->warnings);
-    sentences_free(&advice->settings);
-    sentences_free(&advice->reasons);
+    string_list_free(&advice->pressure);
+    string_list_free(&advice->warnings);
+    string_list_free(&advice->settings);
+    string_list_free(&advice->reasons);
 }

@@ -19,7 +19,7 @@ static bool verdict_names_ring(const struct verdict *verdict, struct pool pool)
 static void judge_draining(struct alert *alert, const struct snapshot *snapshot,
                            const struct verdict *verdict)
 {
-    const int64_t tail_moved = tally_pool(&snapshot->tally, alert->pool)->tail_moved;
+    const int64_t tail_moved = totals_pool(&snapshot->totals, alert->pool)->tail_moved;
     const bool named = verdict_names_ring(verdict, alert->pool);
 
     /* A ring can drain for a while under an alert and then stick: that raises the alert anew. */
@@ -46,7 +46,7 @@ static enum alert_level level_beyond_records(const struct gauge *gauge,
 static bool make_alert(struct alert *alert, const struct gauge *gauge, enum alert_level level,
                        const struct snapshot *snapshot, const struct verdict *verdict)
 {
-    const struct pool_tally *const state = tally_pool(&snapshot->tally, gauge->pool);
+    const struct pool_totals *const state = totals_pool(&snapshot->totals, gauge->pool);
     const enum alert_level beyond = level_beyond_records(gauge, snapshot, verdict);
     const bool from_records = state->alert_worst == level && beyond <= level;
     const bool from_beyond = beyond == level && state->alert_worst < level;
@@ -55,7 +55,7 @@ static bool make_alert(struct alert *alert, const struct gauge *gauge, enum aler
     if (from_records && level == ALERT_WARNING)
         raises_add(&raises, state->alert_raised);
     if (from_beyond)
-        raises_add(&raises, (struct mark){gauge->level, snapshot->tally.records - 1, 0});
+        raises_add(&raises, (struct mark){gauge->level, snapshot->totals.records - 1, 0});
     if (raises.count == 0)
         return false;
 

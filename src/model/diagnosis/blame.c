@@ -7,10 +7,10 @@ static bool may_span_gap(const struct snapshot *snapshot, int64_t first, int64_t
 
 struct holder blame_innermost(const struct snapshot *snapshot, int ring)
 {
-    const struct tally *const tally = &snapshot->tally;
-    const struct scope *const scope = tally_innermost(tally, ring);
-    if (!scope || snapshot->end_unsure || scope->record < tally->last_gap ||
-        may_span_gap(snapshot, scope->record, tally->records - 1))
+    const struct run_totals *const totals = &snapshot->totals;
+    const struct scope *const scope = totals_innermost(totals, ring);
+    if (!scope || snapshot->end_unsure || scope->record < totals->last_gap ||
+        may_span_gap(snapshot, scope->record, totals->records - 1))
         return NO_HOLDER;
     return holder_of(scope);
 }
@@ -19,18 +19,18 @@ struct holder blame_innermost(const struct snapshot *snapshot, int ring)
 static bool find_in_history(const struct snapshot *snapshot, struct pool window, uint64_t task,
                             struct task_range *range)
 {
-    struct tally tally;
+    struct run_totals totals;
     int64_t low = history_first_record(snapshot->run);
-    for (int64_t high = snapshot->tally.records; high - low > 1;) {
+    for (int64_t high = snapshot->totals.records; high - low > 1;) {
         const int64_t middle = low + (high - low) / 2;
-        history_tally(snapshot->run, middle, &tally);
-        *(tally_pool(&tally, window)->span.head > task ? &high : &low) = middle;
+        history_totals(snapshot->run, middle, &totals);
+        *(totals_pool(&totals, window)->span.head > task ? &high : &low) = middle;
     }
-    if (!history_tally(snapshot->run, low + 1, &tally))
+    if (!history_totals(snapshot->run, low + 1, &totals))
         return false;
-    const struct record record = tally.last;
-    return history_tally(snapshot->run, low, &tally) && record.ring == window.ring &&
-           task_range_of(&tally, &record, range) && task >= range->tasks.tail;
+    const struct record record = totals.last;
+    return history_totals(snapshot->run, low, &totals) && record.ring == window.ring &&
+           task_range_of(&totals, &record, range) && task >= range->tasks.tail;
 }
 
 struct holder blame_task(const struct snapshot *snapshot, int ring, uint64_t task)
@@ -38,7 +38,7 @@ struct holder blame_task(const struct snapshot *snapshot, int ring, uint64_t tas
     if (ring < 0 || ring >= RING_LIMIT)
         return NO_HOLDER;
     const struct pool window = {RESOURCE_TASK_WINDOW, ring};
-    if (task >= tally_pool(&snapshot->tally, window)->span.head)
+    if (task >= totals_pool(&snapshot->totals, window)->span.head)
         return blame_innermost(snapshot, ring);
 
     struct task_range past;
@@ -58,6 +58,6 @@ int64_t blame_oldest_task(const struct snapshot *snapshot, int ring)
         return UNKNOWN;
     if (snapshot_has_reading(snapshot) && figure_known(reading_level(reading, window)))
         return counter_distance(0, reading->rings[ring].tasks.tail);
-    const struct pool_tally *const state = tally_pool(&snapshot->tally, window);
+    const struct pool_totals *const state = totals_pool(&snapshot->totals, window);
     return figure_known(state->sampled) ? counter_distance(0, state->span.tail) : UNKNOWN;
 }

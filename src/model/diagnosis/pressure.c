@@ -18,11 +18,11 @@ int64_t pressure_largest_request(struct span heap, int64_t capacity)
     return top > tail ? figure_max(capacity - top, tail - 1) : tail - top - 1;
 }
 
-static void explain_peak(sentences *pressure, const struct snapshot *snapshot,
+static void explain_peak(string_list *pressure, const struct snapshot *snapshot,
                          const struct gauge *gauge)
 {
     const enum resource resource = gauge->pool.resource;
-    const struct pool_tally *const state = tally_pool(&snapshot->tally, gauge->pool);
+    const struct pool_totals *const state = totals_pool(&snapshot->totals, gauge->pool);
     const struct mark peak = gauge->best[METRIC_LEVEL];
     const int64_t own = figure_min(state->peak_own, peak.value);
     struct buffer text = {0};
@@ -44,12 +44,12 @@ static void explain_peak(sentences *pressure, const struct snapshot *snapshot,
     ARRAY_PUSH(pressure, buffer_release(&text));
 }
 
-static void explain_crowding(sentences *pressure, const struct snapshot *snapshot,
+static void explain_crowding(string_list *pressure, const struct snapshot *snapshot,
                              const struct gauge *gauge)
 {
     const int shared = RUNTIME_RINGS - 1;
     if (gauge->pool.ring != shared || gauge->pool.resource == RESOURCE_DEP_POOL ||
-        snapshot->tally.max_depth <= shared)
+        snapshot->totals.max_depth <= shared)
         return;
     double busiest = 0;
     for (int ring = 0; ring < shared; ring++) {
@@ -58,15 +58,15 @@ static void explain_crowding(sentences *pressure, const struct snapshot *snapsho
         busiest = percent > busiest ? percent : busiest;
     }
     if (busiest <= IDLE_PERCENT)
-        sentences_add(
+        string_list_add(
             pressure,
             "scopes of depth %d to %d all crowd ring %d, while the other rings' %s never passed "
             "%s: nest less deeply, or enlarge ring %d alone",
-            shared, snapshot->tally.max_depth, shared, resource_label(gauge->pool.resource),
+            shared, snapshot->totals.max_depth, shared, resource_label(gauge->pool.resource),
             format_percent(busiest).text, shared);
 }
 
-void pressure_explain(sentences *pressure, const struct snapshot *snapshot)
+void pressure_explain(string_list *pressure, const struct snapshot *snapshot)
 {
     struct gauge gauges[POOL_LIMIT];
     const size_t count = snapshot_gauges(snapshot, gauges);

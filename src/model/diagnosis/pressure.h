@@ -1,10 +1,10 @@
 /* What made each high peak. */
 #pragma once
 
-#include "base/sentences.h"
+#include "base/string_list.h"
 #include "model/run/snapshot.h"
 
-void pressure_explain(sentences *pressure, const struct snapshot *snapshot);
+void pressure_explain(string_list *pressure, const struct snapshot *snapshot);
 
 /* The largest request that a heap with these counters can serve: free bytes may be split. */
 int64_t pressure_largest_request(struct span heap, int64_t capacity);

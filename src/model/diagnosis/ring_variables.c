@@ -33,7 +33,7 @@ static int find_other_size(const struct run *run, enum resource resource, const 
     return NO_RING;
 }
 
-static bool check_assignment(sentences *warnings, const struct run *run, enum resource resource,
+static bool check_assignment(string_list *warnings, const struct run *run, enum resource resource,
                              const char *text)
 {
     const char *const name = ring_variable_name(resource);
@@ -44,33 +44,34 @@ static bool check_assignment(sentences *warnings, const struct run *run, enum re
     const int ring = find_other_size(run, resource, value);
     if (ring == NO_RING)
         return false;
-    sentences_add(warnings,
-                  "%s=%.*s is set, but the run got %s on ring %d. Set %s in its configuration.",
-                  name, (int)strcspn(value, " "), value,
-                  format_exact(capacity_of(&run->capacities, (struct pool){resource, ring})).text,
-                  ring, ring_knob_name(resource));
+    string_list_add(warnings,
+                    "%s=%.*s is set, but the run got %s on ring %d. Set %s in its configuration.",
+                    name, (int)strcspn(value, " "), value,
+                    format_exact(capacity_of(&run->capacities, (struct pool){resource, ring})).text,
+                    ring, ring_knob_name(resource));
     return true;
 }
 
-static void check_logs(sentences *warnings, const struct snapshot *snapshot, enum resource resource)
+static void check_logs(string_list *warnings, const struct snapshot *snapshot,
+                       enum resource resource)
 {
-    struct fact_cursor at = {0};
-    for (const struct fact *fact; (fact = snapshot_next_fact(snapshot, &at));) {
-        if (fact->kind != FACT_IGNORED_SETTING || fact->fields[FIELD_RESOURCE] != resource)
+    struct log_cursor at = {0};
+    for (const struct log_entry *entry; (entry = snapshot_next_entry(snapshot, &at));) {
+        if (entry->kind != LOG_IGNORED_SETTING || entry->fields[FIELD_RESOURCE] != resource)
             continue;
-        if (!figure_known(fact->fields[FIELD_SIZE])) {
-            sentences_add(
+        if (!figure_known(entry->fields[FIELD_SIZE])) {
+            string_list_add(
                 warnings,
                 "%s is set, but this runtime no longer reads it. Set %s in its configuration.",
                 ring_variable_name(resource), ring_knob_name(resource));
             return;
         }
-        if (check_assignment(warnings, snapshot->run, resource, fact->text))
+        if (check_assignment(warnings, snapshot->run, resource, entry->text))
             return;
     }
 }
 
-void ring_variables_check(sentences *warnings, const struct snapshot *snapshot)
+void ring_variables_check(string_list *warnings, const struct snapshot *snapshot)
 {
     const struct run *const run = snapshot->run;
     for (enum resource resource = 0; resource < RING_RESOURCES; resource++)

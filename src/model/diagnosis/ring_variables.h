@@ -1,11 +1,11 @@
 /* The PTO2_RING_* variables: newer runtimes ignore them, and their users often don't know. */
 #pragma once
 
-#include "base/sentences.h"
+#include "base/string_list.h"
 #include "model/run/snapshot.h"
 
 const char *ring_variable_name(enum resource resource); /* "PTO2_RING_HEAP" */
 const char *ring_knob_name(enum resource resource);     /* "ring_heap", which replaces it */
 
 /* Warns of each one that the process or a log shows and the run did not get. */
-void ring_variables_check(sentences *warnings, const struct snapshot *snapshot);
+void ring_variables_check(string_list *warnings, const struct snapshot *snapshot);

@@ -30,11 +30,11 @@ static int64_t spill_need(const struct snapshot *snapshot)
 {
     int64_t head = UNKNOWN;
     int64_t tail = UNKNOWN;
-    struct fact_cursor at = {0};
-    for (const struct fact *fact; (fact = snapshot_next_fact(snapshot, &at));) {
-        if (fact->kind == FACT_POOL_STATE) {
-            head = figure_or(head, fact->fields[FIELD_HEAD]);
-            tail = figure_or(tail, fact->fields[FIELD_TAIL]);
+    struct log_cursor at = {0};
+    for (const struct log_entry *entry; (entry = snapshot_next_entry(snapshot, &at));) {
+        if (entry->kind == LOG_POOL_STATE) {
+            head = figure_or(head, entry->fields[FIELD_HEAD]);
+            tail = figure_or(tail, entry->fields[FIELD_TAIL]);
         }
     }
     return figure_known(head) && figure_known(tail) ? head - tail : UNKNOWN;
@@ -65,10 +65,10 @@ static void enlarge(struct advice *advice, struct pool pool, int64_t capacity, i
         *advised = figure_max(*advised, size);
     }
     advice->resize = true;
-    sentences_add(&advice->reasons, "%s: %s to %s, since %s %s%s", pool_label(pool).text,
-                  resource_format(pool.resource, capacity).text,
-                  resource_format(pool.resource, size).text, why, format_exact(need).text,
-                  pool.resource == RESOURCE_HEAP ? " bytes" : "");
+    string_list_add(&advice->reasons, "%s: %s to %s, since %s %s%s", pool_label(pool).text,
+                    resource_format(pool.resource, capacity).text,
+                    resource_format(pool.resource, size).text, why, format_exact(need).text,
+                    pool.resource == RESOURCE_HEAP ? " bytes" : "");
 }
 
 /* Without the other rings' sizes a list would shrink some, so then one size serves for all. */
@@ -78,7 +78,7 @@ static void enlarge_failed_pool(struct advice *advice, const struct snapshot *sn
     struct pool pool = verdict->pool;
     int64_t need = need_at_failure(snapshot, verdict);
     if (pool.ring != NO_RING)
-        need = figure_max(need, tally_pool(&snapshot->tally, pool)->pinned);
+        need = figure_max(need, totals_pool(&snapshot->totals, pool)->pinned);
     for (int ring = 0; ring < RUNTIME_RINGS; ring++)
         if (!figure_known(
                 capacity_of(&snapshot->run->capacities, (struct pool){pool.resource, ring})))
@@ -89,10 +89,10 @@ static void enlarge_failed_pool(struct advice *advice, const struct snapshot *sn
 static void enlarge_tight_pools(struct advice *advice, const struct snapshot *snapshot)
 {
     const struct run *const run = snapshot->run;
-    for (int index = 1; index < pool_count(snapshot->tally.ring_count); index++) {
+    for (int index = 1; index < pool_count(snapshot->totals.ring_count); index++) {
         const struct pool pool = pool_at(index);
         const int64_t capacity = capacity_of(&run->capacities, pool);
-        const int64_t pinned = figure_min(snapshot->tally.pools[index].pinned, capacity);
+        const int64_t pinned = figure_min(snapshot->totals.pools[index].pinned, capacity);
         const double percent = figure_percent(pinned, capacity_usable(&run->capacities, pool));
         if (advice->sizes[index] == capacity && pinned > 0 && percent >= run->settings->warn)
             enlarge(advice, pool, capacity, pinned, "open scopes pinned");
@@ -106,7 +106,7 @@ static void add_setting(struct advice *advice, enum resource resource)
         buffer_format(&list, "%s%" PRId64, ring ? ", " : "",
                       advice->sizes[pool_index((struct pool){resource, ring})]);
     if (list.length > 0)
-        sentences_add(&advice->settings, "%s=[%s]", ring_knob_name(resource), buffer_text(&list));
+        string_list_add(&advice->settings, "%s=[%s]", ring_knob_name(resource), buffer_text(&list));
     buffer_free(&list);
 }
 
@@ -127,11 +127,11 @@ void sizing_advise(struct advice *advice, const struct snapshot *snapshot,
 
     for (enum resource resource = 0; resource < RING_RESOURCES; resource++)
         add_setting(advice, resource);
-    sentences_add(&advice->reasons, "this takes about %s more device memory",
-                  format_size(advice->extra_bytes).text);
-    advice->lower_bound = failed || snapshot->tally.open_count > 0;
+    string_list_add(&advice->reasons, "this takes about %s more device memory",
+                    format_size(advice->extra_bytes).text);
+    advice->lower_bound = failed || snapshot->totals.open_count > 0;
     if (advice->lower_bound)
-        sentences_add(&advice->reasons, "it is a lower bound: %s",
-                      failed ? "the run stopped before it showed its whole need"
-                             : "outer rings are not sampled while inner scopes run");
+        string_list_add(&advice->reasons, "it is a lower bound: %s",
+                        failed ? "the run stopped before it showed its whole need"
+                               : "outer rings are not sampled while inner scopes run");
 }

@@ -1,220 +1,220 @@
-/* The rules that lead from findings to a verdict. explain.c puts a verdict into words. */
+/* The rules that lead from findings to a verdict. verdict_text.c puts a verdict into words. */
 #include "model/diagnosis/verdict.h"
 
 #include "model/diagnosis/blame.h"
-#include "model/diagnosis/explain.h"
+#include "model/diagnosis/verdict_text.h"
 #include "model/event/error_code.h"
 
 /* What the runtime said. */
 
-static bool out_of_memory(const struct findings *f)
+static bool out_of_memory(const struct verdict_inputs *in)
 {
-    return f->facts[FACT_OUT_OF_MEMORY];
+    return in->entries[LOG_OUT_OF_MEMORY];
 }
 
-static bool scope_filled_window(const struct findings *f)
+static bool scope_filled_window(const struct verdict_inputs *in)
 {
-    return f->code == CODE_SCOPE_DEADLOCK;
+    return in->code == CODE_SCOPE_DEADLOCK;
 }
 
-static bool ring_deadlocked(const struct findings *f)
+static bool ring_deadlocked(const struct verdict_inputs *in)
 {
-    return f->code >= CODE_HEAP_DEADLOCK && f->code <= CODE_DEP_POOL;
+    return in->code >= CODE_HEAP_DEADLOCK && in->code <= CODE_DEP_POOL;
 }
 
-static bool request_exceeds_heap(const struct findings *f)
+static bool request_exceeds_heap(const struct verdict_inputs *in)
 {
-    return f->code == CODE_HEAP_DEADLOCK && figure_known(f->size) && f->request > f->size;
+    return in->code == CODE_HEAP_DEADLOCK && figure_known(in->size) && in->request > in->size;
 }
 
-static bool empty_heap_blocked(const struct findings *f)
+static bool empty_heap_blocked(const struct verdict_inputs *in)
 {
-    return f->code == CODE_HEAP_DEADLOCK && f->used == 0 && !figure_known(f->request);
+    return in->code == CODE_HEAP_DEADLOCK && in->used == 0 && !figure_known(in->request);
 }
 
-static bool spill_pool_named(const struct findings *f)
+static bool spill_pool_named(const struct verdict_inputs *in)
 {
-    return f->facts[FACT_SPILL_DEADLOCK];
+    return in->entries[LOG_SPILL_DEADLOCK];
 }
 
 /* The spill pool shares the dep pool's code, and is in no reading. */
-static bool dep_pool_had_room(const struct findings *f)
+static bool dep_pool_had_room(const struct verdict_inputs *in)
 {
-    return f->code == CODE_DEP_POOL && !f->facts[FACT_DEP_POOL_DEADLOCK] && figure_known(f->used) &&
-           f->used < f->size / 2;
+    return in->code == CODE_DEP_POOL && !in->entries[LOG_DEP_POOL_DEADLOCK] &&
+           figure_known(in->used) && in->used < in->size / 2;
 }
 
-static bool tensormap_named(const struct findings *f)
+static bool tensormap_named(const struct verdict_inputs *in)
 {
-    return f->code == CODE_TENSORMAP;
+    return in->code == CODE_TENSORMAP;
 }
 
-static bool head_of_line_proved(const struct findings *f)
+static bool head_of_line_proved(const struct verdict_inputs *in)
 {
-    const struct fact *const oldest = f->facts[FACT_OLDEST_TASK];
-    return f->facts[FACT_HEAD_OF_LINE] ||
-           (ring_deadlocked(f) && oldest && oldest->fields[FIELD_RELEASED] == 0 && f->used != 0);
+    const struct log_entry *const oldest = in->entries[LOG_OLDEST_TASK];
+    return in->entries[LOG_HEAD_OF_LINE] ||
+           (ring_deadlocked(in) && oldest && oldest->fields[FIELD_RELEASED] == 0 && in->used != 0);
 }
 
 /* A code alone leaves two things open: a request too large, and the spill pool. */
-static bool ring_itself_blocked(const struct findings *f)
+static bool ring_itself_blocked(const struct verdict_inputs *in)
 {
-    return f->code == CODE_WINDOW_DEADLOCK || (ring_deadlocked(f) && f->pool_full) ||
-           f->facts[FACT_DEP_POOL_DEADLOCK] || f->facts[FACT_HEAP_DEADLOCK] ||
-           (f->code == CODE_HEAP_DEADLOCK && f->used > f->size / 2);
+    return in->code == CODE_WINDOW_DEADLOCK || (ring_deadlocked(in) && in->pool_full) ||
+           in->entries[LOG_DEP_POOL_DEADLOCK] || in->entries[LOG_HEAP_DEADLOCK] ||
+           (in->code == CODE_HEAP_DEADLOCK && in->used > in->size / 2);
 }
 
-static bool blocked_behind_open_scope(const struct findings *f)
+static bool blocked_behind_open_scope(const struct verdict_inputs *in)
 {
-    return ring_itself_blocked(f) && f->oldest.scope == SCOPE_STATE_OPEN;
+    return ring_itself_blocked(in) && in->oldest.scope == SCOPE_STATE_OPEN;
 }
 
-static bool reclaim_timed_out(const struct findings *f)
+static bool reclaim_timed_out(const struct verdict_inputs *in)
 {
-    return ring_deadlocked(f) && f->facts[FACT_NO_RECLAIM];
+    return ring_deadlocked(in) && in->entries[LOG_NO_RECLAIM];
 }
 
-static bool blocked_behind_closed_scope(const struct findings *f)
+static bool blocked_behind_closed_scope(const struct verdict_inputs *in)
 {
-    return ring_itself_blocked(f) && f->oldest.scope == SCOPE_STATE_CLOSED && f->oldest_exact;
+    return ring_itself_blocked(in) && in->oldest.scope == SCOPE_STATE_CLOSED && in->oldest_exact;
 }
 
-static bool tensor_wait_timed_out(const struct findings *f)
+static bool tensor_wait_timed_out(const struct verdict_inputs *in)
 {
-    return f->code == CODE_TENSOR_WAIT;
+    return in->code == CODE_TENSOR_WAIT;
 }
 
-static bool other_error_named(const struct findings *f)
+static bool other_error_named(const struct verdict_inputs *in)
 {
-    return (f->code > 0 && !ring_deadlocked(f)) || f->scheduler_code > CODE_SCHEDULER_TIMEOUT;
+    return (in->code > 0 && !ring_deadlocked(in)) || in->scheduler_code > CODE_SCHEDULER_TIMEOUT;
 }
 
-static bool kernel_never_returned(const struct findings *f)
+static bool kernel_never_returned(const struct verdict_inputs *in)
 {
-    return f->stall_class == 1 && f->code == 0;
+    return in->stall_class == 1 && in->code == 0;
 }
 
-static bool kernel_crashed(const struct findings *f)
+static bool kernel_crashed(const struct verdict_inputs *in)
 {
-    return f->facts[FACT_CORE_EXCEPTION] && f->code == 0;
+    return in->entries[LOG_CORE_EXCEPTION] && in->code == 0;
 }
 
-static bool scheduler_classified(const struct findings *f)
+static bool scheduler_classified(const struct verdict_inputs *in)
 {
-    return f->code == 0 && (f->facts[FACT_SCHEDULER_STALL] || f->stall_class > 1);
+    return in->code == 0 && (in->entries[LOG_SCHEDULER_STALL] || in->stall_class > 1);
 }
 
-static bool scheduler_timed_out(const struct findings *f)
+static bool scheduler_timed_out(const struct verdict_inputs *in)
 {
-    return f->scheduler_code == CODE_SCHEDULER_TIMEOUT && f->code == 0;
+    return in->scheduler_code == CODE_SCHEDULER_TIMEOUT && in->code == 0;
 }
 
 /* What the records suggest. `fatal` is never set by a ring's deadlock, so it rules these out. */
 
-static bool stopped_short(const struct findings *f)
+static bool stopped_short(const struct verdict_inputs *in)
 {
-    const struct snapshot *const snapshot = f->snapshot;
-    return f->end_seen && (snapshot->tally.open_count > 0 ||
-                           (snapshot->run->end.ending == ENDING_DIED && !f->orchestrated) ||
-                           (snapshot->tally.records > 0 && !snapshot->tally.root_closed));
+    const struct snapshot *const snapshot = in->snapshot;
+    return in->end_seen && (snapshot->totals.open_count > 0 ||
+                            (snapshot->run->end.ending == ENDING_DIED && !in->orchestrated) ||
+                            (snapshot->totals.records > 0 && !snapshot->totals.root_closed));
 }
 
-static bool stopped_at_full_pool(const struct findings *f)
+static bool stopped_at_full_pool(const struct verdict_inputs *in)
 {
-    const struct snapshot *const snapshot = f->snapshot;
-    return stopped_short(f) && f->pool_full && !f->succeeded &&
+    const struct snapshot *const snapshot = in->snapshot;
+    return stopped_short(in) && in->pool_full && !in->succeeded &&
            !snapshot->observed.scope_stats.fatal &&
-           (f->pool_named || !ledger_has_loss(&f->ledgers[COLLECTOR_SCOPE_STATS]));
+           (in->pool_named || !ledger_has_loss(&in->ledgers[COLLECTOR_SCOPE_STATS]));
 }
 
-static bool stopped_at_full_tensormap(const struct findings *f)
+static bool stopped_at_full_tensormap(const struct verdict_inputs *in)
 {
-    return stopped_at_full_pool(f) && f->pool.resource == RESOURCE_TENSORMAP;
+    return stopped_at_full_pool(in) && in->pool.resource == RESOURCE_TENSORMAP;
 }
 
 /* A dep pool can be full of entries that only wait to be reclaimed. */
-static bool stopped_behind_open_scope(const struct findings *f)
+static bool stopped_behind_open_scope(const struct verdict_inputs *in)
 {
-    return stopped_at_full_pool(f) && f->oldest.scope == SCOPE_STATE_OPEN &&
-           (f->pool.resource != RESOURCE_DEP_POOL || f->tail_still);
+    return stopped_at_full_pool(in) && in->oldest.scope == SCOPE_STATE_OPEN &&
+           (in->pool.resource != RESOURCE_DEP_POOL || in->tail_still);
 }
 
-static bool stopped_behind_still_tail(const struct findings *f)
+static bool stopped_behind_still_tail(const struct verdict_inputs *in)
 {
-    return stopped_at_full_pool(f) && f->oldest.scope == SCOPE_STATE_CLOSED && f->tail_still &&
-           !f->outgrown;
+    return stopped_at_full_pool(in) && in->oldest.scope == SCOPE_STATE_CLOSED && in->tail_still &&
+           !in->outgrown;
 }
 
-static bool deadlock_logged(const struct findings *f)
+static bool deadlock_logged(const struct verdict_inputs *in)
 {
-    return f->facts[FACT_WINDOW_DEADLOCK] || f->facts[FACT_HEAP_DEADLOCK] ||
-           f->facts[FACT_DEP_POOL_DEADLOCK];
+    return in->entries[LOG_WINDOW_DEADLOCK] || in->entries[LOG_HEAP_DEADLOCK] ||
+           in->entries[LOG_DEP_POOL_DEADLOCK];
 }
 
-static bool failed_outside_scopes(const struct findings *f)
+static bool failed_outside_scopes(const struct verdict_inputs *in)
 {
     const bool failed =
-        f->driver_code > 0 || (f->snapshot->ended && f->snapshot->observed.scope_stats.fatal);
-    return failed && !stopped_short(f);
+        in->driver_code > 0 || (in->snapshot->ended && in->snapshot->observed.scope_stats.fatal);
+    return failed && !stopped_short(in);
 }
 
 /* How it is going, or how it ended. */
 
-static bool stalled_in_sight(const struct findings *f)
+static bool visibly_stalled(const struct verdict_inputs *in)
 {
-    return f->stalled &&
-           (f->snapshot->run->sight == SIGHT_FULL || snapshot_has_reading(f->snapshot));
+    return in->stalled &&
+           (in->snapshot->run->visibility == VISIBILITY_FULL || snapshot_has_reading(in->snapshot));
 }
 
-static bool stalled(const struct findings *f)
+static bool stalled(const struct verdict_inputs *in)
 {
-    return f->stalled;
+    return in->stalled;
 }
 
-static bool records_lost(const struct findings *f)
+static bool records_lost(const struct verdict_inputs *in)
 {
-    return f->loss;
+    return in->loss;
 }
 
-static bool log_ends_waiting(const struct findings *f)
+static bool log_ends_waiting(const struct verdict_inputs *in)
 {
-    return f->snapshot->run->log_only &&
-           (f->facts[FACT_WINDOW_BLOCKED] || f->facts[FACT_HEAP_BLOCKED]);
+    return in->snapshot->run->log_only &&
+           (in->entries[LOG_WINDOW_BLOCKED] || in->entries[LOG_HEAP_BLOCKED]);
 }
 
-static bool going(const struct findings *f)
+static bool going(const struct verdict_inputs *in)
 {
-    return !f->snapshot->ended;
+    return !in->snapshot->ended;
 }
 
-static bool end_not_seen(const struct findings *f)
+static bool end_not_seen(const struct verdict_inputs *in)
 {
-    return f->snapshot->run->end.ending != ENDING_SEEN;
+    return in->snapshot->run->end.ending != ENDING_SEEN;
 }
 
-static bool no_records(const struct findings *f)
+static bool no_records(const struct verdict_inputs *in)
 {
-    return f->snapshot->tally.records == 0;
+    return in->snapshot->totals.records == 0;
 }
 
-static bool succeeded(const struct findings *f)
+static bool succeeded(const struct verdict_inputs *in)
 {
-    return f->succeeded;
+    return in->succeeded;
 }
 
-static bool counts_known(const struct findings *f)
+static bool counts_known(const struct verdict_inputs *in)
 {
-    return figure_known(f->ledgers[COLLECTOR_SCOPE_STATS].total);
+    return figure_known(in->ledgers[COLLECTOR_SCOPE_STATS].total);
 }
 
-static bool has_gaps(const struct findings *f)
+static bool has_gaps(const struct verdict_inputs *in)
 {
-    return f->snapshot->ended && !counts_known(f) && f->snapshot->tally.gaps > 0;
+    return in->snapshot->ended && !counts_known(in) && in->snapshot->totals.gaps > 0;
 }
 
-static bool always(const struct findings *f)
+static bool always(const struct verdict_inputs *in)
 {
-    (void)f;
+    (void)in;
     return true;
 }
 
@@ -233,7 +233,7 @@ enum blame {
 
 /* The first rule that holds decides. */
 static const struct rule {
-    bool (*holds)(const struct findings *findings);
+    bool (*holds)(const struct verdict_inputs *inputs);
     enum verdict_kind kind;
     enum confidence confidence;
     enum blame blame;
@@ -265,7 +265,7 @@ static const struct rule {
     {ring_deadlocked,             VERDICT_DIED_IN_SCOPE,        UNSURE, POOL_ONLY,   RESIZE_MAYBE},
     {failed_outside_scopes,       VERDICT_RUNTIME_ERROR,        UNSURE, NOBODY,      RESIZE_NO},
 
-    {stalled_in_sight,            VERDICT_NO_PROGRESS,          LIKELY, OLDEST_TASK, RESIZE_MAYBE},
+    {visibly_stalled,            VERDICT_NO_PROGRESS,          LIKELY, OLDEST_TASK, RESIZE_MAYBE},
     {stalled,                     VERDICT_NO_PROGRESS,          UNSURE, NOBODY,      RESIZE_MAYBE},
     {records_lost,                VERDICT_RECORDS_LOST,         PROVEN, NOBODY,      RESIZE_NO},
     {has_gaps,                    VERDICT_RECORDS_LOST,         LIKELY, NOBODY,      RESIZE_NO},
@@ -280,27 +280,28 @@ static const struct rule {
     // clang-format on
 };
 
-static const struct rule *first_rule_that_holds(const struct findings *findings)
+static const struct rule *first_rule_that_holds(const struct verdict_inputs *inputs)
 {
     const struct rule *rule = RULES;
-    while (!rule->holds(findings))
+    while (!rule->holds(inputs))
         rule++;
     return rule;
 }
 
-static void assign_blame(struct verdict *verdict, enum blame blame, const struct findings *findings)
+static void assign_blame(struct verdict *verdict, enum blame blame,
+                         const struct verdict_inputs *inputs)
 {
-    const struct suspect *const suspect = blame == OLDEST_TASK  ? &findings->oldest
-                                          : blame == STUCK_TASK ? &findings->stuck
+    const struct suspect *const suspect = blame == OLDEST_TASK  ? &inputs->oldest
+                                          : blame == STUCK_TASK ? &inputs->stuck
                                                                 : NULL;
     if (blame != NOBODY && blame != STUCK_TASK) {
-        verdict->pool = findings->pool;
-        verdict->request = findings->request;
-        verdict->used = findings->used;
-        verdict->size = findings->size;
+        verdict->pool = inputs->pool;
+        verdict->request = inputs->request;
+        verdict->used = inputs->used;
+        verdict->size = inputs->size;
     }
     if (blame == INNERMOST)
-        verdict->holder = blame_innermost(findings->snapshot, findings->pool.ring);
+        verdict->holder = blame_innermost(inputs->snapshot, inputs->pool.ring);
     if (suspect && verdict->pool.resource != RESOURCE_TENSORMAP) {
         verdict->pool.ring = suspect->ring;
         verdict->task = suspect->task;
@@ -310,9 +311,9 @@ static void assign_blame(struct verdict *verdict, enum blame blame, const struct
 
 void verdict_of(struct verdict *verdict, const struct snapshot *snapshot)
 {
-    struct findings findings;
-    findings_gather(&findings, snapshot);
-    const struct rule *const rule = first_rule_that_holds(&findings);
+    struct verdict_inputs inputs;
+    verdict_inputs_gather(&inputs, snapshot);
+    const struct rule *const rule = first_rule_that_holds(&inputs);
     *verdict = (struct verdict){.kind = rule->kind,
                                 .confidence = rule->confidence,
                                 .pool = NO_POOL,
@@ -322,28 +323,28 @@ void verdict_of(struct verdict *verdict, const struct snapshot *snapshot)
                                 .used = UNKNOWN,
                                 .size = UNKNOWN,
                                 .resize = rule->resize};
-    assign_blame(verdict, rule->blame, &findings);
-    if (rule->holds == stalled_in_sight && !findings.pool_full)
+    assign_blame(verdict, rule->blame, &inputs);
+    if (rule->holds == visibly_stalled && !inputs.pool_full)
         verdict->resize = RESIZE_NO;
-    explain_verdict(verdict, &findings);
+    verdict_text_write(verdict, &inputs);
 }
 
 enum verdict_kind verdict_kind_of(const struct run *run)
 {
     struct snapshot snapshot;
-    struct findings findings;
+    struct verdict_inputs inputs;
     snapshot_latest(&snapshot, run);
-    findings_gather(&findings, &snapshot);
-    return first_rule_that_holds(&findings)->kind;
+    verdict_inputs_gather(&inputs, &snapshot);
+    return first_rule_that_holds(&inputs)->kind;
 }
 
 void verdict_free(struct verdict *verdict)
 {
     free(verdict->summary);
     verdict->summary = NULL;
-    sentences_free(&verdict->evidence);
-    sentences_free(&verdict->candidates);
-    sentences_free(&verdict->next);
+    string_list_free(&verdict->evidence);
+    string_list_free(&verdict->candidates);
+    string_list_free(&verdict->next);
 }
 
 const char *confidence_key(enum confidence confidence)

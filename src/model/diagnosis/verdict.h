@@ -1,7 +1,7 @@
 /* What happened to a run, how sure that is, which scope to look at, and what to do. */
 #pragma once
 
-#include "base/sentences.h"
+#include "base/string_list.h"
 #include "model/run/snapshot.h"
 #include "model/run/verdict_kind.h"
 
@@ -28,9 +28,9 @@ struct verdict {
     int64_t size;
     enum resize resize;
     char *summary; /* one line, most telling words first; all text here is safe */
-    sentences evidence;
-    sentences candidates; /* other causes that fit */
-    sentences next;
+    string_list evidence;
+    string_list candidates; /* other causes that fit */
+    string_list next;
 };
 
 void verdict_of(struct verdict *verdict, const struct snapshot *snapshot);

@@ -10,7 +10,7 @@
 #include <stddef.h>
 
 #include "base/error.h"
-#include "model/event/fact.h"
+#include "model/event/log_entry.h"
 #include "model/event/record.h"
 #include "model/event/sites.h"
 
@@ -22,16 +22,16 @@ enum source_kind {
 };
 
 /* How much of a live source can be read. */
-enum sight {
-    SIGHT_FULL,
-    SIGHT_STORE_ONLY, /* up to BUFFER_RECORDS recent records are out of sight */
-    SIGHT_STATS_OFF,  /* the job writes no records; there may be direct readings */
-    SIGHT_NONE,       /* refused, or the link is down: `problem` says why */
+enum visibility {
+    VISIBILITY_FULL,
+    VISIBILITY_STORE_ONLY, /* up to BUFFER_RECORDS recent records are out of sight */
+    VISIBILITY_STATS_OFF,  /* the job writes no records; there may be direct readings */
+    VISIBILITY_NONE,       /* refused, or the link is down: `problem` says why */
 };
 
 struct source_info {
     enum source_kind kind;
-    enum sight sight;
+    enum visibility visibility;
     const char *name;     /* the command or the path */
     const char *host;     /* this and the next three may be NULL */
     const char *platform; /* "a2a3sim" */
@@ -117,8 +117,8 @@ enum feed_event_kind {
     EVENT_COUNTERS,
     EVENT_READING,
     EVENT_RUN_ENDED,
-    EVENT_FACT,    /* from a SOURCE_LOG; the model works out which run it is about */
-    EVENT_WARNING, /* for the user; belongs to no source */
+    EVENT_LOG_ENTRY, /* from a SOURCE_LOG; the model works out which run it is about */
+    EVENT_WARNING,   /* for the user; belongs to no source */
 };
 
 struct feed_event {
@@ -135,7 +135,7 @@ struct feed_event {
         const struct counters *counters;
         const struct reading *reading;
         const struct run_end *run_end;
-        const struct fact *fact;
+        const struct log_entry *entry;
         const char *warning;
     };
     bool is_loss; /* a warning that input was lost, which may have held whole runs */

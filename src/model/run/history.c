@@ -79,24 +79,24 @@ static void close_block(struct history *history)
     history->block_open = false;
 }
 
-static void open_group(struct history *history, const struct tally *before)
+static void open_group(struct history *history, const struct run_totals *before)
 {
     if (!history->group_start)
         history->group_start = memory_new(1, sizeof *history->group_start);
     struct group group = {.summary = {.first = before->records, .end = before->records}};
-    tally_init(history->group_start);
-    pack_tally(&group.checkpoint, history->group_start, before);
+    run_totals_init(history->group_start);
+    pack_totals(&group.checkpoint, history->group_start, before);
     *history->group_start = *before;
     history->bytes += group.checkpoint.room;
     ARRAY_PUSH(&history->groups, group);
 }
 
-static void open_block(struct history *history, const struct tally *before)
+static void open_block(struct history *history, const struct run_totals *before)
 {
     if (!history->group_start || ARRAY_LAST(&history->groups).blocks.count == GROUP_BLOCKS)
         open_group(history, before);
     struct block block = {.summary = {.first = before->records, .end = before->records}};
-    pack_tally(&block.packed, history->group_start, before);
+    pack_totals(&block.packed, history->group_start, before);
     ARRAY_PUSH(&ARRAY_LAST(&history->groups).blocks, block);
     history->block_open = true;
 }
@@ -106,7 +106,7 @@ static struct block *last_block(const struct history *history)
     return &ARRAY_LAST(&ARRAY_LAST(&history->groups).blocks);
 }
 
-void history_add_record(struct history *history, const struct tally *before,
+void history_add_record(struct history *history, const struct run_totals *before,
                         const struct record *record)
 {
     if (!history->block_open)
@@ -114,7 +114,7 @@ void history_add_record(struct history *history, const struct tally *before,
     pack_record(&last_block(history)->packed, before, record);
 }
 
-void history_add_sample(struct history *history, const struct tally *after,
+void history_add_sample(struct history *history, const struct run_totals *after,
                         const struct sample *sample)
 {
     struct summary *const summary = &last_block(history)->summary;

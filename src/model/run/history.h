@@ -8,7 +8,7 @@
 
 #include <stddef.h>
 
-#include "model/run/tally.h"
+#include "model/run/run_totals.h"
 
 struct run;
 struct history;
@@ -48,10 +48,11 @@ bool history_find_peak(const struct run *run, struct series series, int64_t firs
 int64_t history_first_record(const struct run *run);
 
 /* The tally after `count` records. False if they were folded. */
-bool history_tally(const struct run *run, int64_t count, struct tally *tally);
+bool history_totals(const struct run *run, int64_t count, struct run_totals *totals);
 
 /* Visits the unfolded records of [first, end), with the tally after each, until told to stop. */
-typedef bool history_visitor(void *context, const struct tally *tally, const struct sample *sample);
+typedef bool history_visitor(void *context, const struct run_totals *totals,
+                             const struct sample *sample);
 void history_walk(const struct run *run, int64_t first, int64_t end, history_visitor *visit,
                   void *context);
 
@@ -60,9 +61,9 @@ struct history *history_new(void);
 void history_free(struct history *history);
 
 /* Call with the tally before the record, then with what the record made of it. */
-void history_add_record(struct history *history, const struct tally *before,
+void history_add_record(struct history *history, const struct run_totals *before,
                         const struct record *record);
-void history_add_sample(struct history *history, const struct tally *after,
+void history_add_sample(struct history *history, const struct run_totals *after,
                         const struct sample *sample);
 void history_seal(struct history *history);
 size_t history_bytes(const struct history *history);

@@ -8,39 +8,40 @@ struct cursor {
     const struct run *run;
     const struct block *block;
     struct unpacker in;
-    struct tally tally;
+    struct run_totals totals;
     struct sample sample;
 };
 
 static void cursor_step(struct cursor *cursor)
 {
     struct record record;
-    unpack_record(&cursor->in, &cursor->tally, &record);
-    tally_add(&cursor->tally, &record, &cursor->run->capacities, cursor->run->settings,
-              &cursor->sample);
+    unpack_record(&cursor->in, &cursor->totals, &record);
+    run_totals_add(&cursor->totals, &record, &cursor->run->capacities, cursor->run->settings,
+                   &cursor->sample);
 }
 
 /* Leaves the tally as it was after `count` records. */
 static void cursor_seek(struct cursor *cursor, const struct group *group, const struct block *block,
                         int64_t count)
 {
-    if (cursor->block != block || cursor->tally.records > count) {
+    if (cursor->block != block || cursor->totals.records > count) {
         struct unpacker base = unpacker_of(&group->checkpoint);
         cursor->block = block;
         cursor->in = unpacker_of(&block->packed);
-        tally_init(&cursor->tally);
-        unpack_tally(&base, &cursor->tally);
-        unpack_tally(&cursor->in, &cursor->tally);
+        run_totals_init(&cursor->totals);
+        unpack_totals(&base, &cursor->totals);
+        unpack_totals(&cursor->in, &cursor->totals);
     }
-    while (cursor->tally.records < count)
+    while (cursor->totals.records < count)
         cursor_step(cursor);
 }
 
 static int64_t cursor_value(const struct cursor *cursor, struct series series)
 {
     if (series.metric == METRIC_LEVEL)
-        return tally_pool(&cursor->tally, series.pool)->level;
-    const bool sampled = series.pool.ring == NO_RING || series.pool.ring == cursor->tally.last.ring;
+        return totals_pool(&cursor->totals, series.pool)->level;
+    const bool sampled =
+        series.pool.ring == NO_RING || series.pool.ring == cursor->totals.last.ring;
     return sampled ? cursor->sample.values[series.pool.resource][series.metric] : UNKNOWN;
 }
 
@@ -149,7 +150,7 @@ bool history_find_peak(const struct run *run, struct series series, int64_t firs
         }
         cursor_seek(&cursor, group, block, ++first);
         if (cursor_value(&cursor, series) == highest) {
-            *peak = (struct mark){highest, first - 1, cursor.tally.last.site};
+            *peak = (struct mark){highest, first - 1, cursor.totals.last.site};
             return true;
         }
     }
@@ -164,11 +165,11 @@ int64_t history_first_record(const struct run *run)
     return history->groups.items[history->first_with_records].summary.first;
 }
 
-bool history_tally(const struct run *run, int64_t count, struct tally *tally)
+bool history_totals(const struct run *run, int64_t count, struct run_totals *totals)
 {
     if (count == run->records) {
-        if (run_tally(run, tally) != tally)
-            *tally = *run->tally;
+        if (run_current_totals(run, totals) != totals)
+            *totals = *run->totals;
         return true;
     }
     if (count < history_first_record(run) || count > run->records)
@@ -176,7 +177,7 @@ bool history_tally(const struct run *run, int64_t count, struct tally *tally)
     struct cursor cursor = {.run = run};
     const struct group *const group = find_group(run->history, count);
     cursor_seek(&cursor, group, find_block(group, count), count);
-    *tally = cursor.tally;
+    *totals = cursor.totals;
     return true;
 }
 
@@ -191,7 +192,7 @@ void history_walk(const struct run *run, int64_t first, int64_t end, history_vis
         cursor_seek(&cursor, group, block, first);
         for (const int64_t stop = figure_min(end, block->summary.end); first < stop; first++) {
             cursor_step(&cursor);
-            if (!visit(context, &cursor.tally, &cursor.sample))
+            if (!visit(context, &cursor.totals, &cursor.sample))
                 return;
         }
     }

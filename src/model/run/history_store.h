@@ -34,7 +34,7 @@ struct history {
     ARRAY(struct group) groups;
     size_t first_with_blocks;
     size_t first_with_records;
-    struct tally *group_start; /* the last group's checkpoint, unpacked, while it grows */
+    struct run_totals *group_start; /* the last group's checkpoint, unpacked, while it grows */
     bool block_open;
     size_t bytes;
 };

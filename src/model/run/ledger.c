@@ -18,12 +18,12 @@ static void add_to(int64_t *sum, int64_t term)
         *sum = figure_sum(*sum, term);
 }
 
-static bool repeats_earlier(const struct snapshot *snapshot, const struct fact *fact,
-                            size_t incident)
+static bool repeats_earlier(const struct snapshot *snapshot, const struct log_entry *entry,
+                            size_t group)
 {
-    struct fact_cursor at = {0};
-    for (const struct fact *other; (other = snapshot_next_fact(snapshot, &at));)
-        if (at.incident < incident && strcmp(other->text, fact->text) == 0)
+    struct log_cursor at = {0};
+    for (const struct log_entry *other; (other = snapshot_next_entry(snapshot, &at));)
+        if (at.group < group && strcmp(other->text, entry->text) == 0)
             return true;
     return false;
 }
@@ -31,11 +31,11 @@ static bool repeats_earlier(const struct snapshot *snapshot, const struct fact *
 static struct reconciled read_logs(const struct snapshot *snapshot, enum collector collector)
 {
     struct reconciled log = {counters_new(collector), UNKNOWN, UNKNOWN};
-    struct fact_cursor at = {0};
-    for (const struct fact *fact; (fact = snapshot_next_fact(snapshot, &at));) {
-        const int64_t *const fields = fact->fields;
-        if (fact->kind != FACT_RECONCILE || fields[FIELD_COLLECTOR] != collector ||
-            repeats_earlier(snapshot, fact, at.incident))
+    struct log_cursor at = {0};
+    for (const struct log_entry *entry; (entry = snapshot_next_entry(snapshot, &at));) {
+        const int64_t *const fields = entry->fields;
+        if (entry->kind != LOG_RECONCILE || fields[FIELD_COLLECTOR] != collector ||
+            repeats_earlier(snapshot, entry, at.group))
             continue;
         const bool has_total = figure_known(fields[FIELD_TOTAL]);
         add_to(&log.counters.total, fields[FIELD_TOTAL]);
@@ -84,7 +84,7 @@ struct ledger ledger_of(const struct snapshot *snapshot, enum collector collecto
         .partial = seen.partial || (log.counters.partial && !figure_known(log.counters.total)),
         .blocking = seen.blocking && !snapshot->ended,
     };
-    ledger.collected = has_records ? snapshot->tally.records : ledger.stored;
+    ledger.collected = has_records ? snapshot->totals.records : ledger.stored;
     /* A live feed can read records out of a buffer that the runtime then drops or strands. */
     if (has_records && snapshot->ended && snapshot->run->end.ending == ENDING_SEEN &&
         figure_known(seen.collected) && (seen.queued > 0 || seen.dropped > 0))

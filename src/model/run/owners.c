@@ -10,15 +10,15 @@ struct holder holder_of(const struct scope *scope)
     return scope ? (struct holder){scope->record, scope->site, scope->depth} : NO_HOLDER;
 }
 
-bool task_range_of(const struct tally *before, const struct record *record,
+bool task_range_of(const struct run_totals *before, const struct record *record,
                    struct task_range *range)
 {
     const struct span tasks = {
-        .tail = tally_pool(before, (struct pool){RESOURCE_TASK_WINDOW, record->ring})->span.head,
+        .tail = totals_pool(before, (struct pool){RESOURCE_TASK_WINDOW, record->ring})->span.head,
         .head = record->spans[RESOURCE_TASK_WINDOW].head};
     if (tasks.head <= tasks.tail || (record->flags & RECORD_AFTER_GAP))
         return false;
-    const struct scope *const scope = tally_innermost(before, record->ring);
+    const struct scope *const scope = totals_innermost(before, record->ring);
     if (!scope || scope->record < before->last_gap)
         return false;
     *range = (struct task_range){tasks, holder_of(scope), before->records};

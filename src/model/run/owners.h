@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "model/run/tally.h"
+#include "model/run/run_totals.h"
 
 /* The scope instance to look at. */
 struct holder {
@@ -33,5 +33,5 @@ const struct task_range *owners_find(const struct owners *owners, uint64_t task)
 void owners_free(struct owners *owners);
 
 /* The tasks that a record is the first to show, given the tally before it. False if none. */
-bool task_range_of(const struct tally *before, const struct record *record,
+bool task_range_of(const struct run_totals *before, const struct record *record,
                    struct task_range *range);

@@ -5,7 +5,7 @@
 enum {
     COUNTERS = 2 * RING_RESOURCES + 1,
     UNUSUAL = 1 << COUNTERS, /* in the mask of changed counters: the ring and flags follow */
-    TALLY_WORDS = sizeof(struct tally) / sizeof(uint64_t),
+    TOTALS_WORDS = sizeof(struct run_totals) / sizeof(uint64_t),
 };
 
 static uint64_t next_number(struct unpacker *in)
@@ -20,17 +20,18 @@ static uint8_t usual_ring(uint8_t depth)
     return depth < RUNTIME_RINGS ? depth : RUNTIME_RINGS - 1;
 }
 
-static void previous_counters(const struct tally *tally, int ring, uint64_t counters[COUNTERS])
+static void previous_counters(const struct run_totals *totals, int ring,
+                              uint64_t counters[COUNTERS])
 {
     for (enum resource resource = 0; resource < RING_RESOURCES; resource++) {
-        const struct span span = tally_pool(tally, (struct pool){resource, ring})->span;
+        const struct span span = totals_pool(totals, (struct pool){resource, ring})->span;
         *counters++ = span.tail;
         *counters++ = span.head;
     }
-    *counters = tally->last.tensormap;
+    *counters = totals->last.tensormap;
 }
 
-void pack_record(struct buffer *out, const struct tally *before, const struct record *record)
+void pack_record(struct buffer *out, const struct run_totals *before, const struct record *record)
 {
     uint8_t bytes[(COUNTERS + 2) * VARINT_MAX_BYTES];
     uint8_t *at = bytes + 1;
@@ -56,7 +57,7 @@ void pack_record(struct buffer *out, const struct tally *before, const struct re
     buffer_add(out, bytes, (size_t)(at - bytes));
 }
 
-void unpack_record(struct unpacker *in, const struct tally *before, struct record *record)
+void unpack_record(struct unpacker *in, const struct run_totals *before, struct record *record)
 {
     const uint8_t mask = *in->at++;
     record->flags = *in->at & RECORD_END;
@@ -77,19 +78,20 @@ void unpack_record(struct unpacker *in, const struct tally *before, struct recor
     record->tensormap = (uint32_t)counters[COUNTERS - 1];
 }
 
-static uint64_t word_at(const struct tally *tally, size_t index)
+static uint64_t word_at(const struct run_totals *totals, size_t index)
 {
     uint64_t word = 0;
-    memcpy(&word, (const char *)tally + index * sizeof word, sizeof word);
+    memcpy(&word, (const char *)totals + index * sizeof word, sizeof word);
     return word;
 }
 
 /* Pairs of (distance to the next changed word, its difference), then a distance of 0. */
-void pack_tally(struct buffer *out, const struct tally *earlier, const struct tally *tally)
+void pack_totals(struct buffer *out, const struct run_totals *earlier,
+                 const struct run_totals *totals)
 {
     size_t done = 0;
-    for (size_t i = 0; i < TALLY_WORDS; i++) {
-        const uint64_t difference = word_at(tally, i) - word_at(earlier, i);
+    for (size_t i = 0; i < TOTALS_WORDS; i++) {
+        const uint64_t difference = word_at(totals, i) - word_at(earlier, i);
         if (difference == 0)
             continue;
         uint8_t bytes[2 * VARINT_MAX_BYTES];
@@ -100,12 +102,12 @@ void pack_tally(struct buffer *out, const struct tally *earlier, const struct ta
     buffer_add(out, "", 1);
 }
 
-void unpack_tally(struct unpacker *in, struct tally *tally)
+void unpack_totals(struct unpacker *in, struct run_totals *totals)
 {
     size_t done = 0;
     for (uint64_t distance = next_number(in); distance; distance = next_number(in)) {
         done += distance;
-        const uint64_t word = word_at(tally, done - 1) + zigzag_decode(next_number(in));
-        memcpy((char *)tally + (done - 1) * sizeof word, &word, sizeof word);
+        const uint64_t word = word_at(totals, done - 1) + zigzag_decode(next_number(in));
+        memcpy((char *)totals + (done - 1) * sizeof word, &word, sizeof word);
     }
 }

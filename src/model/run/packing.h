@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/varint.h"
-#include "model/run/tally.h"
+#include "model/run/run_totals.h"
 
 struct unpacker {
     const uint8_t *at;
@@ -17,9 +17,10 @@ static inline struct unpacker unpacker_of(const struct buffer *packed)
 }
 
 /* A record is kept as what differs from the tally just before it. */
-void pack_record(struct buffer *out, const struct tally *before, const struct record *record);
-void unpack_record(struct unpacker *in, const struct tally *before, struct record *record);
+void pack_record(struct buffer *out, const struct run_totals *before, const struct record *record);
+void unpack_record(struct unpacker *in, const struct run_totals *before, struct record *record);
 
 /* A tally is kept as the words that differ from an earlier one, which unpacking updates. */
-void pack_tally(struct buffer *out, const struct tally *earlier, const struct tally *tally);
-void unpack_tally(struct unpacker *in, struct tally *tally);
+void pack_totals(struct buffer *out, const struct run_totals *earlier,
+                 const struct run_totals *totals);
+void unpack_totals(struct unpacker *in, struct run_totals *totals);

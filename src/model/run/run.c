@@ -27,11 +27,11 @@ struct run *run_new(const struct source *source, const struct settings *settings
     run->info = *began->run_info;
     run->info.path = text_copy_safe(run->info.path);
     run->first_seen = run->last_seen = run->timeline.progressed = began->time;
-    run->sight = source->info.sight;
+    run->visibility = source->info.visibility;
     run->end.code = UNKNOWN;
     run->observed = observation_new();
-    run->tally = memory_new(1, sizeof *run->tally);
-    tally_init(run->tally);
+    run->totals = memory_new(1, sizeof *run->totals);
+    run_totals_init(run->totals);
     if (settings->retention == RETAIN_HISTORY)
         run->history = history_new();
     return run;
@@ -42,14 +42,14 @@ void run_free(struct run *run)
     for (int ring = 0; ring < RING_LIMIT; ring++)
         owners_free(&run->owners[ring]);
     free((void *)run->info.path);
-    free(run->tally);
-    buffer_free(&run->packed_tally);
+    free(run->totals);
+    buffer_free(&run->packed_totals);
     sites_free(&run->sites);
     site_tree_free(&run->site_tree);
     timeline_free(&run->timeline);
     history_free(run->history);
     ARRAY_FREE(&run->raises);
-    ARRAY_FREE(&run->incidents);
+    ARRAY_FREE(&run->log_groups);
     free(run);
 }
 
@@ -62,17 +62,17 @@ size_t run_bytes(const struct run *run)
                    ARRAY_BYTES(&run->site_tree.nodes) + run->sites.names.count * BYTES_PER_SITE;
     for (int ring = 0; ring < run->ring_count; ring++)
         bytes += ARRAY_BYTES(&run->owners[ring].ranges);
-    bytes += run->tally ? sizeof *run->tally : run->packed_tally.room;
+    bytes += run->totals ? sizeof *run->totals : run->packed_totals.room;
     return bytes + (run->history ? history_bytes(run->history) : 0);
 }
 
-const struct tally *run_tally(const struct run *run, struct tally *room)
+const struct run_totals *run_current_totals(const struct run *run, struct run_totals *room)
 {
-    if (run->tally)
-        return run->tally;
-    struct unpacker packed = unpacker_of(&run->packed_tally);
-    tally_init(room);
-    unpack_tally(&packed, room);
+    if (run->totals)
+        return run->totals;
+    struct unpacker packed = unpacker_of(&run->packed_totals);
+    run_totals_init(room);
+    unpack_totals(&packed, room);
     return room;
 }
 
@@ -107,8 +107,8 @@ static void note_raises(struct run *run, unsigned resources)
         if (!(resources & 1U << resource))
             continue;
         const struct pool pool =
-            pool_at(pool_index((struct pool){resource, run->tally->last.ring}));
-        const struct pool_tally *const state = tally_pool(run->tally, pool);
+            pool_at(pool_index((struct pool){resource, run->totals->last.ring}));
+        const struct pool_totals *const state = totals_pool(run->totals, pool);
         if (run->raises.count == RAISE_LIMIT)
             ARRAY_REMOVE(&run->raises, RAISE_LIMIT / 4, RAISE_LIMIT / 4);
         ARRAY_PUSH(&run->raises, (struct alert_raise){pool, state->alert, state->alert_raised});
@@ -119,20 +119,20 @@ static void add_record(struct run *run, const struct record *record)
 {
     struct owners *const owners = &run->owners[record->ring];
     struct task_range range;
-    if (task_range_of(run->tally, record, &range)) {
+    if (task_range_of(run->totals, record, &range)) {
         owners_prune(owners, record->spans[RESOURCE_TASK_WINDOW].tail);
         owners_add(owners, &range);
     }
 
     struct sample sample;
     if (run->history)
-        history_add_record(run->history, run->tally, record);
-    tally_add(run->tally, record, &run->capacities, run->settings, &sample);
+        history_add_record(run->history, run->totals, record);
+    run_totals_add(run->totals, record, &run->capacities, run->settings, &sample);
     run->records++;
-    run->ring_count = run->tally->ring_count;
-    site_tree_add(&run->site_tree, run->tally, &sample);
+    run->ring_count = run->totals->ring_count;
+    site_tree_add(&run->site_tree, run->totals, &sample);
     if (run->history) {
-        history_add_sample(run->history, run->tally, &sample);
+        history_add_sample(run->history, run->totals, &sample);
         if (sample.raised)
             note_raises(run, sample.raised);
     }
@@ -224,20 +224,20 @@ static void take_end(struct run *run, const struct run_end *end)
     for (int ring = 0; ring < run->ring_count; ring++)
         owners_trim(&run->owners[ring]);
 
-    struct tally empty;
-    tally_init(&empty);
-    pack_tally(&run->packed_tally, &empty, run->tally);
-    free(run->tally);
-    run->tally = NULL;
+    struct run_totals empty;
+    run_totals_init(&empty);
+    pack_totals(&run->packed_totals, &empty, run->totals);
+    free(run->totals);
+    run->totals = NULL;
 }
 
 static void resume(struct run *run)
 {
-    struct tally *const tally = memory_new(1, sizeof *tally);
-    run_tally(run, tally);
-    run->tally = tally;
+    struct run_totals *const totals = memory_new(1, sizeof *totals);
+    run_current_totals(run, totals);
+    run->totals = totals;
     run->ended = false;
-    buffer_free(&run->packed_tally);
+    buffer_free(&run->packed_totals);
 }
 
 bool run_take(struct run *run, const struct feed_event *event, struct error *error)
@@ -247,7 +247,7 @@ bool run_take(struct run *run, const struct feed_event *event, struct error *err
         return true;
     if (run->ended)
         resume(run);
-    run->sight = run->source->info.sight;
+    run->visibility = run->source->info.visibility;
     run->last_seen = figure_max(run->last_seen, event->time);
 
     switch (event->kind) {

@@ -9,7 +9,7 @@
 #include "model/run/timeline.h"
 
 struct source;
-struct incident;
+struct log_group;
 
 /* One time that a pool's alert level went up. */
 struct alert_raise {
@@ -26,9 +26,9 @@ struct run {
     uint64_t order; /* among all runs of the session */
     int64_t number; /* from 1 within its source; it stays when older runs are let go */
     struct run_info info;
-    int64_t first_seen; /* times, UNKNOWN for input that has none */
-    int64_t last_seen;  /* stops when the run ends */
-    enum sight sight;   /* the source's, while the run lasted */
+    int64_t first_seen;         /* times, UNKNOWN for input that has none */
+    int64_t last_seen;          /* stops when the run ends */
+    enum visibility visibility; /* the source's, while the run lasted */
     bool ended;
     bool failed; /* its verdict was bad when it ended */
     struct run_end end;
@@ -36,9 +36,10 @@ struct run {
     struct capacities capacities;
     struct sites sites;
     int64_t records;
-    int ring_count;             /* the highest ring with a record, plus one */
-    struct tally *tally;        /* while it goes on; read it through run_tally() */
-    struct buffer packed_tally; /* once it has ended: a tenth the size, for sessions of many runs */
+    int ring_count;            /* the highest ring with a record, plus one */
+    struct run_totals *totals; /* while it goes on; read it through run_current_totals() */
+    struct buffer
+        packed_totals; /* once it has ended: a tenth the size, for sessions of many runs */
     struct observation observed; /* the latest */
     int64_t sent;                /* the `first` that the next batch should have */
     int64_t skipped;             /* records that the feed sent and that never got here */
@@ -46,10 +47,10 @@ struct run {
     struct owners owners[RING_LIMIT];
     struct site_tree site_tree;
     struct timeline timeline;
-    struct history *history;            /* NULL unless RETAIN_HISTORY */
-    ARRAY(struct alert_raise) raises;   /* in order; thinned in the middle when they grow many */
-    ARRAY(struct incident *) incidents; /* what logs say about it, earliest first */
-    bool log_only;                      /* it is known from a log alone */
+    struct history *history;              /* NULL unless RETAIN_HISTORY */
+    ARRAY(struct alert_raise) raises;     /* in order; thinned in the middle when they grow many */
+    ARRAY(struct log_group *) log_groups; /* what logs say about it, earliest first */
+    bool log_only;                        /* it is known from a log alone */
 };
 
 struct run *run_new(const struct source *source, const struct settings *settings,
@@ -59,7 +60,7 @@ void run_free(struct run *run);
 size_t run_bytes(const struct run *run);
 
 /* The tally after its latest record. It may be unpacked into `room`, and lie there. */
-const struct tally *run_tally(const struct run *run, struct tally *room);
+const struct run_totals *run_current_totals(const struct run *run, struct run_totals *room);
 
 const char *run_site(const struct run *run, uint16_t site);
 

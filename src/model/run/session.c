@@ -5,9 +5,9 @@
 
 #include "base/text.h"
 #include "model/diagnosis/verdict.h"
-#include "model/intake/placement.h"
-#include "model/intake/retention.h"
-#include "model/run/incident.h"
+#include "model/intake/eviction.h"
+#include "model/intake/log_match.h"
+#include "model/run/log_group.h"
 
 enum {
     WARNINGS_KEPT = 100
@@ -38,10 +38,10 @@ static void free_run(void *run)
 static void free_source(struct source *source)
 {
     tdestroy(source->runs_by_key, free_run);
-    ARRAY_EACH (incident, &source->incidents)
-        incident_free(*incident);
+    ARRAY_EACH (group, &source->log_groups)
+        log_group_free(*group);
     ARRAY_FREE(&source->runs);
-    ARRAY_FREE(&source->incidents);
+    ARRAY_FREE(&source->log_groups);
     free_info(source);
     free(source);
 }
@@ -90,7 +90,7 @@ struct run *source_latest_run(const struct source *source)
 bool source_is_shown(const struct source *source)
 {
     if (source->info.kind == SOURCE_HOST)
-        return source->info.sight == SIGHT_NONE;
+        return source->info.visibility == VISIBILITY_NONE;
     return source->info.kind != SOURCE_LOG || source->runs.count > 0;
 }
 
@@ -138,7 +138,7 @@ static bool forget_a_process(struct session *session, bool even_failed)
             (has_failed_run(source) && !even_failed))
             continue;
         while (source->runs.count > 0)
-            retention_let_go(session, source, source->runs.count - 1);
+            eviction_evict_run(session, source, source->runs.count - 1);
         free_source(source);
         ARRAY_REMOVE(&session->sources, i, 1);
         return true;
@@ -169,7 +169,7 @@ static bool see_source(struct session *session, const struct feed_event *event, 
         source = memory_new(1, sizeof *source);
         source->key = event->source;
         source->last_seen = UNKNOWN;
-        source->fullest_let_go = -1;
+        source->fullest_evicted = -1;
         ARRAY_PUSH(&session->sources, source);
     }
     set_info(source, event->source_info);
@@ -230,7 +230,7 @@ static bool take_run_event(struct session *session, struct source *source,
 {
     struct run *const run = source_find_run(source, event->run);
     const bool begins = !run && event->kind == EVENT_RUN_BEGAN;
-    if (begins && !retention_admit_run(session, error))
+    if (begins && !eviction_admit_run(session, error))
         return false;
     if (begins)
         session_add_run(session, source, event);
@@ -239,10 +239,10 @@ static bool take_run_event(struct session *session, struct source *source,
 
     if (begins || session->settings.retention == RETAIN_HISTORY) {
         if (begins && session->settings.retention == RETAIN_RECENT)
-            session_settle(session); /* so that no run goes before its log has been heard */
-        retention_enforce(session);
+            session_match_logs(session); /* so that no run goes before its log has been heard */
+        eviction_enforce(session);
     }
-    session->logs_unplaced |= begins || event->kind == EVENT_RUN_ENDED;
+    session->logs_unmatched |= begins || event->kind == EVENT_RUN_ENDED;
     return true;
 }
 
@@ -274,7 +274,7 @@ bool session_take(struct session *session, const struct feed_event *event, struc
     source->last_seen = figure_max(source->last_seen, event->time);
     switch (event->kind) {
     case EVENT_SOURCE_GONE:
-        source->gone = session->logs_unplaced = true;
+        source->gone = session->logs_unmatched = true;
         pass_to_open_runs(
             session, source,
             &(struct feed_event){EVENT_RUN_ENDED, .time = UNKNOWN, .run_end = &UNSEEN}, error);
@@ -285,8 +285,8 @@ bool session_take(struct session *session, const struct feed_event *event, struc
     case EVENT_RUNS_MISSED:
         source->runs_missed = figure_max(source->runs_missed, event->runs_missed);
         return true;
-    case EVENT_FACT:
-        placement_add_fact(session, source, event);
+    case EVENT_LOG_ENTRY:
+        log_match_add_entry(session, source, event);
         return true;
     default:
         return take_run_event(session, source, event, error);
@@ -303,9 +303,9 @@ struct sink session_sink(struct session *session)
     return (struct sink){take_event, session};
 }
 
-void session_settle(struct session *session)
+void session_match_logs(struct session *session)
 {
-    if (session->has_logs && session->logs_unplaced)
-        placement_settle(session);
-    session->logs_unplaced = false;
+    if (session->has_logs && session->logs_unmatched)
+        log_match_all(session);
+    session->logs_unmatched = false;
 }

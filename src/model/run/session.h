@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "model/run/incident.h"
+#include "model/run/log_group.h"
 #include "model/run/run.h"
 #include "model/run/verdict_kind.h"
 
@@ -25,9 +25,9 @@ struct source {
     void *runs_by_key;        /* the same, as a tsearch(3) tree */
     int64_t runs_begun;
     int64_t runs_missed;
-    int64_t runs_let_go[VERDICT_KIND_COUNT]; /* by their verdict */
-    double fullest_let_go;                   /* their highest gate_percent(), or negative */
-    incident_list incidents;                 /* of a SOURCE_LOG */
+    int64_t runs_evicted[VERDICT_KIND_COUNT]; /* by their verdict */
+    double fullest_evicted;                   /* their highest pass_fail_percent(), or negative */
+    log_group_list log_groups;                /* of a SOURCE_LOG */
 };
 
 struct session {
@@ -39,7 +39,7 @@ struct session {
     size_t bytes;      /* that runs take */
     bool lost_input;
     bool has_logs;
-    bool logs_unplaced;
+    bool logs_unmatched;
     uint64_t runs_begun;
 };
 
@@ -53,7 +53,7 @@ struct sink session_sink(struct session *session);
  * Gives each failure in the logs to the run that it is about. One that fits no run, or several,
  * becomes a run of the log's own source. Call it before reading; it is free when nothing changed.
  */
-void session_settle(struct session *session);
+void session_match_logs(struct session *session);
 
 struct run *session_add_run(struct session *session, struct source *source,
                             const struct feed_event *began);

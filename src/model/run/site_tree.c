@@ -82,7 +82,7 @@ static uint32_t add_child(struct site_tree *tree, uint32_t parent, const struct 
     return child;
 }
 
-static uint32_t enter(struct site_tree *tree, const struct tally *after)
+static uint32_t enter(struct site_tree *tree, const struct run_totals *after)
 {
     const int position = after->open_count - 1;
     const uint32_t parent = position > 0 ? tree->open[position - 1] : 0;
@@ -91,7 +91,8 @@ static uint32_t enter(struct site_tree *tree, const struct tally *after)
     return tree->open[position];
 }
 
-void site_tree_add(struct site_tree *tree, const struct tally *after, const struct sample *sample)
+void site_tree_add(struct site_tree *tree, const struct run_totals *after,
+                   const struct sample *sample)
 {
     const bool begins = !(after->last.flags & RECORD_END);
     const uint32_t node = begins           ? enter(tree, after)

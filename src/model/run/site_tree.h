@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "model/run/tally.h"
+#include "model/run/run_totals.h"
 
 #define NO_NODE UINT32_MAX
 
@@ -39,7 +39,8 @@ struct site_row {
     struct site_totals totals;
 };
 
-void site_tree_add(struct site_tree *tree, const struct tally *after, const struct sample *sample);
+void site_tree_add(struct site_tree *tree, const struct run_totals *after,
+                   const struct sample *sample);
 uint32_t site_tree_child(const struct site_tree *tree, uint32_t parent, uint16_t site);
 
 /* Ordered by site, then ring. The caller frees the rows. */

@@ -1,7 +1,7 @@
 #include "model/run/snapshot.h"
 
-#include "model/run/incident.h"
 #include "model/run/ledger.h"
+#include "model/run/log_group.h"
 
 static void judge_gaps(struct snapshot *snapshot)
 {
@@ -9,20 +9,20 @@ static void judge_gaps(struct snapshot *snapshot)
     const struct ledger ledger = ledger_of(snapshot, COLLECTOR_SCOPE_STATS);
     const int64_t unplaced = figure_max(ledger.lost - figure_or(ledger.damaged, 0), 0);
     const bool whole_buffers =
-        unplaced % BUFFER_RECORDS == 0 && snapshot->tally.records % BUFFER_RECORDS != 0;
+        unplaced % BUFFER_RECORDS == 0 && snapshot->totals.records % BUFFER_RECORDS != 0;
     const bool all_seen = snapshot->ended && run->end.ending == ENDING_SEEN;
 
     snapshot->gaps_unplaced = ledger.partial || ledger.dropped > 0 || unplaced > 0;
     snapshot->end_unsure =
         ledger.partial || (snapshot->gaps_unplaced && !whole_buffers) ||
         (snapshot->ended && (run->end.ending == ENDING_NOT_SEEN || ledger.pending > 0)) ||
-        (run->sight != SIGHT_FULL && !all_seen);
+        (run->visibility != VISIBILITY_FULL && !all_seen);
 }
 
 void snapshot_latest(struct snapshot *snapshot, const struct run *run)
 {
     snapshot->run = run;
-    history_tally(run, run->records, &snapshot->tally);
+    history_totals(run, run->records, &snapshot->totals);
     snapshot->observed = run->observed;
     snapshot->time = run->last_seen;
     snapshot->still_for = timeline_still_for(&run->timeline, run->last_seen);
@@ -35,14 +35,14 @@ static void look_back(struct snapshot *snapshot, const struct run *run, int64_t 
 {
     const struct observation *const observed = timeline_observation_at(&run->timeline, time);
     snapshot->run = run;
-    history_tally(run, figure_max(count, history_first_record(run)), &snapshot->tally);
+    history_totals(run, figure_max(count, history_first_record(run)), &snapshot->totals);
     snapshot->observed = observed             ? *observed
                          : figure_known(time) ? observation_new()
                                               : run->observed;
     snapshot->time = time;
     snapshot->still_for = timeline_still_for(&run->timeline, time);
     snapshot->latest = snapshot->ended = false;
-    if (snapshot->observed.reading_records > snapshot->tally.records)
+    if (snapshot->observed.reading_records > snapshot->totals.records)
         snapshot->observed.reading_records = UNKNOWN;
     judge_gaps(snapshot);
 }
@@ -65,14 +65,14 @@ void snapshot_at_time(struct snapshot *snapshot, const struct run *run, int64_t 
         look_back(snapshot, run, timeline_records_at(&run->timeline, time), time);
 }
 
-const struct fact *snapshot_next_fact(const struct snapshot *snapshot, struct fact_cursor *at)
+const struct log_entry *snapshot_next_entry(const struct snapshot *snapshot, struct log_cursor *at)
 {
-    for (; at->incident < snapshot->run->incidents.count; at->incident++, at->fact = 0) {
-        const struct incident *const incident = snapshot->run->incidents.items[at->incident];
+    for (; at->group < snapshot->run->log_groups.count; at->group++, at->entry = 0) {
+        const struct log_group *const group = snapshot->run->log_groups.items[at->group];
         const bool heard =
-            snapshot->latest || (figure_known(incident->time) && incident->time <= snapshot->time);
-        if (heard && at->fact < incident->facts.count)
-            return &incident->facts.items[at->fact++];
+            snapshot->latest || (figure_known(group->time) && group->time <= snapshot->time);
+        if (heard && at->entry < group->entries.count)
+            return &group->entries.items[at->entry++];
     }
     return NULL;
 }
@@ -84,9 +84,9 @@ bool snapshot_has_reading(const struct snapshot *snapshot)
     if (!figure_known(observed->reading_records))
         return false;
     if (!snapshot->ended)
-        return observed->reading_records == snapshot->tally.records;
+        return observed->reading_records == snapshot->totals.records;
     return observed->reading.code > 0 || observed->reading.scheduler_code > 0 ||
-           (snapshot->run->end.code != 0 && observed->reading_records == snapshot->tally.records);
+           (snapshot->run->end.code != 0 && observed->reading_records == snapshot->totals.records);
 }
 
 static double percent_of(int64_t level, int64_t usable)
@@ -104,7 +104,7 @@ static void apply_reading(struct gauge *gauge, const struct snapshot *snapshot)
         figure_max(gauge->peak, level_clamp(observed->reading_peaks[index], gauge->capacity));
 
     const int64_t level = reading_level(&observed->reading, gauge->pool);
-    const int64_t age = snapshot->tally.records - observed->reading_records;
+    const int64_t age = snapshot->totals.records - observed->reading_records;
     const bool current = snapshot_has_reading(snapshot);
     const bool newer = !figure_known(gauge->age) || age < gauge->age;
     if (figure_known(level) && (current || newer)) {
@@ -118,14 +118,14 @@ static void apply_reading(struct gauge *gauge, const struct snapshot *snapshot)
 
 struct gauge snapshot_gauge(const struct snapshot *snapshot, struct pool pool)
 {
-    const struct pool_tally *const state = tally_pool(&snapshot->tally, pool);
+    const struct pool_totals *const state = totals_pool(&snapshot->totals, pool);
     struct gauge gauge = {
         .pool = pool,
         .capacity = capacity_of(&snapshot->run->capacities, pool),
         .usable = capacity_usable(&snapshot->run->capacities, pool),
         .level = state->level,
         .age =
-            figure_known(state->sampled) ? snapshot->tally.records - 1 - state->sampled : UNKNOWN,
+            figure_known(state->sampled) ? snapshot->totals.records - 1 - state->sampled : UNKNOWN,
         .alert = state->alert,
         .peak = state->best[METRIC_LEVEL].value,
     };

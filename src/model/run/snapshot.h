@@ -8,7 +8,7 @@
 
 struct snapshot {
     const struct run *run;
-    struct tally tally;
+    struct run_totals totals;
     struct observation observed;
     int64_t time;      /* or UNKNOWN */
     int64_t still_for; /* since anything moved; UNKNOWN without times */
@@ -63,9 +63,9 @@ bool snapshot_dominant_site(const struct snapshot *snapshot, struct dominant_sit
 bool snapshot_has_reading(const struct snapshot *snapshot);
 
 /* Steps through the log facts about the run that had been heard by then. Start `at` zeroed. */
-struct fact_cursor {
-    size_t incident;
-    size_t fact;
+struct log_cursor {
+    size_t group;
+    size_t entry;
 };
 
-const struct fact *snapshot_next_fact(const struct snapshot *snapshot, struct fact_cursor *at);
+const struct log_entry *snapshot_next_entry(const struct snapshot *snapshot, struct log_cursor *at);

@@ -144,8 +144,8 @@ static char *conclude_on_two_failures(const struct comparison *comparison)
     if (comparison->same_task)
         return memory_format("It failed at the same task%s.", task.text);
 
-    const int64_t before_records = comparison->snapshots[BEFORE].tally.records;
-    const int64_t after_records = comparison->snapshots[AFTER].tally.records;
+    const int64_t before_records = comparison->snapshots[BEFORE].totals.records;
+    const int64_t after_records = comparison->snapshots[AFTER].totals.records;
     if (before_records == after_records || before_records == 0 || after_records == 0)
         return memory_copy_text("It still fails.");
     return memory_format("It still fails, %s: after %s records instead of %s.",

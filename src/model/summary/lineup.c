@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/hash.h"
-#include "model/summary/gate.h"
+#include "model/summary/pass_fail.h"
 
 /* Ranks of one job differ by a few points from timing alone. */
 static const double NOTABLE_POINTS = 25;
@@ -19,11 +19,11 @@ uint64_t lineup_verdict_signature(const struct run *run, const struct verdict *v
                : hash;
 }
 
-static int64_t log_says(const struct run *run, enum fact_field field)
+static int64_t log_says(const struct run *run, enum log_field field)
 {
-    ARRAY_EACH (incident, &run->incidents)
-        if (incident_is_failure(*incident) || run->log_only)
-            return (*incident)->agreed[field];
+    ARRAY_EACH (group, &run->log_groups)
+        if (log_group_is_failure(*group) || run->log_only)
+            return (*group)->agreed[field];
     return UNKNOWN;
 }
 
@@ -36,13 +36,13 @@ char *lineup_run_name(const struct run *run)
 {
     struct buffer name = {0};
     buffer_add_text(&name, run->info.path ? run->info.path : run->source->label);
-    if (run->log_only && run->incidents.count > 0) {
-        const int64_t line = run->incidents.items[0]->facts.items[0].fields[FIELD_LINE];
+    if (run->log_only && run->log_groups.count > 0) {
+        const int64_t line = run->log_groups.items[0]->entries.items[0].fields[FIELD_LINE];
         if (figure_known(line))
             buffer_format(&name, ":%" PRId64, line);
-        for (enum fact_field field = FIELD_RANK; field <= FIELD_PID; field++)
+        for (enum log_field field = FIELD_RANK; field <= FIELD_PID; field++)
             if (figure_known(log_says(run, field)))
-                buffer_format(&name, " %s %" PRId64, fact_field_name(field), log_says(run, field));
+                buffer_format(&name, " %s %" PRId64, log_field_name(field), log_says(run, field));
     }
     return buffer_release(&name);
 }
@@ -55,7 +55,7 @@ static void weigh_run(struct standing *standing, const struct run *run)
     double percent = 0;
     snapshot_latest(&snapshot, run);
     verdict_of(&verdict, &snapshot);
-    gate_fullest(&snapshot, &fullest, &percent);
+    pass_fail_fullest(&snapshot, &fullest, &percent);
 
     const int graver =
         (int)verdict_kind_severity(verdict.kind) - (int)verdict_kind_severity(standing->kind);
@@ -149,7 +149,7 @@ void lineup_of(struct lineup *lineup, const struct session *session)
         ARRAY_EACH (run, &(*source)->runs)
             weigh_run(&standing, *run);
         for (enum verdict_kind kind = 0; kind < VERDICT_KIND_COUNT; kind++)
-            standing.runs_let_go += (*source)->runs_let_go[kind];
+            standing.runs_evicted += (*source)->runs_evicted[kind];
         if (source_is_shown(*source))
             ARRAY_PUSH(&lineup->standings, standing);
     }

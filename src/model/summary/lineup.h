@@ -11,7 +11,7 @@ struct standing {
         *worst; /* the first of the gravest, or else the fullest; NULL if it has none */
     enum verdict_kind kind;
     size_t bad_runs;
-    int64_t runs_let_go;
+    int64_t runs_evicted;
     struct pool fullest;
     double fullest_percent;
     uint64_t signature; /* of the verdict and the capacities */

@@ -1,7 +1,7 @@
 /* A row for each record: where it is, its levels and capacities, then its raw counters. */
 #include "output/export/fields.h"
 #include "output/export/format.h"
-#include "output/output.h"
+#include "output/output_file.h"
 
 static const char HEADINGS[] =
     "source,run,time,record,site,phase,depth,ring,"
@@ -10,7 +10,7 @@ static const char HEADINGS[] =
     "task_window_start,task_window_end,heap_start,heap_end,dep_pool_start,dep_pool_end\n";
 
 struct csv {
-    struct output output;
+    struct output_file output;
     struct buffer rows;
     struct buffer first_cells; /* the same for a whole batch */
     bool has_headings;
@@ -21,7 +21,7 @@ static void *csv_open(const struct export_request *request, const struct session
 {
     (void)session;
     struct csv *const csv = memory_new(1, sizeof *csv);
-    if (output_open(&csv->output, request->path, error))
+    if (output_file_open(&csv->output, request->path, error))
         return csv;
     free(csv);
     return NULL;
@@ -88,18 +88,18 @@ static void csv_release(void *self, void *state)
 
 static bool csv_has_stopped(const void *self)
 {
-    return output_has_stopped(&((const struct csv *)self)->output);
+    return output_file_has_stopped(&((const struct csv *)self)->output);
 }
 
 static bool csv_finish(void *self, struct error *error)
 {
-    return output_commit(&((struct csv *)self)->output, error);
+    return output_file_commit(&((struct csv *)self)->output, error);
 }
 
 static void csv_close(void *self)
 {
     struct csv *const csv = self;
-    output_discard(&csv->output);
+    output_file_discard(&csv->output);
     buffer_free(&csv->rows);
     buffer_free(&csv->first_cells);
     free(csv);

@@ -130,9 +130,9 @@ static void add_record(struct buffer *line, const struct record *record, const c
 /* A buffer's number follows from the record's, as long as none has gone missing. */
 static void add_origin(struct buffer *line, const struct run *run, int64_t record)
 {
-    struct tally room;
+    struct run_totals room;
     field_add_figure(line, ", \"run_epoch\": ", run->info.epoch, "null");
-    if (run_tally(run, &room)->gaps == 0)
+    if (run_current_totals(run, &room)->gaps == 0)
         field_add_figure(line, ", \"buf_seq\": ", record / BUFFER_RECORDS, "null");
 }
 
@@ -144,9 +144,9 @@ static void jsonl_take(void *self, void *own, const struct run *run, const struc
     state->counters = run->observed.scope_stats;
     state->records = run->records;
     state->has_holes = state->counters.damaged > 0 || run->skipped > 0;
-    struct tally room;
-    state->cut_short =
-        !run_tally(run, &room)->root_closed && (!run->ended || run->end.ending == ENDING_NOT_SEEN);
+    struct run_totals room;
+    state->cut_short = !run_current_totals(run, &room)->root_closed &&
+                       (!run->ended || run->end.ending == ENDING_NOT_SEEN);
     if (event->kind != EVENT_RECORDS)
         return;
 
@@ -234,14 +234,14 @@ static void jsonl_release(void *self, void *own)
 static bool write_file(struct jsonl *jsonl, const struct jsonl_file *file, const char *path,
                        struct error *error)
 {
-    struct output output;
-    if (!output_open(&output, path, error))
+    struct output_file output;
+    if (!output_file_open(&output, path, error))
         return false;
     fputs(file->header, output.stream);
     spool_copy(&jsonl->spool, file->records, &output);
     if (spool_check(&jsonl->spool, error))
-        return output_commit(&output, error);
-    output_discard(&output);
+        return output_file_commit(&output, error);
+    output_file_discard(&output);
     return false;
 }
 

@@ -74,11 +74,12 @@ void spool_add(struct spool *spool, struct spool_stream *stream, const struct bu
     stream->last = place;
 }
 
-void spool_copy(struct spool *spool, struct spool_stream stream, struct output *output)
+void spool_copy(struct spool *spool, struct spool_stream stream, struct output_file *output)
 {
     ARRAY(char) bytes = {0};
     struct chunk chunk = {0};
-    for (int64_t place = stream.first; place && !output_has_stopped(output); place = chunk.next) {
+    for (int64_t place = stream.first; place && !output_file_has_stopped(output);
+         place = chunk.next) {
         if (!read_at(spool, place, &chunk, sizeof chunk))
             break;
         ARRAY_RESERVE(&bytes, chunk.length);

@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "base/buffer.h"
-#include "output/output.h"
+#include "output/output_file.h"
 
 struct spool {
     int fd;
@@ -24,7 +24,7 @@ bool spool_open(struct spool *spool, const char *folder, struct error *error);
 void spool_close(struct spool *spool);
 
 void spool_add(struct spool *spool, struct spool_stream *stream, const struct buffer *bytes);
-void spool_copy(struct spool *spool, struct spool_stream stream, struct output *output);
+void spool_copy(struct spool *spool, struct spool_stream stream, struct output_file *output);
 
 /* False if anything has failed so far. */
 bool spool_check(const struct spool *spool, struct error *error);

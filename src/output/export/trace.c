@@ -8,7 +8,7 @@
 #include "model/diagnosis/alerts.h"
 #include "output/export/fields.h"
 #include "output/export/format.h"
-#include "output/output.h"
+#include "output/output_file.h"
 
 /* Records that were observed together are set this far apart, to keep their order. */
 #define OBSERVED_STEP INT64_C(100)
@@ -21,7 +21,7 @@ struct track {
 };
 
 struct trace {
-    struct output output;
+    struct output_file output;
     const struct session *session;
     struct buffer events;
     ARRAY(struct track) tracks; /* by id, less one; in the session's order */
@@ -34,7 +34,7 @@ struct trace_run {
     struct track track;
     int64_t origin;     /* UNKNOWN if record order stands for time */
     int64_t next_batch; /* the `first` that follows with no gap */
-    struct tally tally;
+    struct run_totals totals;
     int64_t slices[DEPTH_LIMIT + 1]; /* the begin record of each open one */
     int slice_count;
     int64_t levels[POOL_LIMIT]; /* as last written */
@@ -78,7 +78,7 @@ static void *trace_open(const struct export_request *request, const struct sessi
     struct trace *const trace = memory_new(1, sizeof *trace);
     trace->session = session;
     trace->origin = UNKNOWN;
-    if (output_open(&trace->output, request->path, error))
+    if (output_file_open(&trace->output, request->path, error))
         return trace;
     free(trace);
     return NULL;
@@ -104,7 +104,7 @@ static void *trace_begin(void *self, const struct run *run)
     state->track = (struct track){trace->tracks.count + 1, run->order,
                                   timed ? run->first_seen - state->origin : 0};
     ARRAY_PUSH(&trace->tracks, state->track);
-    tally_init(&state->tally);
+    run_totals_init(&state->totals);
     for (int i = 0; i < POOL_LIMIT; i++) {
         state->levels[i] = UNKNOWN;
         state->counters[i] = pool_label(pool_at(i));
@@ -129,10 +129,10 @@ static void close_slices(struct trace *trace, struct trace_run *state, int keep,
         if (reason)
             buffer_format(out, ",\"args\":{\"unclosed\":\"%s\"", reason);
         else
-            field_add_figure(out, ",\"args\":{\"end_record\":", state->tally.records - 1, "");
+            field_add_figure(out, ",\"args\":{\"end_record\":", state->totals.records - 1, "");
 
         /* Records on either side of a gap can look like a pair and not be one. */
-        if (state->slices[state->slice_count - 1] < state->tally.last_gap)
+        if (state->slices[state->slice_count - 1] < state->totals.last_gap)
             buffer_add_text(out, ",\"spans_gap\":true");
         buffer_add_text(out, "}}");
     }
@@ -142,24 +142,24 @@ static void close_slices(struct trace *trace, struct trace_run *state, int keep,
 static void follow_scopes(struct trace *trace, struct trace_run *state, const struct sample *sample,
                           const char *site)
 {
-    const struct tally *const tally = &state->tally;
-    const int known = tally->open_count + (sample->closed ? 1 : 0);
+    const struct run_totals *const totals = &state->totals;
+    const int known = totals->open_count + (sample->closed ? 1 : 0);
     int shared = 0;
     while (shared < state->slice_count && shared < known &&
-           state->slices[shared] == tally->open[shared].record)
+           state->slices[shared] == totals->open[shared].record)
         shared++;
     close_slices(trace, state, shared, "records are missing");
-    close_slices(trace, state, tally->open_count, NULL);
-    if (state->slice_count == tally->open_count)
+    close_slices(trace, state, totals->open_count, NULL);
+    if (state->slice_count == totals->open_count)
         return;
 
     struct buffer *const out = add_event(trace, &state->track, "B");
     buffer_add_text(out, ",\"name\":");
     field_add_json_text(out, site);
-    field_add_figure(out, ",\"args\":{\"record\":", tally->records - 1, "");
-    field_add_number(out, ",\"ring\":", tally->last.ring);
+    field_add_figure(out, ",\"args\":{\"record\":", totals->records - 1, "");
+    field_add_number(out, ",\"ring\":", totals->last.ring);
     buffer_add_text(out, "}}");
-    state->slices[state->slice_count++] = tally->records - 1;
+    state->slices[state->slice_count++] = totals->records - 1;
 }
 
 static void add_level(struct trace *trace, struct trace_run *state, int pool, int64_t level)
@@ -176,19 +176,19 @@ static void add_level(struct trace *trace, struct trace_run *state, int pool, in
 
 static void add_alert(struct trace *trace, struct trace_run *state, int pool, int64_t capacity)
 {
-    const struct pool_tally *const now = &state->tally.pools[pool];
+    const struct pool_totals *const now = &state->totals.pools[pool];
     buffer_format(add_event(trace, &state->track, "i"),
                   ",\"s\":\"t\",\"cat\":\"alert\",\"name\":\"%s: %s\",\"args\":{\"level\":%" PRId64
                   ",\"capacity\":%" PRId64 ",\"record\":%" PRId64 "}}",
                   alert_level_key(now->alert), state->counters[pool].text, now->level, capacity,
-                  state->tally.records - 1);
+                  state->totals.records - 1);
 }
 
 static void add_record(struct trace *trace, struct trace_run *state, const struct run *run,
                        const struct record *record)
 {
     struct sample sample;
-    tally_add(&state->tally, record, &run->capacities, run->settings, &sample);
+    run_totals_add(&state->totals, record, &run->capacities, run->settings, &sample);
     follow_scopes(trace, state, &sample, run_site_label(run, record->site));
     for (enum resource resource = 0; resource <= RESOURCE_TENSORMAP; resource++) {
         const struct pool pool = {resource, record->ring};
@@ -272,18 +272,18 @@ static bool trace_finish(void *self, struct error *error)
                                                           : "observed";
     buffer_format(&trace->events, "\n],\"otherData\":{\"time_axis\":\"%s\"}}\n", axis);
     fields_flush(&trace->events, trace->output.stream);
-    return output_commit(&trace->output, error);
+    return output_file_commit(&trace->output, error);
 }
 
 static bool trace_has_stopped(const void *self)
 {
-    return output_has_stopped(&((const struct trace *)self)->output);
+    return output_file_has_stopped(&((const struct trace *)self)->output);
 }
 
 static void trace_close(void *self)
 {
     struct trace *const trace = self;
-    output_discard(&trace->output);
+    output_file_discard(&trace->output);
     buffer_free(&trace->events);
     ARRAY_FREE(&trace->tracks);
     free(trace);

@@ -119,8 +119,9 @@ static void add_steps(struct buffer *page, const struct chart *chart, const char
 /* An outer ring has no record while inner scopes run, and may have filled meanwhile. */
 static void add_blind_stretch(struct buffer *page, const struct chart *chart)
 {
-    struct tally room;
-    const int64_t sampled = tally_pool(run_tally(chart->run, &room), chart->gauge.pool)->sampled;
+    struct run_totals room;
+    const int64_t sampled =
+        totals_pool(run_current_totals(chart->run, &room), chart->gauge.pool)->sampled;
     const double x = percent_across(chart, sampled + 1);
     if (x < 50)
         buffer_format(page,

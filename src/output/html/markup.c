@@ -23,7 +23,7 @@ void markup_element(struct buffer *page, const char *opening, const char *text)
     buffer_format(page, "</%.*s>", (int)strcspn(opening, " "), opening);
 }
 
-void markup_list(struct buffer *page, const char *heading, const sentences *items)
+void markup_list(struct buffer *page, const char *heading, const string_list *items)
 {
     if (!items->count)
         return;

@@ -11,7 +11,7 @@ void markup_text(struct buffer *page, const char *text);
 void markup_element(struct buffer *page, const char *opening, const char *text);
 
 /* A heading and a list; nothing when the list is empty. */
-void markup_list(struct buffer *page, const char *heading, const sentences *items);
+void markup_list(struct buffer *page, const char *heading, const string_list *items);
 
 void markup_use_bar(struct buffer *page, const struct run *run, struct pool pool, double percent);
 void markup_badge(struct buffer *page, enum verdict_kind kind);

@@ -1,8 +1,8 @@
 #include "output/html/outline.h"
 
 #include "model/diagnosis/verdict.h"
-#include "model/summary/gate.h"
 #include "model/summary/lineup.h"
+#include "model/summary/pass_fail.h"
 #include "output/html/markup.h"
 
 static bool goes_higher(const struct gauge *gauge, const struct outline_peak *peak)
@@ -17,7 +17,7 @@ static void measure(struct outline *outline, struct outline_run *entry)
     struct snapshot snapshot;
     struct gauge gauges[POOL_LIMIT];
     snapshot_latest(&snapshot, entry->run);
-    outline->over_limit += gate_is_over(&snapshot, outline->fail_over);
+    outline->over_limit += pass_fail_is_over(&snapshot, outline->fail_over);
     const size_t count = snapshot_gauges(&snapshot, gauges);
     for (const struct gauge *gauge = gauges; gauge < gauges + count; gauge++) {
         if (gauge->peak_percent > entry->percent && !fills_by_design(entry->run, gauge->pool)) {
@@ -48,8 +48,8 @@ static void add_source(struct outline *outline, const struct source *source)
 {
     outline->source_count += source->runs.count > 0;
     for (int kind = 0; kind < VERDICT_KIND_COUNT; kind++) {
-        outline->by_kind[kind] += source->runs_let_go[kind];
-        outline->let_go += source->runs_let_go[kind];
+        outline->by_kind[kind] += source->runs_evicted[kind];
+        outline->evicted += source->runs_evicted[kind];
     }
     ARRAY_EACH (run, &source->runs) {
         const enum verdict_kind kind = verdict_kind_of(*run);

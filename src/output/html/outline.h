@@ -26,7 +26,7 @@ struct outline {
     ARRAY(struct outline_run *) ranked; /* the worst first, then the fullest */
     struct outline_peak peaks[POOL_LIMIT];
     int64_t by_kind[VERDICT_KIND_COUNT]; /* these include the runs that were let go */
-    int64_t let_go;
+    int64_t evicted;
     double fail_over;    /* negative if there is no limit */
     int64_t over_limit;  /* runs that passed it */
     size_t source_count; /* those that have runs */

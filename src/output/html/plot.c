@@ -38,22 +38,24 @@ static void claim_top(const struct plot *plot, struct pool pool, size_t column, 
         *top = mark;
 }
 
-static bool search_record(void *context, const struct tally *tally, const struct sample *sample)
+static bool search_record(void *context, const struct run_totals *totals,
+                          const struct sample *sample)
 {
     struct search *const search = context;
     const struct plot *const plot = search->plot;
-    const int64_t record = tally->records - 1;
+    const int64_t record = totals->records - 1;
 
     /* A ring keeps its level between samples, so an earlier record may be a column's top. */
     if (record % plot->window.width == 0) {
         search->column = (size_t)(record / plot->window.width);
         for (int i = 1; i < plot->pools; i++)
-            if (plot->window.width > 1 || pool_at(i).ring != tally->last.ring)
+            if (plot->window.width > 1 || pool_at(i).ring != totals->last.ring)
                 claim_top(plot, pool_at(i), search->column, search->latest[i]);
     }
     for (enum resource resource = 0; resource < (int)RESOURCE_COUNT; resource++) {
-        const struct pool pool = {resource, tally->last.ring};
-        const struct mark mark = {sample->values[resource][METRIC_LEVEL], record, tally->last.site};
+        const struct pool pool = {resource, totals->last.ring};
+        const struct mark mark = {sample->values[resource][METRIC_LEVEL], record,
+                                  totals->last.site};
         search->latest[pool_index(pool)] = mark;
         claim_top(plot, pool, search->column, mark);
     }
@@ -68,7 +70,7 @@ static void find_tops(const struct plot *plot, const struct snapshot *snapshot)
         search.latest[i] = (struct mark){.value = UNKNOWN, .record = UNKNOWN};
 
         /* The run's own peak keeps its place even when its records were folded. */
-        const struct mark peak = snapshot->tally.pools[i].best[METRIC_LEVEL];
+        const struct mark peak = snapshot->totals.pools[i].best[METRIC_LEVEL];
         if (figure_known(peak.value))
             plot_row(plot, pool_at(i))[peak.record / plot->window.width].top = peak;
     }
@@ -78,10 +80,10 @@ static void find_tops(const struct plot *plot, const struct snapshot *snapshot)
 void plot_of(struct plot *plot, const struct snapshot *snapshot, size_t column_limit)
 {
     *plot = (struct plot){0};
-    if (!snapshot->run->history || snapshot->tally.records == 0)
+    if (!snapshot->run->history || snapshot->totals.records == 0)
         return;
-    plot->window = window_over(snapshot->tally.records, column_limit);
-    plot->pools = pool_count(snapshot->tally.ring_count);
+    plot->window = window_over(snapshot->totals.records, column_limit);
+    plot->pools = pool_count(snapshot->totals.ring_count);
     plot->columns = memory_new((size_t)plot->pools * plot->window.columns, sizeof *plot->columns);
     for (int i = 0; i < plot->pools; i++)
         fill_extents(plot, snapshot->run, pool_at(i));

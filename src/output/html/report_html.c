@@ -143,11 +143,11 @@ static void add_caveats(struct buffer *page, const struct outline *outline)
     if (session->warning_count > (int64_t)session->warnings.count)
         buffer_format(&items, "<li>There were %s warnings in all.",
                       format_exact(session->warning_count).text);
-    if (outline->let_go > 0)
+    if (outline->evicted > 0)
         buffer_format(&items,
                       "<li>%s older runs are only counted: raise <code>--history</code> to keep "
                       "their peaks.",
-                      format_exact(outline->let_go).text);
+                      format_exact(outline->evicted).text);
     if (items.length > 0)
         buffer_format(page, "<h2>Warnings</h2><ul class=caveats>%s</ul>\n", buffer_text(&items));
     buffer_free(&items);

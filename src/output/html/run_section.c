@@ -23,12 +23,12 @@ static void add_scopes_to_look_at(struct buffer *page, const struct snapshot *sn
         buffer_format(page, " at depth %d, begun in record %s</p>", holder->depth,
                       format_exact(holder->record).text);
     }
-    if (snapshot->tally.open_count == 0)
+    if (snapshot->totals.open_count == 0)
         return;
     buffer_add_text(page, "<p class=scopes><span>Still open</span>");
-    for (int i = 0; i < snapshot->tally.open_count; i++) {
+    for (int i = 0; i < snapshot->totals.open_count; i++) {
         buffer_add_text(page, i > 0 ? " &rsaquo; " : "");
-        add_scope(page, snapshot->run, snapshot->tally.open[i].site);
+        add_scope(page, snapshot->run, snapshot->totals.open[i].site);
     }
     buffer_add_text(page, "</p>");
 }
@@ -64,15 +64,15 @@ static void add_counts(struct buffer *page, const struct snapshot *snapshot)
     const struct ledger ledger = ledger_of(snapshot, COLLECTOR_SCOPE_STATS);
     buffer_format(page, "<dl class=counts><div><dt>Status<dd>%s</div>",
                   snapshot->ended ? "ended" : "running");
-    add_count(page, "Records", snapshot->tally.records, false);
+    add_count(page, "Records", snapshot->totals.records, false);
     add_count(page, "Made by the device", ledger.total, false);
     add_count(page, "Dropped", ledger.dropped, ledger.dropped > 0);
     if (snapshot->ended)
         add_count(page, "Lost", ledger.lost, ledger.lost > 0);
     else
         add_count(page, "On their way", ledger.pending, false);
-    add_count(page, "Scopes closed", snapshot->tally.scopes, false);
-    add_count(page, "Scopes open", snapshot->tally.open_count, false);
+    add_count(page, "Scopes closed", snapshot->totals.scopes, false);
+    add_count(page, "Scopes open", snapshot->totals.open_count, false);
     buffer_add_text(page, "</dl>\n");
 }
 
@@ -155,7 +155,7 @@ static void add_alerts(struct buffer *page, const struct snapshot *snapshot,
 
 static void add_losses(struct buffer *page, const struct snapshot *snapshot)
 {
-    sentences losses = {0};
+    string_list losses = {0};
     for (enum collector collector = 0; collector < COLLECTOR_COUNT; collector++) {
         const struct ledger ledger = ledger_of(snapshot, collector);
         if (ledger_has_loss(&ledger))

@@ -147,18 +147,19 @@ static void add_family(struct buffer *out, const struct family *family,
 
 static void add_processes(struct buffer *out, const struct session *session)
 {
-    static const char *const SIGHTS[] = {[SIGHT_FULL] = "full",
-                                         [SIGHT_STORE_ONLY] = "store_only",
-                                         [SIGHT_STATS_OFF] = "stats_off",
-                                         [SIGHT_NONE] = "none"};
-    int counts[COUNT_OF(SIGHTS)] = {0};
+    static const char *const VISIBILITIES[] = {[VISIBILITY_FULL] = "full",
+                                               [VISIBILITY_STORE_ONLY] = "store_only",
+                                               [VISIBILITY_STATS_OFF] = "stats_off",
+                                               [VISIBILITY_NONE] = "none"};
+    int counts[COUNT_OF(VISIBILITIES)] = {0};
     ARRAY_EACH (source, &session->sources)
         if ((*source)->info.kind == SOURCE_PROCESS && !(*source)->gone)
-            counts[(*source)->info.sight]++;
+            counts[(*source)->info.visibility]++;
     add_heading(out, "scopetop_runners", "gauge",
                 "Runners being watched, by how much of each can be read.");
-    for (size_t sight = 0; sight < COUNT_OF(SIGHTS); sight++)
-        buffer_format(out, "scopetop_runners{sight=\"%s\"} %d\n", SIGHTS[sight], counts[sight]);
+    for (size_t visibility = 0; visibility < COUNT_OF(VISIBILITIES); visibility++)
+        buffer_format(out, "scopetop_runners{sight=\"%s\"} %d\n", VISIBILITIES[visibility],
+                      counts[visibility]);
 }
 
 static void add_links(struct buffer *out, const struct session *session)
@@ -170,7 +171,7 @@ static void add_links(struct buffer *out, const struct session *session)
             continue;
         buffer_add_text(out, "scopetop_host_up{");
         add_host(out, info->host ? info->host : info->name, "");
-        buffer_format(out, "} %d\n", !(*source)->gone && info->sight != SIGHT_NONE);
+        buffer_format(out, "} %d\n", !(*source)->gone && info->visibility != VISIBILITY_NONE);
     }
 }
 

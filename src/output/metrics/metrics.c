@@ -78,12 +78,12 @@ static void note_batch(const struct metrics *metrics, struct metered_run *state,
             *level = figure_max(*level, record_level(record, &run->capacities, resource));
         }
     }
-    struct tally room;
-    const struct tally *const tally = run_tally(run, &room);
+    struct run_totals room;
+    const struct run_totals *const totals = run_current_totals(run, &room);
     for (int i = 0; i < POOL_LIMIT; i++) {
         if (figure_known(highest[i])) {
             note_peak(metrics, state->device, i, peak_of(run, i, highest[i]));
-            note_level(metrics, state, i, peak_of(run, i, tally->pools[i].level));
+            note_level(metrics, state, i, peak_of(run, i, totals->pools[i].level));
         }
     }
 }
@@ -200,9 +200,9 @@ static void reset_gauges(const struct metrics *metrics, struct device *device)
 /* With no records and no readings, a busy run looks just like a stalled one. */
 static bool shows_progress(const struct snapshot *snapshot)
 {
-    const enum sight sight = snapshot->run->source->info.sight;
-    return sight == SIGHT_FULL || sight == SIGHT_STORE_ONLY ||
-           (sight == SIGHT_STATS_OFF && figure_known(snapshot->observed.reading_records));
+    const enum visibility visibility = snapshot->run->source->info.visibility;
+    return visibility == VISIBILITY_FULL || visibility == VISIBILITY_STORE_ONLY ||
+           (visibility == VISIBILITY_STATS_OFF && figure_known(snapshot->observed.reading_records));
 }
 
 /* Where several runs share a device, the fullest speaks for it. */
@@ -228,10 +228,10 @@ static void add_running(struct metered_run *state, const struct run *run)
     }
 }
 
-static bool is_in_sight(const struct source *source)
+static bool is_visible(const struct source *source)
 {
     return source->info.kind == SOURCE_PROCESS && figure_known(source->info.device) &&
-           source->info.sight != SIGHT_NONE && !source->gone;
+           source->info.visibility != VISIBILITY_NONE && !source->gone;
 }
 
 /* Between runs nothing is held and nothing waits. */
@@ -255,7 +255,7 @@ void metrics_refresh(struct metrics *metrics, int64_t now)
     }
     /* This also makes a device's counters appear, at zero, before its first run ends. */
     ARRAY_EACH (source, &metrics->tracker.session->sources) {
-        struct device *const device = is_in_sight(*source) ? device_of(metrics, *source) : NULL;
+        struct device *const device = is_visible(*source) ? device_of(metrics, *source) : NULL;
         if (device && device->running == 0)
             mark_idle(device);
     }

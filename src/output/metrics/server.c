@@ -29,7 +29,7 @@ struct server {
     struct event *timer;
     struct metrics *metrics;
     char *address;
-    int64_t patience;
+    int64_t timeout;
     ARRAY(struct connection) connections; /* oldest first */
 };
 
@@ -127,7 +127,7 @@ static struct bufferevent *on_connection(struct event_base *loop, void *context)
     /* evhttp goes on reading while it sends a reply, and would keep whatever came. */
     bufferevent_setwatermark(channel, EV_READ, 0, (size_t)2 * SERVER_REQUEST_LIMIT);
     bufferevent_incref(channel);
-    ARRAY_PUSH(&server->connections, (struct connection){channel, clock_now() + server->patience});
+    ARRAY_PUSH(&server->connections, (struct connection){channel, clock_now() + server->timeout});
     await_next_deadline(server);
     return channel;
 }
@@ -187,11 +187,11 @@ static bool start(struct server *server, struct event_base *loop, const char *te
 }
 
 struct server *server_open(struct event_base *loop, struct metrics *metrics, const char *address,
-                           int64_t patience, struct error *error)
+                           int64_t timeout, struct error *error)
 {
     struct server *const server = memory_new(1, sizeof *server);
     server->metrics = metrics;
-    server->patience = patience;
+    server->timeout = timeout;
     if (start(server, loop, address, error))
         return server;
     server_close(server);

@@ -18,7 +18,7 @@ struct server;
  * A connection is closed `patience` nanoseconds after it was made, whatever it is doing.
  */
 struct server *server_open(struct event_base *loop, struct metrics *metrics, const char *address,
-                           int64_t patience, struct error *error);
+                           int64_t timeout, struct error *error);
 void server_close(struct server *server);
 
 /* As bound: "127.0.0.1:9753". */

@@ -1,6 +1,6 @@
 #include "output/report/diff.h"
-#include "output/report/prose.h"
 #include "output/report/run_text.h"
+#include "output/report/text_wrap.h"
 
 enum {
     SITES_SHOWN = 12
@@ -54,15 +54,15 @@ static void write_sites(FILE *out, const struct comparison *comparison)
 
 static void write_comparison(FILE *out, const struct comparison *comparison)
 {
-    prose_fold(out, "", comparison->conclusion);
+    text_wrap(out, "", comparison->conclusion);
     for (int side = 0; side < SIDES; side++) {
         const struct verdict *const verdict = &comparison->verdicts[side];
         fputs(side == BEFORE ? "\nBefore  " : "After   ", out);
         run_text_write_name(out, comparison->snapshots[side].run);
         fprintf(out, "\n        %s (%s), %s records\n", verdict_kind_key(verdict->kind),
                 confidence_key(verdict->confidence),
-                format_exact(comparison->snapshots[side].tally.records).text);
-        prose_fold(out, "        ", verdict->summary);
+                format_exact(comparison->snapshots[side].totals.records).text);
+        text_wrap(out, "        ", verdict->summary);
     }
     write_pools(out, comparison);
     write_sites(out, comparison);
@@ -72,7 +72,7 @@ void diff_text_write(FILE *out, struct comparison *const *comparisons, size_t co
 {
     for (size_t i = 0; i < count; i++) {
         if (i > 0)
-            prose_rule(out);
+            text_write_rule(out);
         write_comparison(out, comparisons[i]);
     }
 }

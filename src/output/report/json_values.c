@@ -45,7 +45,7 @@ json_object *json_push_object(json_object *array)
     return object;
 }
 
-void json_put_sentences(json_object *object, const char *key, const sentences *list)
+void json_put_strings(json_object *object, const char *key, const string_list *list)
 {
     json_object *const array = json_put_array(object, key);
     ARRAY_EACH (sentence, list)
@@ -75,9 +75,9 @@ void json_put_verdict(json_object *object, const struct verdict *verdict, const 
     json_put_figure(out, "task", verdict->task);
     json_put_text(out, "resize", resize_key(verdict->resize));
     json_put_text(out, "summary", verdict->summary);
-    json_put_sentences(out, "evidence", &verdict->evidence);
-    json_put_sentences(out, "candidates", &verdict->candidates);
-    json_put_sentences(out, "next", &verdict->next);
+    json_put_strings(out, "evidence", &verdict->evidence);
+    json_put_strings(out, "candidates", &verdict->candidates);
+    json_put_strings(out, "next", &verdict->next);
 }
 
 void json_print(FILE *out, json_object *value)

@@ -10,7 +10,7 @@ void json_put_text(json_object *object, const char *key, const char *text);
 void json_put_figure(json_object *object, const char *key, int64_t figure);
 void json_put_flag(json_object *object, const char *key, bool flag);
 void json_put_percent(json_object *object, const char *key, double percent);
-void json_put_sentences(json_object *object, const char *key, const sentences *list);
+void json_put_strings(json_object *object, const char *key, const string_list *list);
 
 /* Adds "resource" and "ring". */
 void json_put_pool(json_object *object, struct pool pool);

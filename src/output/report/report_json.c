@@ -3,16 +3,16 @@
 #include "model/diagnosis/alerts.h"
 #include "model/diagnosis/ring_variables.h"
 #include "model/run/ledger.h"
-#include "model/summary/gate.h"
 #include "model/summary/lineup.h"
+#include "model/summary/pass_fail.h"
 #include "output/report/json_values.h"
 #include "output/report/report.h"
 
 static void put_open_scopes(json_object *out, const struct snapshot *snapshot)
 {
     json_object *const scopes = json_put_array(out, "open_scopes");
-    for (int i = 0; i < snapshot->tally.open_count; i++) {
-        const struct scope *const scope = &snapshot->tally.open[i];
+    for (int i = 0; i < snapshot->totals.open_count; i++) {
+        const struct scope *const scope = &snapshot->totals.open[i];
         json_object *const row = json_push_object(scopes);
         json_put_text(row, "site", run_site(snapshot->run, scope->site));
         json_put_figure(row, "depth", scope->depth);
@@ -118,7 +118,7 @@ static void put_sizing(json_object *out, const struct advice *advice)
     }
     json_put_figure(sizing, "extra_bytes", advice->extra_bytes);
     json_put_flag(sizing, "lower_bound", advice->lower_bound);
-    json_put_sentences(sizing, "reasons", &advice->reasons);
+    json_put_strings(sizing, "reasons", &advice->reasons);
 }
 
 static void put_advice(json_object *out, const struct snapshot *snapshot,
@@ -126,8 +126,8 @@ static void put_advice(json_object *out, const struct snapshot *snapshot,
 {
     struct advice advice;
     advice_of(&advice, snapshot, verdict);
-    json_put_sentences(out, "pressure", &advice.pressure);
-    json_put_sentences(out, "warnings", &advice.warnings);
+    json_put_strings(out, "pressure", &advice.pressure);
+    json_put_strings(out, "warnings", &advice.warnings);
     if (advice.resize)
         put_sizing(out, &advice);
     else
@@ -159,14 +159,14 @@ static json_object *run_json(const struct run *run, double fail_over)
     json_put_figure(out, "run", run->number);
     json_put_figure(out, "epoch", run->info.epoch);
     json_put_figure(out, "records", run->records);
-    json_put_figure(out, "scopes", snapshot.tally.scopes);
+    json_put_figure(out, "scopes", snapshot.totals.scopes);
     put_open_scopes(out, &snapshot);
     put_ledgers(out, &snapshot);
     put_peaks(out, &snapshot);
     put_alerts(out, &snapshot, &verdict);
     json_put_verdict(out, &verdict, run);
     put_advice(out, &snapshot, &verdict);
-    json_put_flag(out, "over_limit", gate_is_over(&snapshot, fail_over));
+    json_put_flag(out, "over_limit", pass_fail_is_over(&snapshot, fail_over));
     verdict_free(&verdict);
     return out;
 }
@@ -182,7 +182,7 @@ static json_object *sources_json(const struct lineup *lineup)
         json_put_figure(row, "rank", source->info.rank);
         json_put_figure(row, "runs", (int64_t)source->runs.count);
         json_put_figure(row, "runs_missed", source->runs_missed);
-        json_put_figure(row, "runs_let_go", standing->runs_let_go);
+        json_put_figure(row, "runs_let_go", standing->runs_evicted);
         json_put_text(row, "worst", standing->worst ? verdict_kind_key(standing->kind) : NULL);
         json_put_flag(row, "differs", standing->differs);
         json_put_text(row, "problem", source->info.problem);

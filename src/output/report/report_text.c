@@ -2,11 +2,11 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "model/summary/gate.h"
 #include "model/summary/lineup.h"
-#include "output/report/prose.h"
+#include "model/summary/pass_fail.h"
 #include "output/report/report.h"
 #include "output/report/run_text.h"
+#include "output/report/text_wrap.h"
 
 enum {
     ALL_TOLD_UP_TO = 2,
@@ -39,13 +39,13 @@ static void write_standing(FILE *out, const struct standing *standing, size_t sk
     if (source->runs_missed > 0)
         fprintf(out, "    %s run%s came and went unseen\n", format_exact(source->runs_missed).text,
                 text_plural(source->runs_missed));
-    if (standing->runs_let_go > 0)
+    if (standing->runs_evicted > 0)
         fprintf(out,
                 "    %s older run%s left out to stay within --history; the fullest reached %s\n",
-                format_exact(standing->runs_let_go).text, text_plural(standing->runs_let_go),
-                format_percent(source->fullest_let_go).text);
+                format_exact(standing->runs_evicted).text, text_plural(standing->runs_evicted),
+                format_percent(source->fullest_evicted).text);
     if (source->info.problem && !standing->worst)
-        prose_fold(out, "    ", source->info.problem);
+        text_wrap(out, "    ", source->info.problem);
 }
 
 static void write_overview(FILE *out, const struct lineup *lineup)
@@ -71,51 +71,51 @@ static void write_overview(FILE *out, const struct lineup *lineup)
     }
 }
 
-struct teller {
+struct run_writer {
     FILE *out;
     double fail_over;
     ARRAY(uint64_t) told; /* verdict signatures */
     ARRAY(const struct run *) repeats;
 };
 
-static void tell_if_notable(struct teller *teller, const struct run *run)
+static void tell_if_notable(struct run_writer *writer, const struct run *run)
 {
     struct snapshot snapshot;
     struct verdict verdict;
     snapshot_latest(&snapshot, run);
     verdict_of(&verdict, &snapshot);
     const bool notable =
-        verdict_kind_is_bad(verdict.kind) || gate_is_over(&snapshot, teller->fail_over);
+        verdict_kind_is_bad(verdict.kind) || pass_fail_is_over(&snapshot, writer->fail_over);
     const uint64_t signature = lineup_verdict_signature(run, &verdict);
     verdict_free(&verdict);
     if (!notable)
         return;
-    ARRAY_EACH (told, &teller->told) {
+    ARRAY_EACH (told, &writer->told) {
         if (*told == signature) {
-            ARRAY_PUSH(&teller->repeats, run);
+            ARRAY_PUSH(&writer->repeats, run);
             return;
         }
     }
-    ARRAY_PUSH(&teller->told, signature);
-    prose_rule(teller->out);
-    run_text_write(teller->out, run, teller->fail_over);
+    ARRAY_PUSH(&writer->told, signature);
+    text_write_rule(writer->out);
+    run_text_write(writer->out, run, writer->fail_over);
 }
 
-static void list_repeats(const struct teller *teller)
+static void list_repeats(const struct run_writer *writer)
 {
-    if (teller->repeats.count == 0)
+    if (writer->repeats.count == 0)
         return;
-    prose_rule(teller->out);
-    fputs("With the same verdict as one above\n", teller->out);
-    for (size_t i = 0; i < teller->repeats.count && i < LISTED_LIMIT; i++) {
-        fprintf(teller->out, "  %-21s ",
-                verdict_kind_key(verdict_kind_of(teller->repeats.items[i])));
-        run_text_write_name(teller->out, teller->repeats.items[i]);
-        fputs("\n", teller->out);
+    text_write_rule(writer->out);
+    fputs("With the same verdict as one above\n", writer->out);
+    for (size_t i = 0; i < writer->repeats.count && i < LISTED_LIMIT; i++) {
+        fprintf(writer->out, "  %-21s ",
+                verdict_kind_key(verdict_kind_of(writer->repeats.items[i])));
+        run_text_write_name(writer->out, writer->repeats.items[i]);
+        fputs("\n", writer->out);
     }
-    if (teller->repeats.count > LISTED_LIMIT)
-        fprintf(teller->out, "  and %zu more; --json has them all\n",
-                teller->repeats.count - LISTED_LIMIT);
+    if (writer->repeats.count > LISTED_LIMIT)
+        fprintf(writer->out, "  and %zu more; --json has them all\n",
+                writer->repeats.count - LISTED_LIMIT);
 }
 
 static const struct run *fullest_run(const struct lineup *lineup)
@@ -129,22 +129,22 @@ static const struct run *fullest_run(const struct lineup *lineup)
 
 static void write_many(FILE *out, const struct lineup *lineup, double fail_over)
 {
-    struct teller teller = {.out = out, .fail_over = fail_over};
+    struct run_writer writer = {.out = out, .fail_over = fail_over};
     if (lineup->first_error)
-        tell_if_notable(&teller, lineup->first_error);
+        tell_if_notable(&writer, lineup->first_error);
     ARRAY_EACH (run, &lineup->runs)
         if (*run != lineup->first_error)
-            tell_if_notable(&teller, *run);
-    list_repeats(&teller);
+            tell_if_notable(&writer, *run);
+    list_repeats(&writer);
 
-    const struct run *const fullest = teller.told.count == 0 ? fullest_run(lineup) : NULL;
+    const struct run *const fullest = writer.told.count == 0 ? fullest_run(lineup) : NULL;
     if (fullest) {
-        prose_rule(out);
+        text_write_rule(out);
         fputs("No run failed. The fullest is\n", out);
         run_text_write(out, fullest, fail_over);
     }
-    ARRAY_FREE(&teller.told);
-    ARRAY_FREE(&teller.repeats);
+    ARRAY_FREE(&writer.told);
+    ARRAY_FREE(&writer.repeats);
 }
 
 void report_text_write(FILE *out, const struct session *session, double fail_over)
@@ -163,7 +163,7 @@ void report_text_write(FILE *out, const struct session *session, double fail_ove
     } else {
         ARRAY_EACH (run, &lineup.runs) {
             if (!just_one)
-                prose_rule(out);
+                text_write_rule(out);
             run_text_write(out, *run, fail_over);
         }
     }

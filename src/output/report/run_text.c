@@ -7,9 +7,9 @@
 #include "model/diagnosis/advice.h"
 #include "model/diagnosis/alerts.h"
 #include "model/run/ledger.h"
-#include "model/summary/gate.h"
 #include "model/summary/lineup.h"
-#include "output/report/prose.h"
+#include "model/summary/pass_fail.h"
+#include "output/report/text_wrap.h"
 
 static bool shares_its_file(const struct run *run)
 {
@@ -39,7 +39,7 @@ static void write_verdict(FILE *out, const struct verdict *verdict)
         [RESIZE_YES] = "; a larger ring will help",
     };
     const struct label lead = label_of("%s  ", verdict_kind_banner(verdict->kind));
-    prose_fold(out, lead.text, verdict->summary);
+    text_wrap(out, lead.text, verdict->summary);
     fprintf(out, "%*s%s (%s%s)%s\n", (int)strlen(lead.text), "", verdict_kind_key(verdict->kind),
             verdict->confidence == CONFIDENCE_UNKNOWN ? "confidence " : "",
             confidence_key(verdict->confidence),
@@ -55,7 +55,7 @@ static void write_sizes(FILE *out, const struct advice *advice)
     ARRAY_EACH (setting, &advice->settings)
         fprintf(out, "    %s\n", *setting);
     ARRAY_EACH (reason, &advice->reasons)
-        prose_fold(out, "  - ", *reason);
+        text_wrap(out, "  - ", *reason);
 }
 
 static void write_alerts(FILE *out, const struct snapshot *snapshot, const struct verdict *verdict)
@@ -66,7 +66,7 @@ static void write_alerts(FILE *out, const struct snapshot *snapshot, const struc
         fputs("\nAlerts\n", out);
     for (size_t i = 0; i < count; i++) {
         char *const text = alert_describe(&alerts[i]);
-        prose_fold(out, alerts[i].level == ALERT_CRITICAL ? "  CRIT " : "  WARN ", text);
+        text_wrap(out, alerts[i].level == ALERT_CRITICAL ? "  CRIT " : "  WARN ", text);
         free(text);
     }
 }
@@ -111,8 +111,8 @@ static void write_ledger(FILE *out, const struct ledger *ledger)
     buffer_add_text(&text, figure_known(ledger->total) ? ""
                            : text.length               ? "; total unknown"
                                                        : "counts unknown");
-    prose_fold(out, label_of("  %-13s ", collector_name(ledger->collector)).text,
-               buffer_text(&text));
+    text_wrap(out, label_of("  %-13s ", collector_name(ledger->collector)).text,
+              buffer_text(&text));
     buffer_free(&text);
 }
 
@@ -127,29 +127,29 @@ static void write_records(FILE *out, const struct snapshot *snapshot)
             write_ledger(out, &ledger);
         }
     }
-    if (snapshot->tally.records == 0)
+    if (snapshot->totals.records == 0)
         return;
     struct buffer scopes = {0};
-    buffer_format(&scopes, "%s closed", format_exact(snapshot->tally.scopes).text);
-    for (int i = 0; i < snapshot->tally.open_count; i++)
+    buffer_format(&scopes, "%s closed", format_exact(snapshot->totals.scopes).text);
+    for (int i = 0; i < snapshot->totals.open_count; i++)
         buffer_format(&scopes, "%s%s", i ? " > " : "; open: ",
-                      run_site_label(snapshot->run, snapshot->tally.open[i].site));
-    prose_fold(out, "  scopes        ", buffer_text(&scopes));
+                      run_site_label(snapshot->run, snapshot->totals.open[i].site));
+    text_wrap(out, "  scopes        ", buffer_text(&scopes));
     buffer_free(&scopes);
 }
 
-static void add_limit_warning(sentences *warnings, const struct snapshot *snapshot,
+static void add_limit_warning(string_list *warnings, const struct snapshot *snapshot,
                               double fail_over)
 {
     struct pool pool;
     double percent = 0;
-    const bool measured = gate_fullest(snapshot, &pool, &percent);
-    if (gate_is_over(snapshot, fail_over))
-        sentences_add(warnings, "%s reached %.1f%%, over the limit of %g%%", pool_label(pool).text,
-                      percent, fail_over);
+    const bool measured = pass_fail_fullest(snapshot, &pool, &percent);
+    if (pass_fail_is_over(snapshot, fail_over))
+        string_list_add(warnings, "%s reached %.1f%%, over the limit of %g%%",
+                        pool_label(pool).text, percent, fail_over);
     else if (fail_over >= 0 && !measured)
-        sentences_add(warnings,
-                      "--fail-over checked nothing: this run has no level with a capacity");
+        string_list_add(warnings,
+                        "--fail-over checked nothing: this run has no level with a capacity");
 }
 
 void run_text_write(FILE *out, const struct run *run, double fail_over)
@@ -162,20 +162,20 @@ void run_text_write(FILE *out, const struct run *run, double fail_over)
     advice_of(&advice, &snapshot, &verdict);
     add_limit_warning(&advice.warnings, &snapshot, fail_over);
     if (run->source->info.problem)
-        sentences_add(&advice.warnings, "%s", run->source->info.problem);
+        string_list_add(&advice.warnings, "%s", run->source->info.problem);
 
     run_text_write_name(out, run);
     fputs("\n", out);
     write_verdict(out, &verdict);
-    prose_section(out, "Warnings", &advice.warnings);
-    prose_section(out, "What to do", &verdict.next);
+    text_write_section(out, "Warnings", &advice.warnings);
+    text_write_section(out, "What to do", &verdict.next);
     write_sizes(out, &advice);
-    prose_section(out,
-                  verdict.kind == VERDICT_DIED_IN_SCOPE ? "Candidates" : "Other causes that fit",
-                  &verdict.candidates);
-    prose_section(out, "Evidence", &verdict.evidence);
+    text_write_section(
+        out, verdict.kind == VERDICT_DIED_IN_SCOPE ? "Candidates" : "Other causes that fit",
+        &verdict.candidates);
+    text_write_section(out, "Evidence", &verdict.evidence);
     write_alerts(out, &snapshot, &verdict);
-    prose_section(out, "Pressure", &advice.pressure);
+    text_write_section(out, "Pressure", &advice.pressure);
     write_peaks(out, &snapshot);
     write_records(out, &snapshot);
     advice_free(&advice);

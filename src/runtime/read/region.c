@@ -79,7 +79,7 @@ static uint64_t translate(const struct runner *runner, const struct transport_la
 
 /* Adds the buffer to the list, and its records to `*tally`, which turns UNKNOWN on a failure. */
 static void note_buffer(struct region *region, const struct runner *runner,
-                        struct pending_buffer buffer, uint64_t epoch, int64_t *tally)
+                        struct pending_buffer buffer, uint64_t epoch, int64_t *totals)
 {
     const struct transport_layout *layout = region->layout;
     const struct remote remote = remote_with_hidden(&runner->remote);
@@ -89,10 +89,10 @@ static void note_buffer(struct region *region, const struct runner *runner,
     if (region->pending_count == PENDING_LIMIT ||
         !remote_fields(&remote, translate(runner, layout, buffer.address), requests, 2) ||
         buffer.count > layout->buffer.records.count) {
-        *tally = UNKNOWN;
+        *totals = UNKNOWN;
     } else if (stamp == 0 || stamp == epoch) {
         region->pending[region->pending_count++] = buffer;
-        *tally += figure_known(*tally) ? (int64_t)buffer.count : 0;
+        *totals += figure_known(*totals) ? (int64_t)buffer.count : 0;
     }
 }
 

@@ -17,7 +17,7 @@ static struct heard *heard_of(struct bell *bell, uint64_t source)
 
 static enum alert_level worst_alert(const struct snapshot *snapshot, struct pool pool)
 {
-    const struct pool_tally *const state = tally_pool(&snapshot->tally, pool);
+    const struct pool_totals *const state = totals_pool(&snapshot->totals, pool);
     enum alert_level worst = snapshot_gauge(snapshot, pool).alert;
     for (enum alert_level level = worst; level <= ALERT_CRITICAL; level++) {
         if (state->past_alerts[level].count > 0 || state->alert_worst == level)

@@ -68,7 +68,7 @@ bool jump_to_typed(struct player *player, const struct snapshot *here, const cha
 
     if (parse_count(amount, &number)) {
         number = figure_min(number, run->records);
-        player_seek_record(player, sign ? here->tally.records - 1 + sign * number : number);
+        player_seek_record(player, sign ? here->totals.records - 1 + sign * number : number);
         return true;
     }
     if (!sign && text_ends_with(amount, "%") && parse_percent(amount, &percent) && percent <= 100) {
@@ -127,7 +127,7 @@ bool jump_to_alert(struct player *player, const struct snapshot *here, int direc
     const struct moment end = {run->records, INT64_MAX};
     const int64_t stall_after = run->settings->stall_after;
     struct search search = {
-        .from = here->latest ? end : (struct moment){here->tally.records, player->time},
+        .from = here->latest ? end : (struct moment){here->totals.records, player->time},
         .direction = direction};
 
     ARRAY_EACH (raise, &run->raises) {

@@ -79,13 +79,13 @@ bool run_has_failed(const struct run *run)
     return run->failed && verdict_kind_severity(verdict_kind_of(run)) >= SEVERITY_STALL;
 }
 
-struct fullest run_fullest(const struct run *run, const struct tally *tally)
+struct fullest run_fullest(const struct run *run, const struct run_totals *totals)
 {
     struct fullest fullest = {NO_POOL, -1};
-    for (int index = 0; index < pool_count(tally->ring_count); index++) {
+    for (int index = 0; index < pool_count(totals->ring_count); index++) {
         const struct pool pool = pool_at(index);
         const int64_t usable = capacity_usable(&run->capacities, pool);
-        const int64_t peak = tally->pools[index].best[METRIC_LEVEL].value;
+        const int64_t peak = totals->pools[index].best[METRIC_LEVEL].value;
         const double percent = figure_percent(figure_min(peak, usable), usable);
         if (pool.resource != RESOURCE_DEP_POOL && percent > fullest.percent)
             fullest = (struct fullest){pool, percent};
@@ -95,6 +95,6 @@ struct fullest run_fullest(const struct run *run, const struct tally *tally)
 
 struct fullest run_fullest_ever(const struct run *run)
 {
-    struct tally room;
-    return run_fullest(run, run_tally(run, &room));
+    struct run_totals room;
+    return run_fullest(run, run_current_totals(run, &room));
 }

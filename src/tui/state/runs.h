@@ -36,5 +36,5 @@ struct fullest {
     double percent;
 };
 
-struct fullest run_fullest(const struct run *run, const struct tally *tally);
+struct fullest run_fullest(const struct run *run, const struct run_totals *totals);
 struct fullest run_fullest_ever(const struct run *run);

@@ -18,7 +18,7 @@ enum {
     CRASH_STACK_BYTES = 64 << 10,
 };
 
-static const int64_t LEAVE_PATIENCE = SECOND;
+static const int64_t LEAVE_TIMEOUT = SECOND;
 static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGQUIT};
 
 struct tty {
@@ -150,10 +150,10 @@ void tty_leave(struct tty *tty)
 {
     if (!entered)
         return;
-    const int64_t deadline = clock_now() + LEAVE_PATIENCE;
+    const int64_t deadline = clock_now() + LEAVE_TIMEOUT;
     struct pollfd room = {.fd = tty->fd, .events = POLLOUT};
     while (tty_flush(tty) && tty->output.length > 0 && clock_now() < deadline)
-        poll(&room, 1, (int)(LEAVE_PATIENCE / MILLISECOND / 10));
+        poll(&room, 1, (int)(LEAVE_TIMEOUT / MILLISECOND / 10));
     buffer_clear(&tty->output);
     restore_at_once();
     release_crashes(tty);

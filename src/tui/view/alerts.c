@@ -3,7 +3,7 @@
 
 #include "model/diagnosis/advice.h"
 #include "tui/state/jump.h"
-#include "tui/view/looks.h"
+#include "tui/view/status_style.h"
 #include "tui/view/view.h"
 #include "tui/widget/chrome.h"
 
@@ -21,8 +21,8 @@ struct entry {
 
 typedef ARRAY(struct entry) entries;
 
-static void add_sentences(struct document *text, const char *title, const sentences *list,
-                          bool numbered)
+static void add_strings(struct document *text, const char *title, const string_list *list,
+                        bool numbered)
 {
     if (list->count > 0 && title)
         document_heading(text, title);
@@ -50,31 +50,31 @@ static void add_findings(struct document *text, const struct run *run,
                       RESIZES[verdict->resize]);
 }
 
-static struct document write_verdict(const struct scene *scene)
+static struct document write_verdict(const struct frame_data *frame)
 {
-    const struct verdict *const verdict = scene_verdict(scene);
+    const struct verdict *const verdict = frame_verdict(frame);
     struct document text = {0};
     struct advice advice;
-    advice_of(&advice, scene_judged(scene), verdict);
-    add_findings(&text, scene->run, verdict);
-    if (scene->source->info.problem) {
+    advice_of(&advice, frame_judged(frame), verdict);
+    add_findings(&text, frame->run, verdict);
+    if (frame->source->info.problem) {
         document_heading(&text, "What can't be seen");
-        document_add(&text, STYLE_WARN, "%s", scene->source->info.problem);
+        document_add(&text, STYLE_WARN, "%s", frame->source->info.problem);
     }
 
-    add_sentences(&text, "Next", &verdict->next, true);
-    add_sentences(&text, "Warnings", &advice.warnings, false);
+    add_strings(&text, "Next", &verdict->next, true);
+    add_strings(&text, "Warnings", &advice.warnings, false);
 
     if (advice.resize) {
         document_heading(&text,
                          advice.lower_bound ? "Sizes to try (a lower bound)" : "Sizes to try");
         ARRAY_EACH (setting, &advice.settings)
             document_add(&text, STYLE_STRONG, "%s", *setting);
-        add_sentences(&text, NULL, &advice.reasons, false);
+        add_strings(&text, NULL, &advice.reasons, false);
     }
-    add_sentences(&text, "Evidence", &verdict->evidence, false);
-    add_sentences(&text, "What else would fit", &verdict->candidates, false);
-    add_sentences(&text, "Pressure", &advice.pressure, false);
+    add_strings(&text, "Evidence", &verdict->evidence, false);
+    add_strings(&text, "What else would fit", &verdict->candidates, false);
+    add_strings(&text, "Pressure", &advice.pressure, false);
     document_heading(&text, "History");
     advice_free(&advice);
     return text;
@@ -94,18 +94,18 @@ static int compare_entries(const void *left, const void *right)
 }
 
 /* Of the whole run, so that it stays the same while the user jumps about. The latest first. */
-static entries gather_history(const struct scene *scene)
+static entries gather_history(const struct frame_data *frame)
 {
     struct alert alerts[ALERT_LIMIT];
     struct verdict verdict;
     entries history = {0};
-    verdict_of(&verdict, &scene->latest);
-    const size_t count = alerts_of(&scene->latest, &verdict, alerts);
+    verdict_of(&verdict, &frame->latest);
+    const size_t count = alerts_of(&frame->latest, &verdict, alerts);
     verdict_free(&verdict);
     ARRAY_RESERVE(&history, count + 1);
     for (size_t i = 0; i < count; i++)
         ARRAY_PUSH(&history, (struct entry){.alert = alerts[i], .record = alerts[i].record});
-    ARRAY_EACH (stall, &scene->run->timeline.stalls)
+    ARRAY_EACH (stall, &frame->run->timeline.stalls)
         ARRAY_PUSH(&history, (struct entry){.stall = stall, .record = stall->records - 1});
     qsort(history.items, history.count, sizeof(struct entry), compare_entries);
     return history;
@@ -129,97 +129,97 @@ static void draw_entry(const struct entry *entry, struct canvas row)
 }
 
 /* The text and the history scroll as one: `list` is that, and `second_list` the history's rows. */
-static int selected_row(const struct place *place)
+static int selected_row(const struct view_state *state)
 {
-    return place->list.count - int_max(place->second_list.count, 1) + place->second_list.selected;
+    return state->list.count - int_max(state->second_list.count, 1) + state->second_list.selected;
 }
 
-static bool selection_shows(const struct place *place)
+static bool selection_shows(const struct view_state *state)
 {
-    const int y = selected_row(place) - place->list.top;
-    return place->second_list.count > 0 && y >= 0 && y < place->list.page;
+    const int y = selected_row(state) - state->list.top;
+    return state->second_list.count > 0 && y >= 0 && y < state->list.page;
 }
 
-static void draw(struct desk *desk, const struct scene *scene, struct canvas canvas)
+static void draw(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas)
 {
-    struct place *const place = desk_place(desk);
-    const struct verdict *const verdict = scene_verdict(scene);
+    struct view_state *const state = ui_view_state(ui);
+    const struct verdict *const verdict = frame_verdict(frame);
     const struct canvas summary =
         canvas_part(canvas, 0, 0, canvas.width, int_max(canvas.height / 4, 1));
-    canvas_take_top(&canvas,
-                    int_min(look_draw_verdict(summary, verdict, scene->foretold), summary.height));
-    view_draw_heading(&canvas, place, "Diagnosis", "↑↓:scroll|Enter:go there");
+    canvas_take_top(&canvas, int_min(look_draw_verdict(summary, verdict, frame->shows_outcome),
+                                     summary.height));
+    view_draw_heading(&canvas, state, "Diagnosis", "↑↓:scroll|Enter:go there");
 
-    struct document text = write_verdict(scene);
-    entries history = gather_history(scene);
+    struct document text = write_verdict(frame);
+    entries history = gather_history(frame);
     const struct canvas page =
         canvas_part(canvas, 1, 0, int_min(canvas.width - 3, WIDEST_TEXT), canvas.height);
     const int text_rows = document_height(&text, page);
-    list_fit(&place->second_list, (int)history.count, 1);
-    list_fit(&place->list, text_rows + int_max((int)history.count, 1), canvas.height);
-    document_draw_from(&text, page, place->list.top);
+    list_fit(&state->second_list, (int)history.count, 1);
+    list_fit(&state->list, text_rows + int_max((int)history.count, 1), canvas.height);
+    document_draw_from(&text, page, state->list.top);
 
-    const int first_y = text_rows - place->list.top;
+    const int first_y = text_rows - state->list.top;
     if (history.count == 0)
         canvas_text(canvas, 1, first_y, STYLE_DIM, "No ring raised an alert in this run.");
     for (int i = 0; i < (int)history.count; i++) {
         const struct canvas row = canvas_part(canvas, 0, first_y + i, canvas.width - 1, 1);
         if (row.height > 0)
             draw_entry(&history.items[i], row);
-        if (i == place->second_list.selected) {
+        if (i == state->second_list.selected) {
             canvas_put(row, 0, 0, STYLE_SELECTED, U'▸');
             canvas_restyle(row, STYLE_SELECTED);
         }
     }
-    list_draw_scrollbar(&place->list, canvas);
-    desk->pick.site = figure_known(verdict->holder.record) ? verdict->holder.site : NO_SITE;
+    list_draw_scrollbar(&state->list, canvas);
+    ui->pick.site = figure_known(verdict->holder.record) ? verdict->holder.site : NO_SITE;
     ARRAY_FREE(&history);
     document_free(&text);
 }
 
 /* To the selected alert if it is in view, else to where the scope to look at began. */
-static void go_there(struct desk *desk, const struct scene *scene)
+static void go_there(struct ui_state *ui, const struct frame_data *frame)
 {
-    const struct place *const place = desk_place(desk);
-    const size_t selected = (size_t)place->second_list.selected;
-    const int64_t holder = scene_verdict(scene)->holder.record;
-    entries history = gather_history(scene);
+    const struct view_state *const state = ui_view_state(ui);
+    const size_t selected = (size_t)state->second_list.selected;
+    const int64_t holder = frame_verdict(frame)->holder.record;
+    entries history = gather_history(frame);
     const struct entry *const entry =
-        selection_shows(place) && selected < history.count ? &history.items[selected] : NULL;
+        selection_shows(state) && selected < history.count ? &history.items[selected] : NULL;
     if (entry && entry->stall) {
-        jump_to_stall(&desk->player, entry->stall);
+        jump_to_stall(&ui->player, entry->stall);
     } else if (entry) {
-        desk_seek(desk, entry->record);
-        desk->pool = entry->alert.pool;
+        ui_seek(ui, entry->record);
+        ui->pool = entry->alert.pool;
     } else if (figure_known(holder)) {
-        desk_seek(desk, holder);
+        ui_seek(ui, holder);
     }
     if (entry || figure_known(holder))
-        desk_open(desk, VIEW_RINGS);
+        ui_open(ui, VIEW_RINGS);
     ARRAY_FREE(&history);
 }
 
-static bool act(struct desk *desk, const struct scene *scene, int action)
+static bool act(struct ui_state *ui, const struct frame_data *frame, int action)
 {
-    struct place *const place = desk_place(desk);
-    struct list *const rows = &place->second_list;
+    struct view_state *const state = ui_view_state(ui);
+    struct list *const rows = &state->second_list;
     if (action == ACTION_OPEN) {
-        go_there(desk, scene);
+        go_there(ui, frame);
         return true;
     }
-    const bool selects = selection_shows(place) &&
+    const bool selects = selection_shows(state) &&
                          (action == ACTION_DOWN ? rows->selected + 1 < rows->count
                                                 : action == ACTION_UP && rows->selected > 0);
     if (selects) {
         list_select(rows, action);
-        if (!selection_shows(place))
-            list_scroll(&place->list, action);
+        if (!selection_shows(state))
+            list_scroll(&state->list, action);
         return true;
     }
-    if (!list_scroll(&place->list, action))
+    if (!list_scroll(&state->list, action))
         return false;
-    const int first_in_view = rows->selected + place->list.top - selected_row(place);
-    rows->selected = int_clamp(rows->selected, first_in_view, first_in_view + place->list.page - 1);
+    const int first_in_view = rows->selected + state->list.top - selected_row(state);
+    rows->selected = int_clamp(rows->selected, first_in_view, first_in_view + state->list.page - 1);
     return true;
 }
 

@@ -4,20 +4,20 @@
 
 #include "base/text.h"
 #include "tui/state/runs.h"
-#include "tui/view/looks.h"
 #include "tui/view/plot.h"
+#include "tui/view/status_style.h"
 #include "tui/view/view.h"
 
-static struct plot chosen_plot(struct desk *desk, const struct scene *scene)
+static struct plot chosen_plot(struct ui_state *ui, const struct frame_data *frame)
 {
-    struct place *const place = desk_place(desk);
+    struct view_state *const state = ui_view_state(ui);
     struct pool pools[POOL_LIMIT];
-    const int count = view_pools(&scene->latest, pools);
-    struct series series = {pools[view_chosen_pool(desk, scene, pools, count)],
-                            (enum metric)place->mode};
+    const int count = view_pools(&frame->latest, pools);
+    struct series series = {pools[view_chosen_pool(ui, frame, pools, count)],
+                            (enum metric)state->mode};
     if (series.pool.ring == NO_RING && series.metric != METRIC_LEVEL)
         series.metric = METRIC_LIVE_AT_EXIT; /* the tensormap has no head or tail */
-    return plot_prepare(scene, &scene->latest, series, &place->strip, place->scale);
+    return plot_prepare(frame, &frame->latest, series, &state->chart, state->scale);
 }
 
 static struct label amount_of(const struct plot *plot, int64_t value)
@@ -41,9 +41,9 @@ static int draw_value(const struct plot *plot, int64_t value, struct canvas row,
 
 static void draw_reading(const struct plot *plot, struct canvas row)
 {
-    const struct run *const run = plot->scene->run;
-    const struct record *const last = &plot->scene->now.tally.last;
-    const int64_t record = scene_record(plot->scene);
+    const struct run *const run = plot->frame->run;
+    const struct record *const last = &plot->frame->now.totals.last;
+    const int64_t record = frame_record(plot->frame);
     if (record < 0) {
         canvas_text(row, 1, 0, STYLE_DIM, "before the first record");
         return;
@@ -59,9 +59,9 @@ static void draw_reading(const struct plot *plot, struct canvas row)
 
 static void draw_legend(const struct plot *plot, struct canvas row)
 {
-    const int64_t width = plot->strip->window.width;
-    const struct extent extent =
-        strip_extent(plot->strip, 0, strip_cell_of(plot->strip, scene_record(plot->scene)));
+    const int64_t width = plot->chart->window.width;
+    const struct extent extent = chart_columns_extent(
+        plot->chart, 0, chart_columns_cell_of(plot->chart, frame_record(plot->frame)));
     const int x = canvas_print(row, 1, 0, STYLE_DIM, "scaled to the %s; %s record%s a column",
                                plot->to_data ? "data" : "capacity", format_exact(width).text,
                                text_plural(width));
@@ -70,56 +70,56 @@ static void draw_legend(const struct plot *plot, struct canvas row)
                      amount_of(plot, extent.min).text, amount_of(plot, extent.max).text);
 }
 
-static void draw(struct desk *desk, const struct scene *scene, struct canvas canvas)
+static void draw(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas)
 {
-    const struct plot plot = chosen_plot(desk, scene);
+    const struct plot plot = chosen_plot(ui, frame);
     char title[96];
     snprintf(title, sizeof title, "%s: %s%s", pool_label(plot.series.pool).text,
              metric_key(plot.series.metric),
              plot.series.metric == METRIC_HIGH_WATER ? " (an upper bound)" : "");
-    view_draw_heading(&canvas, desk_place(desk), title, "p:peak|↑↓:pool|s:scale|m:figure|+-:zoom");
+    view_draw_heading(&canvas, ui_view_state(ui), title, "p:peak|↑↓:pool|s:scale|m:figure|+-:zoom");
 
     const struct canvas legend = canvas_take_bottom(&canvas, canvas.height >= 12);
     draw_reading(&plot, canvas_take_bottom(&canvas, 1));
     plot_draw(&plot, canvas);
     draw_legend(&plot, legend);
-    desk->pick = (struct pick){plot.series.pool, plot.gauge.best[plot.series.metric].record,
-                               scene_record(scene) >= 0 ? scene->now.tally.last.site : NO_SITE};
+    ui->pick = (struct pick){plot.series.pool, plot.gauge.best[plot.series.metric].record,
+                             frame_record(frame) >= 0 ? frame->now.totals.last.site : NO_SITE};
 }
 
 /* It lands on the record that gave the column its height. */
-static void move_cursor(struct desk *desk, const struct plot *plot, int64_t columns)
+static void move_cursor(struct ui_state *ui, const struct plot *plot, int64_t columns)
 {
-    const int64_t width = figure_max(plot->strip->window.width, 1);
-    const int64_t column = figure_max(scene_record(plot->scene), 0) / width + columns;
+    const int64_t width = figure_max(plot->chart->window.width, 1);
+    const int64_t column = figure_max(frame_record(plot->frame), 0) / width + columns;
     struct mark peak = {.record = column * width};
     if (column >= 0)
-        history_find_peak(plot->scene->run, plot->series, column * width, (column + 1) * width,
+        history_find_peak(plot->frame->run, plot->series, column * width, (column + 1) * width,
                           &peak);
-    desk_seek(desk, peak.record);
+    ui_seek(ui, peak.record);
 }
 
-static bool act(struct desk *desk, const struct scene *scene, int action)
+static bool act(struct ui_state *ui, const struct frame_data *frame, int action)
 {
-    const struct plot plot = chosen_plot(desk, scene);
-    struct place *const place = desk_place(desk);
-    const int64_t page = (int64_t)place->strip.window.columns / 2 + 1;
+    const struct plot plot = chosen_plot(ui, frame);
+    struct view_state *const state = ui_view_state(ui);
+    const int64_t page = (int64_t)state->chart.window.columns / 2 + 1;
     if (action == ACTION_LEFT || action == ACTION_RIGHT)
-        move_cursor(desk, &plot, action == ACTION_LEFT ? -1 : 1);
+        move_cursor(ui, &plot, action == ACTION_LEFT ? -1 : 1);
     else if (action == ACTION_PAGE_UP || action == ACTION_PAGE_DOWN)
-        move_cursor(desk, &plot, action == ACTION_PAGE_UP ? -page : page);
+        move_cursor(ui, &plot, action == ACTION_PAGE_UP ? -page : page);
     else if (action == ACTION_ZOOM_IN || action == ACTION_ZOOM_OUT)
-        strip_zoom(&place->strip, action == ACTION_ZOOM_IN ? 1 : -1, scene_record(scene));
+        chart_columns_zoom(&state->chart, action == ACTION_ZOOM_IN ? 1 : -1, frame_record(frame));
     else if (action == ACTION_MODE && plot.series.pool.ring == NO_RING)
-        place->mode = place->mode == METRIC_LEVEL ? METRIC_LIVE_AT_EXIT : METRIC_LEVEL;
+        state->mode = state->mode == METRIC_LEVEL ? METRIC_LIVE_AT_EXIT : METRIC_LEVEL;
     else if (action == ACTION_MODE)
-        place->mode = (place->mode + 1) % METRIC_COUNT;
+        state->mode = (state->mode + 1) % METRIC_COUNT;
     else if (action == ACTION_SCALE)
-        place->scale = plot.to_data ? SCALE_CAPACITY : SCALE_DATA;
+        state->scale = plot.to_data ? SCALE_CAPACITY : SCALE_DATA;
     else if (action == ACTION_OPEN)
-        desk_open(desk, VIEW_RINGS);
+        ui_open(ui, VIEW_RINGS);
     else
-        return view_step_pool(desk, scene, action);
+        return view_step_pool(ui, frame, action);
     return true;
 }
 

@@ -36,9 +36,9 @@ static void draw_lines(const struct excerpt *excerpt, struct canvas canvas, stru
     list_draw_scrollbar(place, canvas);
 }
 
-void code_draw(struct desk *desk, const char *site, struct canvas canvas, struct list *place)
+void code_draw(struct ui_state *ui, const char *site, struct canvas canvas, struct list *place)
 {
-    const struct excerpt *const excerpt = source_tree_find(desk->source_tree, site);
+    const struct excerpt *const excerpt = source_tree_find(ui->source_tree, site);
     const struct canvas title = canvas_take_top(&canvas, canvas.height > 1);
     if (excerpt && excerpt->path) {
         draw_title(excerpt, title);
@@ -48,7 +48,7 @@ void code_draw(struct desk *desk, const char *site, struct canvas canvas, struct
         draw_lines(excerpt, canvas, place);
         return;
     }
-    desk->unfinished = !excerpt;
+    ui->unfinished = !excerpt;
     chrome_rule(title, site);
     chrome_placeholder(canvas, !excerpt ? "Searching --source-dir…"
                                : text_starts_with(site, "(unknown)")
@@ -56,10 +56,10 @@ void code_draw(struct desk *desk, const char *site, struct canvas canvas, struct
                                    : "No file under --source-dir has this name.");
 }
 
-static void draw(struct desk *desk, const struct scene *scene, struct canvas canvas)
+static void draw(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas)
 {
-    (void)scene;
-    code_draw(desk, desk->code_site, canvas, &desk_place(desk)->list);
+    (void)frame;
+    code_draw(ui, ui->code_site, canvas, &ui_view_state(ui)->list);
 }
 
 const struct view CODE_VIEW = {.name = "Code",

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "tui/ranking.h"
-#include "tui/view/looks.h"
+#include "tui/view/status_style.h"
 #include "tui/view/view.h"
 #include "tui/widget/chrome.h"
 #include "tui/widget/graph.h"
@@ -38,7 +38,7 @@ enum order {
 
 struct devices {
     const struct session *session;
-    const struct scene *scene;
+    const struct frame_data *frame;
     struct ranking ranking;
     int64_t time;  /* that the rows are as of, or UNKNOWN for now */
     size_t prefix; /* bytes of folder that every label starts with */
@@ -58,24 +58,24 @@ static size_t shared_folder(const struct ranking *ranking)
     return length;
 }
 
-static struct devices gather(const struct desk *desk, const struct scene *scene)
+static struct devices gather(const struct ui_state *ui, const struct frame_data *frame)
 {
-    const struct place *const place = &desk->places[VIEW_DEVICES];
-    struct devices devices = {.session = desk->session,
-                              .scene = scene,
-                              .time = scene->run && !scene->now.latest ? scene->now.time : UNKNOWN};
-    devices.ranking = ranking_of(desk->session, devices.time);
+    const struct view_state *const state = &ui->views[VIEW_DEVICES];
+    struct devices devices = {.session = ui->session,
+                              .frame = frame,
+                              .time = frame->run && !frame->now.latest ? frame->now.time : UNKNOWN};
+    devices.ranking = ranking_of(ui->session, devices.time);
     devices.prefix = shared_folder(&devices.ranking);
 
     size_t kept = 0;
     ARRAY_EACH (condition, &devices.ranking.conditions) {
-        if (view_filter_passes(place, condition->source->label) ||
-            view_filter_passes(place, verdict_kind_banner(condition->kind)) ||
-            view_filter_passes(place, verdict_kind_key(condition->kind)))
+        if (view_filter_passes(state, condition->source->label) ||
+            view_filter_passes(state, verdict_kind_banner(condition->kind)) ||
+            view_filter_passes(state, verdict_kind_key(condition->kind)))
             devices.ranking.conditions.items[kept++] = *condition;
     }
     devices.ranking.conditions.count = kept;
-    if (place->sort == ORDER_NAME)
+    if (state->sort == ORDER_NAME)
         qsort(devices.ranking.conditions.items, kept, sizeof(struct condition),
               condition_compare_names);
     return devices;
@@ -112,15 +112,15 @@ static void draw_run_sparkline(const struct condition *condition, struct canvas 
     const struct series series = {condition->fullest.pool, METRIC_LEVEL};
     if (canvas.width == 0 || series.pool.resource == RESOURCE_NONE)
         return;
-    struct strip strip = {0};
-    strip_place(&strip, condition->run, 0, canvas.width);
-    strip_measure(&strip, condition->run, condition->records, &series, 1);
+    struct chart_columns chart = {0};
+    chart_columns_place(&chart, condition->run, 0, canvas.width);
+    chart_columns_measure(&chart, condition->run, condition->records, &series, 1);
     const int64_t usable = capacity_usable(&condition->run->capacities, series.pool);
     for (int x = 0; x < canvas.width; x++) {
-        const double percent = figure_percent(strip_extent(&strip, 0, x).max, usable);
+        const double percent = figure_percent(chart_columns_extent(&chart, 0, x).max, usable);
         draw_percent_column(canvas, x, condition->run, (struct fullest){series.pool, percent});
     }
-    strip_free(&strip);
+    chart_columns_free(&chart);
 }
 
 /* With more runs than columns, each column is the peak of one of the latest. */
@@ -168,8 +168,8 @@ static void draw_source(const void *context, int index, struct table_row row)
     const struct condition *const condition = &devices->ranking.conditions.items[index];
     const struct source *const source = condition->source;
     const bool exited = source->gone && source->info.kind == SOURCE_PROCESS;
-    const bool refused = source->info.problem && source->info.sight != SIGHT_STORE_ONLY &&
-                         (!condition->run || (source->info.sight == SIGHT_NONE &&
+    const bool refused = source->info.problem && source->info.visibility != VISIBILITY_STORE_ONLY &&
+                         (!condition->run || (source->info.visibility == VISIBILITY_NONE &&
                                               condition->severity < SEVERITY_LOSS));
     table_text(row, NAME, exited ? STYLE_DIM : STYLE_PLAIN, source->label + devices->prefix);
     table_text(row, COUNT, STYLE_PLAIN, format_count(source->runs_begun).text);
@@ -223,39 +223,39 @@ static void draw_run(const void *context, int index, struct table_row row)
     draw_run_sparkline(&condition, table_cell(row, SPARKLINE));
 }
 
-static void draw_runs(struct devices *devices, struct place *place, struct canvas canvas)
+static void draw_runs(struct devices *devices, struct view_state *state, struct canvas canvas)
 {
-    const struct scene *const scene = devices->scene;
-    const int count = (int)scene->source->runs.count;
-    char *const title = memory_format("Runs of %s", scene->source->label + devices->prefix);
-    view_draw_heading(&canvas, &(struct place){0}, title,
-                      place->mode == FOCUS_RUNS ? "f:failed|m:sources|Enter:open"
+    const struct frame_data *const frame = devices->frame;
+    const int count = (int)frame->source->runs.count;
+    char *const title = memory_format("Runs of %s", frame->source->label + devices->prefix);
+    view_draw_heading(&canvas, &(struct view_state){0}, title,
+                      state->mode == FOCUS_RUNS ? "f:failed|m:sources|Enter:open"
                                                 : "f:failed|m:choose one");
     free(title);
-    if (!scene->run) {
+    if (!frame->run) {
         document_wrap(canvas_inset(canvas, 1, 0), STYLE_PLAIN,
-                      scene->source->info.problem ? scene->source->info.problem : "None yet.");
+                      frame->source->info.problem ? frame->source->info.problem : "None yet.");
         return;
     }
     devices->columns[NAME].title = "run";
     devices->columns[COUNT].title = "records";
-    place->second_list.selected = count - 1 - (int)runs_index(scene->run);
+    state->second_list.selected = count - 1 - (int)runs_index(frame->run);
     const struct table table = {devices->columns,         COLUMN_COUNT, count,
-                                TABLE_UNSORTED,           draw_run,     scene->source,
-                                place->mode != FOCUS_RUNS};
-    table_draw(&table, canvas, &place->second_list);
+                                TABLE_UNSORTED,           draw_run,     frame->source,
+                                state->mode != FOCUS_RUNS};
+    table_draw(&table, canvas, &state->second_list);
 }
 
 static int row_of_source(const struct devices *devices)
 {
     for (size_t i = 0; i < devices->ranking.conditions.count; i++) {
-        if (devices->ranking.conditions.items[i].source == devices->scene->source)
+        if (devices->ranking.conditions.items[i].source == devices->frame->source)
             return (int)i;
     }
     return -1;
 }
 
-static void draw_heading(const struct devices *devices, const struct place *place,
+static void draw_heading(const struct devices *devices, const struct view_state *state,
                          struct canvas *canvas)
 {
     size_t bad = 0;
@@ -267,39 +267,39 @@ static void draw_heading(const struct devices *devices, const struct place *plac
         snprintf(title, sizeof title, "%zu source%s", count, text_plural((int64_t)count));
     if (bad > 0)
         snprintf(title + length, sizeof title - (size_t)length, ", %zu in trouble", bad);
-    view_draw_heading(canvas, place, title, "<>:sort|/:filter|Enter:open");
+    view_draw_heading(canvas, state, title, "<>:sort|/:filter|Enter:open");
 }
 
-static void draw(struct desk *desk, const struct scene *scene, struct canvas canvas)
+static void draw(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas)
 {
-    struct place *const place = desk_place(desk);
-    struct devices devices = gather(desk, scene);
+    struct view_state *const state = ui_view_state(ui);
+    struct devices devices = gather(ui, frame);
     const int count = (int)devices.ranking.conditions.count;
     const int row = row_of_source(&devices);
     choose_columns(&devices, canvas);
 
-    const int wanted = 2 + int_max((int)scene->source->runs.count, 3);
-    const int share = place->mode == FOCUS_RUNS ? canvas.height * 2 / 3 : canvas.height / 3;
+    const int wanted = 2 + int_max((int)frame->source->runs.count, 3);
+    const int share = state->mode == FOCUS_RUNS ? canvas.height * 2 / 3 : canvas.height / 3;
     const int run_rows = canvas.height < 14
-                             ? (place->mode == FOCUS_RUNS ? canvas.height : 0)
+                             ? (state->mode == FOCUS_RUNS ? canvas.height : 0)
                              : int_max(int_min(wanted, share), canvas.height - count - 3);
     struct canvas top = canvas_take_top(&canvas, canvas.height - run_rows);
-    place->list.selected = row;
-    draw_heading(&devices, place, &top);
+    state->list.selected = row;
+    draw_heading(&devices, state, &top);
     const struct table table = {
-        devices.columns, COLUMN_COUNT, count,  place->sort == ORDER_NAME ? NAME : STATE,
+        devices.columns, COLUMN_COUNT, count,  state->sort == ORDER_NAME ? NAME : STATE,
         draw_source,     &devices,     row < 0};
-    table_draw(&table, top, &place->list);
+    table_draw(&table, top, &state->list);
     if (run_rows > 0)
-        draw_runs(&devices, place, canvas);
+        draw_runs(&devices, state, canvas);
     ranking_free(&devices.ranking);
 }
 
 /* The selection is the playhead's source, so the verdict above is always the selected row's. */
-static bool select_source(struct desk *desk, const struct scene *scene, int action)
+static bool select_source(struct ui_state *ui, const struct frame_data *frame, int action)
 {
-    struct list *const list = &desk_place(desk)->list;
-    struct devices devices = gather(desk, scene);
+    struct list *const list = &ui_view_state(ui)->list;
+    struct devices devices = gather(ui, frame);
     const int row = row_of_source(&devices);
     list->selected = row;
     list->count = (int)devices.ranking.conditions.count;
@@ -307,33 +307,33 @@ static bool select_source(struct desk *desk, const struct scene *scene, int acti
     if ((moved || action == ACTION_OPEN) && list->count > 0) {
         const struct condition *const condition = &devices.ranking.conditions.items[list->selected];
         if (list->selected != row)
-            player_show_source(&desk->player, condition->source, condition->run);
-        desk->source_chosen = true;
+            player_show_source(&ui->player, condition->source, condition->run);
+        ui->source_chosen = true;
     }
     ranking_free(&devices.ranking);
     return moved;
 }
 
-static bool act(struct desk *desk, const struct scene *scene, int action)
+static bool act(struct ui_state *ui, const struct frame_data *frame, int action)
 {
-    struct place *const place = desk_place(desk);
-    const bool on_runs = place->mode == FOCUS_RUNS;
-    if (!scene->source)
+    struct view_state *const state = ui_view_state(ui);
+    const bool on_runs = state->mode == FOCUS_RUNS;
+    if (!frame->source)
         return false;
-    if (on_runs && scene->run && list_select(&place->second_list, action)) {
-        const int last = (int)scene->source->runs.count - 1;
-        player_show_run(&desk->player,
-                        run_in_row(scene->source, int_min(place->second_list.selected, last)));
-    } else if (on_runs && action == ACTION_BACK && !place->filter[0]) {
-        place->mode = FOCUS_SOURCES;
-    } else if (!on_runs && select_source(desk, scene, action)) {
+    if (on_runs && frame->run && list_select(&state->second_list, action)) {
+        const int last = (int)frame->source->runs.count - 1;
+        player_show_run(&ui->player,
+                        run_in_row(frame->source, int_min(state->second_list.selected, last)));
+    } else if (on_runs && action == ACTION_BACK && !state->filter[0]) {
+        state->mode = FOCUS_SOURCES;
+    } else if (!on_runs && select_source(ui, frame, action)) {
         return true;
     } else if (action == ACTION_OPEN) {
-        desk_open(desk, VIEW_RINGS);
+        ui_open(ui, VIEW_RINGS);
     } else if (action == ACTION_MODE) {
-        place->mode = on_runs ? FOCUS_SOURCES : FOCUS_RUNS;
+        state->mode = on_runs ? FOCUS_SOURCES : FOCUS_RUNS;
     } else {
-        return view_sort(place, action, ORDER_COUNT);
+        return view_sort(state, action, ORDER_COUNT);
     }
     return true;
 }

@@ -49,17 +49,17 @@ static void write_guide(struct document *text)
     }
 }
 
-static void draw(struct desk *desk, const struct scene *scene, struct canvas canvas)
+static void draw(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas)
 {
-    struct list *const place = &desk_place(desk)->list;
+    struct list *const place = &ui_view_state(ui)->list;
     struct document keys = {0};
     struct document guide = {0};
     const bool side_by_side = canvas.width >= KEYS_WIDTH + LEAST_GUIDE_WIDTH;
-    (void)scene;
+    (void)frame;
     keys_describe(&keys);
     write_guide(side_by_side ? &guide : &keys);
 
-    view_draw_heading(&canvas, desk_place(desk), "Help", "↑↓:scroll|Esc:back");
+    view_draw_heading(&canvas, ui_view_state(ui), "Help", "↑↓:scroll|Esc:back");
     struct canvas right = canvas_part(canvas, 1, 0, canvas.width - 3, canvas.height);
     const struct canvas left = canvas_take_left(&right, side_by_side ? KEYS_WIDTH : right.width);
     right = canvas_take_left(&right, WIDEST_GUIDE);

@@ -71,13 +71,13 @@ static void add_collector(struct document *text, const struct ledger *ledger, bo
 
 static void add_runs(struct document *text, const struct source *source)
 {
-    int64_t let_go = 0;
+    int64_t evicted = 0;
     for (int kind = 0; kind < VERDICT_KIND_COUNT; kind++)
-        let_go += source->runs_let_go[kind];
+        evicted += source->runs_evicted[kind];
     document_heading(text, "Runs of this source");
     document_add(text, STYLE_PLAIN, "%s seen, %s missed, %s let go to stay within --history",
                  format_exact(source->runs_begun).text, format_exact(source->runs_missed).text,
-                 format_exact(let_go).text);
+                 format_exact(evicted).text);
 }
 
 static void add_warnings(struct document *text, const struct session *session)
@@ -93,23 +93,23 @@ static void add_warnings(struct document *text, const struct session *session)
         document_item(text, STYLE_WARN, "•", 2, "%s", *warning);
 }
 
-static void draw(struct desk *desk, const struct scene *scene, struct canvas canvas)
+static void draw(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas)
 {
     struct document text = {0};
-    view_draw_heading(&canvas, desk_place(desk), "Where the records are", "↑↓:scroll");
+    view_draw_heading(&canvas, ui_view_state(ui), "Where the records are", "↑↓:scroll");
     for (enum collector collector = 0; collector < COLLECTOR_COUNT; collector++) {
-        const struct ledger ledger = ledger_of(scene_judged(scene), collector);
+        const struct ledger ledger = ledger_of(frame_judged(frame), collector);
         if (ledger.present)
             add_collector(&text, &ledger, canvas.width >= 60);
     }
-    if (scene->source->info.problem) {
+    if (frame->source->info.problem) {
         document_heading(&text, "What can't be seen");
-        document_add(&text, STYLE_WARN, "%s", scene->source->info.problem);
+        document_add(&text, STYLE_WARN, "%s", frame->source->info.problem);
     }
-    add_runs(&text, scene->source);
-    add_warnings(&text, desk->session);
+    add_runs(&text, frame->source);
+    add_warnings(&text, ui->session);
     canvas_take_left(&canvas, canvas.width >= 30);
-    document_draw(&text, canvas, &desk_place(desk)->list);
+    document_draw(&text, canvas, &ui_view_state(ui)->list);
     document_free(&text);
 }
 

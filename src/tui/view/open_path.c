@@ -7,8 +7,8 @@ static void write_path(struct buffer *path, const struct snapshot *now, int firs
     const char *before = "";
     buffer_clear(path);
     buffer_add_text(path, first > 0 ? "…" : "");
-    for (int i = first; i < now->tally.open_count; i++) {
-        const char *const site = run_site_label(now->run, now->tally.open[i].site);
+    for (int i = first; i < now->totals.open_count; i++) {
+        const char *const site = run_site_label(now->run, now->totals.open[i].site);
         const char *const line = strrchr(site, ':');
         const bool same_file = line && strncmp(site, before, (size_t)(line - site) + 1) == 0;
         buffer_format(path, "%s%s", i > 0 ? " › " : "", in_short && same_file ? line : site);
@@ -23,7 +23,7 @@ void open_path_draw(const struct snapshot *now, bool in_short, struct canvas row
     canvas_take_left(&row, canvas_text(row, 0, 0, STYLE_DIM, " open: "));
     write_path(&path, now, 0, in_short);
     for (int first = 0;
-         first < now->tally.open_count && canvas_measure(row, buffer_text(&path)) > row.width;
+         first < now->totals.open_count && canvas_measure(row, buffer_text(&path)) > row.width;
          first++)
         write_path(&path, now, first, true);
     canvas_align(row, ALIGN_END, STYLE_PLAIN, buffer_text(&path));

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "tui/view/looks.h"
+#include "tui/view/status_style.h"
 #include "tui/view/view.h"
 #include "tui/widget/chrome.h"
 #include "tui/widget/document.h"
@@ -81,13 +81,14 @@ static int compare(const void *left, const void *right, void *context)
     return order != 0 ? order : pool_index(a->pool) - pool_index(b->pool);
 }
 
-static void gather(struct peaks *peaks, const struct snapshot *latest, const struct place *place)
+static void gather(struct peaks *peaks, const struct snapshot *latest,
+                   const struct view_state *state)
 {
     const size_t all = snapshot_gauges(latest, peaks->gauges);
     for (size_t i = 0; i < all; i++) {
         const struct gauge gauge = peaks->gauges[i];
-        if (view_filter_passes(place, pool_label(gauge.pool).text) ||
-            view_filter_passes(place, site_of(peaks->run, gauge.best[METRIC_LEVEL])))
+        if (view_filter_passes(state, pool_label(gauge.pool).text) ||
+            view_filter_passes(state, site_of(peaks->run, gauge.best[METRIC_LEVEL])))
             peaks->gauges[peaks->count++] = gauge;
     }
     qsort_r(peaks->gauges, (size_t)peaks->count, sizeof *peaks->gauges, compare, peaks);
@@ -161,14 +162,14 @@ static void draw_details(const struct run *run, const struct gauge *gauge, struc
     }
 }
 
-static void draw(struct desk *desk, const struct scene *scene, struct canvas canvas)
+static void draw(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas)
 {
-    struct place *const place = desk_place(desk);
-    struct peaks peaks = {.run = scene->run, .sorted_by = ORDERS[place->sort]};
-    gather(&peaks, &scene->latest, place);
-    view_draw_heading(&canvas, place, "Peaks of the whole run", "<>:sort|/:filter|Enter:go there");
+    struct view_state *const state = ui_view_state(ui);
+    struct peaks peaks = {.run = frame->run, .sorted_by = ORDERS[state->sort]};
+    gather(&peaks, &frame->latest, state);
+    view_draw_heading(&canvas, state, "Peaks of the whole run", "<>:sort|/:filter|Enter:go there");
     if (peaks.count == 0) {
-        chrome_placeholder(canvas, place->filter[0] ? "Nothing matches." : "No records yet.");
+        chrome_placeholder(canvas, state->filter[0] ? "Nothing matches." : "No records yet.");
         return;
     }
 
@@ -179,20 +180,20 @@ static void draw(struct desk *desk, const struct scene *scene, struct canvas can
                                 draw_row, &peaks,       false};
     table_draw(&table,
                canvas_take_top(&canvas, int_min(canvas.height - detail_rows, peaks.count + 2)),
-               &place->list);
-    const struct gauge *const chosen = &peaks.gauges[place->list.selected];
+               &state->list);
+    const struct gauge *const chosen = &peaks.gauges[state->list.selected];
     const struct mark peak = chosen->best[METRIC_LEVEL];
     if (detail_rows > 0)
-        draw_details(scene->run, chosen, canvas);
-    desk->pick =
+        draw_details(frame->run, chosen, canvas);
+    ui->pick =
         (struct pick){chosen->pool, peak.record, figure_known(peak.record) ? peak.site : NO_SITE};
 }
 
-static bool act(struct desk *desk, const struct scene *scene, int action)
+static bool act(struct ui_state *ui, const struct frame_data *frame, int action)
 {
-    (void)scene;
-    return list_select(&desk_place(desk)->list, action) ||
-           view_sort(desk_place(desk), action, COUNT_OF(ORDERS));
+    (void)frame;
+    return list_select(&ui_view_state(ui)->list, action) ||
+           view_sort(ui_view_state(ui), action, COUNT_OF(ORDERS));
 }
 
 const struct view PEAKS_VIEW = {

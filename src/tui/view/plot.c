@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "tui/view/looks.h"
+#include "tui/view/status_style.h"
 #include "tui/widget/axis.h"
 #include "tui/widget/graph.h"
 
@@ -20,27 +20,27 @@ struct ruler {
     int64_t step; /* between ticks */
 };
 
-struct plot plot_prepare(const struct scene *scene, const struct snapshot *until,
-                         struct series series, struct strip *strip, enum scale scale)
+struct plot plot_prepare(const struct frame_data *frame, const struct snapshot *until,
+                         struct series series, struct chart_columns *chart, enum scale scale)
 {
-    const struct gauge whole = snapshot_gauge(&scene->latest, series.pool);
+    const struct gauge whole = snapshot_gauge(&frame->latest, series.pool);
     const bool flat = figure_percent(whole.best[series.metric].value, whole.usable) < FLAT_PERCENT;
     return (struct plot){
-        .scene = scene,
-        .strip = strip,
+        .frame = frame,
+        .chart = chart,
         .series = series,
         .gauge = snapshot_gauge(until, series.pool),
-        .end = until->tally.records,
+        .end = until->totals.records,
         .to_data = !figure_known(whole.capacity) || scale == SCALE_DATA ||
                    (scale == SCALE_UNCHOSEN && flat),
-        .has_cursor = until == &scene->latest,
+        .has_cursor = until == &frame->latest,
     };
 }
 
 static struct ruler ruler_for(const struct plot *plot, int rows)
 {
     const int64_t capacity = plot->gauge.capacity;
-    const int64_t highest = figure_max(strip_highest(plot->strip, 0), 1);
+    const int64_t highest = figure_max(chart_columns_highest(plot->chart, 0), 1);
     const int64_t reach = plot->to_data ? highest : figure_max(highest, capacity);
     const bool binary =
         plot->series.pool.resource == RESOURCE_HEAP ||
@@ -67,16 +67,17 @@ static void draw_value_axis(const struct plot *plot, struct ruler ruler, struct 
 
 static void draw_record_axis(const struct plot *plot, struct canvas axis)
 {
-    const struct strip *const strip = plot->strip;
-    const int64_t first = strip->window.first;
-    const int64_t span = strip->window.width * (int64_t)strip->window.columns;
+    const struct chart_columns *const chart = plot->chart;
+    const int64_t first = chart->window.first;
+    const int64_t span = chart->window.width * (int64_t)chart->window.columns;
     const int64_t step = (int64_t)fmax(axis_step((double)span, axis.width / CELLS_PER_TICK), 1);
     axis_draw_bottom(axis);
     for (int64_t record = (first + step - 1) / step * step; record < first + span; record += step)
-        axis_tick_bottom(axis, strip_cell_of(strip, record),
+        axis_tick_bottom(axis, chart_columns_cell_of(chart, record),
                          (first == 0 ? format_count : format_exact)(record).text);
     if (plot->has_cursor)
-        canvas_put(axis, strip_cell_of(strip, scene_record(plot->scene)), 0, STYLE_STRONG, U'▲');
+        canvas_put(axis, chart_columns_cell_of(chart, frame_record(plot->frame)), 0, STYLE_STRONG,
+                   U'▲');
 }
 
 /* Only where the columns left the canvas blank. */
@@ -89,12 +90,12 @@ static void put_behind(struct canvas canvas, int x, int y, enum style style, uin
 static void draw_columns(const struct plot *plot, struct ruler ruler, struct canvas canvas)
 {
     const int cursor =
-        plot->has_cursor ? strip_cell_of(plot->strip, scene_record(plot->scene)) : -1;
+        plot->has_cursor ? chart_columns_cell_of(plot->chart, frame_record(plot->frame)) : -1;
     for (int x = 0; x < canvas.width; x++) {
-        const int64_t value = strip_extent(plot->strip, 0, x).max;
+        const int64_t value = chart_columns_extent(plot->chart, 0, x).max;
         const enum alert_level level = plot->series.metric == METRIC_HIGH_WATER
                                            ? ALERT_NONE
-                                           : look_level(plot->scene->run, plot->series.pool,
+                                           : look_level(plot->frame->run, plot->series.pool,
                                                         figure_percent(value, plot->gauge.usable));
         graph_column(canvas, x, share_of(ruler, value),
                      x == cursor ? STYLE_PLAIN : look_alert_style(level, STYLE_CALM));
@@ -109,10 +110,10 @@ static void draw_marks(const struct plot *plot, struct ruler ruler, struct canva
     const struct canvas columns = canvas_part(canvas, 0, 1, canvas.width, canvas.height);
     const enum resource resource = plot->series.pool.resource;
     const int64_t capacity = plot->gauge.capacity;
-    const int64_t highest = strip_highest(plot->strip, 0);
+    const int64_t highest = chart_columns_highest(plot->chart, 0);
     char text[64];
     int peak_x = 0;
-    while (highest > 0 && strip_extent(plot->strip, 0, peak_x).max != highest)
+    while (highest > 0 && chart_columns_extent(plot->chart, 0, peak_x).max != highest)
         peak_x++;
     const bool past_middle = peak_x > canvas.width / 2;
 
@@ -144,8 +145,8 @@ void plot_draw(const struct plot *plot, struct canvas canvas)
     canvas_take_right(&canvas, has_axes);
     const struct canvas columns = canvas_part(canvas, 0, has_axes, canvas.width, canvas.height);
 
-    strip_place(plot->strip, plot->scene->run, scene_record(plot->scene), columns.width);
-    strip_measure(plot->strip, plot->scene->run, plot->end, &plot->series, 1);
+    chart_columns_place(plot->chart, plot->frame->run, frame_record(plot->frame), columns.width);
+    chart_columns_measure(plot->chart, plot->frame->run, plot->end, &plot->series, 1);
     const struct ruler ruler = ruler_for(plot, columns.height);
     draw_columns(plot, ruler, columns);
     if (!has_axes)

@@ -1,12 +1,12 @@
 /* One series with axes, its capacity and its peak. Each column shows its highest value. */
 #pragma once
 
-#include "tui/state/desk.h"
-#include "tui/state/scene.h"
+#include "tui/state/frame_data.h"
+#include "tui/state/ui_state.h"
 
 struct plot {
-    const struct scene *scene;
-    struct strip *strip;
+    const struct frame_data *frame;
+    struct chart_columns *chart;
     struct series series;
     struct gauge gauge; /* over all that is plotted */
     int64_t end;
@@ -15,6 +15,6 @@ struct plot {
 };
 
 /* Of the run up to `until`, with a cursor on the playhead if that is `scene->latest`. */
-struct plot plot_prepare(const struct scene *scene, const struct snapshot *until,
-                         struct series series, struct strip *strip, enum scale scale);
+struct plot plot_prepare(const struct frame_data *frame, const struct snapshot *until,
+                         struct series series, struct chart_columns *chart, enum scale scale);
 void plot_draw(const struct plot *plot, struct canvas canvas);

@@ -4,9 +4,9 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "tui/view/looks.h"
 #include "tui/view/open_path.h"
 #include "tui/view/plot.h"
+#include "tui/view/status_style.h"
 #include "tui/view/view.h"
 #include "tui/widget/chrome.h"
 #include "tui/widget/graph.h"
@@ -35,8 +35,8 @@ enum {
 };
 
 struct board {
-    const struct scene *scene;
-    struct place *place;
+    const struct frame_data *frame;
+    struct view_state *state;
     struct pool pools[POOL_LIMIT];
     int count;
     int chosen;
@@ -79,28 +79,28 @@ static void measure_sparklines(struct board *board)
     struct series series[POOL_LIMIT];
     for (int i = 0; i < board->count; i++)
         series[i] = (struct series){board->pools[i], METRIC_LEVEL};
-    if (board->scene->run->records == 0) {
-        strip_of_readings(&board->place->strip, board->scene->run, board->scene->now.time,
-                          board->layout.width[SPARKLINE], series, (size_t)board->count);
+    if (board->frame->run->records == 0) {
+        chart_columns_of_readings(&board->state->chart, board->frame->run, board->frame->now.time,
+                                  board->layout.width[SPARKLINE], series, (size_t)board->count);
         return;
     }
-    strip_place(&board->place->strip, board->scene->run, scene_record(board->scene),
-                board->layout.width[SPARKLINE]);
-    strip_measure(&board->place->strip, board->scene->run, board->scene->now.tally.records, series,
-                  (size_t)board->count);
+    chart_columns_place(&board->state->chart, board->frame->run, frame_record(board->frame),
+                        board->layout.width[SPARKLINE]);
+    chart_columns_measure(&board->state->chart, board->frame->run, board->frame->now.totals.records,
+                          series, (size_t)board->count);
 }
 
 static void draw_sparkline(const struct board *board, int index, const struct gauge *gauge,
                            struct canvas canvas)
 {
-    const struct strip *const strip = &board->place->strip;
-    const bool to_data = board->place->scale == SCALE_DATA || !figure_known(gauge->usable);
+    const struct chart_columns *const chart = &board->state->chart;
+    const bool to_data = board->state->scale == SCALE_DATA || !figure_known(gauge->usable);
     const int64_t top =
-        to_data ? figure_max(strip_highest(strip, (size_t)index), 1) : gauge->usable;
+        to_data ? figure_max(chart_columns_highest(chart, (size_t)index), 1) : gauge->usable;
     for (int x = 0; x < canvas.width; x++) {
-        const int64_t level = strip_extent(strip, (size_t)index, x).max;
+        const int64_t level = chart_columns_extent(chart, (size_t)index, x).max;
         const enum alert_level alert =
-            look_level(board->scene->run, gauge->pool, figure_percent(level, gauge->usable));
+            look_level(board->frame->run, gauge->pool, figure_percent(level, gauge->usable));
         graph_column(canvas, x, figure_percent(level, top) / 100,
                      look_alert_style(alert, STYLE_CALM));
     }
@@ -125,7 +125,7 @@ static void draw_name(const struct board *board, struct pool pool, bool chosen, 
 /* A dep pool has an alert only when the verdict blames it. */
 static struct gauge gauge_of(const struct board *board, struct pool pool)
 {
-    struct gauge gauge = snapshot_gauge(&board->scene->now, pool);
+    struct gauge gauge = snapshot_gauge(&board->frame->now, pool);
     for (int i = 0; i < board->alert_count && gauge.alert == ALERT_NONE; i++) {
         if (board->alerts[i].active && pool_equal(board->alerts[i].pool, pool))
             gauge.alert = board->alerts[i].level;
@@ -135,7 +135,7 @@ static struct gauge gauge_of(const struct board *board, struct pool pool)
 
 static void draw_gauge(const struct board *board, int index, struct canvas canvas)
 {
-    const struct run *const run = board->scene->run;
+    const struct run *const run = board->frame->run;
     const struct pool pool = board->pools[index];
     const struct gauge gauge = gauge_of(board, pool);
     const struct table_row row = {&board->layout, canvas_row(canvas, canvas.height - 1)};
@@ -175,7 +175,7 @@ static void draw_divider(struct canvas row, const char *title, uint32_t left, ui
 
 static void draw_ring_title(const struct board *board, struct pool pool, struct canvas row)
 {
-    const struct snapshot *const now = &board->scene->now;
+    const struct snapshot *const now = &board->frame->now;
     const bool first = pool_equal(pool, board->pools[0]);
     char title[32] = "tensormap";
     if (pool.ring != NO_RING)
@@ -194,7 +194,7 @@ static void draw_ring_title(const struct board *board, struct pool pool, struct 
         snprintf(age, sizeof age, " read directly ");
     canvas_text(canvas_take_right(&rest, canvas_measure(rest, age)), 0, 0, STYLE_DIM, age);
 
-    const struct scope *const scope = tally_innermost(&now->tally, pool.ring);
+    const struct scope *const scope = totals_innermost(&now->totals, pool.ring);
     if (scope && pool.ring != NO_RING && rest.width > 12 && !board->racing)
         canvas_print(rest, 0, 0, STYLE_PLAIN, " %s ", run_site_label(now->run, scope->site));
 }
@@ -204,7 +204,7 @@ static void draw_framed(struct board *board, struct canvas canvas, int row_heigh
     const struct canvas inside = chrome_box(canvas, NULL);
     lay_out(board, inside.width - 1);
     measure_sparklines(board);
-    open_path_draw(&board->scene->now, board->racing,
+    open_path_draw(&board->frame->now, board->racing,
                    canvas_inset(canvas_take_bottom(&canvas, 1), 2, 0));
     for (int i = 0; i < board->count; i++) {
         if (i % RING_RESOURCES == 0)
@@ -216,9 +216,9 @@ static void draw_framed(struct board *board, struct canvas canvas, int row_heigh
 /* It scrolls to the chosen row, which is the one to blame until the user picks another. */
 static void draw_plain(struct board *board, struct canvas canvas)
 {
-    struct list *const list = &board->place->list;
+    struct list *const list = &board->state->list;
     if (canvas.height >= 6)
-        open_path_draw(&board->scene->now, board->racing, canvas_take_bottom(&canvas, 1));
+        open_path_draw(&board->frame->now, board->racing, canvas_take_bottom(&canvas, 1));
     list_fit(list, board->count, canvas.height);
     const bool scrolls = board->count > canvas.height && canvas.width >= 30;
     lay_out(board, canvas.width - scrolls);
@@ -232,9 +232,9 @@ static void draw_plain(struct board *board, struct canvas canvas)
 /* A ring can fill while only inner ones are sampled, and then its row looks harmless. */
 static void draw_no_alert(const struct board *board, struct canvas canvas)
 {
-    const struct pool blamed = board->scene->verdict.pool;
+    const struct pool blamed = board->frame->verdict.pool;
     for (int i = 0; i < board->count; i++) {
-        const struct gauge gauge = snapshot_gauge(&board->scene->now, board->pools[i]);
+        const struct gauge gauge = snapshot_gauge(&board->frame->now, board->pools[i]);
         if (pool_equal(gauge.pool, blamed) && is_stale(board, &gauge)) {
             canvas_print(canvas, 1, 0, STYLE_WARN,
                          "%s has not been sampled for %s records: its row is out of date",
@@ -266,8 +266,8 @@ static void draw_alerts(const struct board *board, struct canvas canvas)
 static void draw_plot(const struct board *board, struct canvas canvas)
 {
     const struct series series = {board->pools[board->chosen], METRIC_LEVEL};
-    const struct plot plot = plot_prepare(board->scene, &board->scene->now, series,
-                                          &board->place->second_strip, board->place->scale);
+    const struct plot plot = plot_prepare(board->frame, &board->frame->now, series,
+                                          &board->state->second_chart, board->state->scale);
     chrome_rule(canvas_take_top(&canvas, 1), pool_label(series.pool).text);
     plot_draw(&plot, canvas);
 }
@@ -286,54 +286,54 @@ static void draw_board(struct board *board, struct canvas canvas)
     }
     const int row_height = 1 + int_max(spare - GOOD_PLOT_ROWS, 0) / board->count;
     draw_framed(board, canvas_take_top(&canvas, rules + row_height * board->count), row_height);
-    if (canvas.height > LEAST_PLOT_ROWS && board->scene->run->records > 0)
+    if (canvas.height > LEAST_PLOT_ROWS && board->frame->run->records > 0)
         draw_plot(board, canvas_take_bottom(
                              &canvas, canvas.height - int_min(canvas.height / 6, MOST_ALERT_ROWS)));
     draw_alerts(board, canvas);
 }
 
-static void draw(struct desk *desk, const struct scene *scene, struct canvas canvas)
+static void draw(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas)
 {
-    struct board board = {.scene = scene, .place = desk_place(desk)};
-    board.count = view_pools(&scene->latest, board.pools);
-    board.chosen = view_chosen_pool(desk, scene, board.pools, board.count);
-    board.alert_count = (int)alerts_of(&scene->now, &scene->verdict, board.alerts);
-    const bool following = desk->player.state == PLAY_FOLLOWING;
-    board.place->strip.leaves_room = board.place->second_strip.leaves_room = following;
-    board.racing = following && !scene->now.ended && figure_known(scene->now.still_for) &&
-                   scene->now.still_for < RACING_PAUSE;
-    board.place->list.selected = board.chosen;
+    struct board board = {.frame = frame, .state = ui_view_state(ui)};
+    board.count = view_pools(&frame->latest, board.pools);
+    board.chosen = view_chosen_pool(ui, frame, board.pools, board.count);
+    board.alert_count = (int)alerts_of(&frame->now, &frame->verdict, board.alerts);
+    const bool following = ui->player.state == PLAY_FOLLOWING;
+    board.state->chart.leaves_room = board.state->second_chart.leaves_room = following;
+    board.racing = following && !frame->now.ended && figure_known(frame->now.still_for) &&
+                   frame->now.still_for < RACING_PAUSE;
+    board.state->list.selected = board.chosen;
     draw_board(&board, canvas);
 
     const struct pool pool = board.pools[board.chosen];
-    const struct scope *const scope = tally_innermost(&scene->now.tally, pool.ring);
-    const struct mark peak = snapshot_gauge(&scene->latest, pool).best[METRIC_LEVEL];
-    desk->pick = (struct pick){pool, peak.record, figure_known(peak.record) ? peak.site : NO_SITE};
+    const struct scope *const scope = totals_innermost(&frame->now.totals, pool.ring);
+    const struct mark peak = snapshot_gauge(&frame->latest, pool).best[METRIC_LEVEL];
+    ui->pick = (struct pick){pool, peak.record, figure_known(peak.record) ? peak.site : NO_SITE};
     if (scope)
-        desk->pick.site = scope->site;
+        ui->pick.site = scope->site;
 }
 
-static bool act(struct desk *desk, const struct scene *scene, int action)
+static bool act(struct ui_state *ui, const struct frame_data *frame, int action)
 {
-    struct place *const place = desk_place(desk);
-    if (view_step_pool(desk, scene, action))
+    struct view_state *const state = ui_view_state(ui);
+    if (view_step_pool(ui, frame, action))
         return true;
     if (action == ACTION_ZOOM_IN || action == ACTION_ZOOM_OUT) {
-        strip_zoom(&place->strip, action == ACTION_ZOOM_IN ? 1 : -1, scene_record(scene));
-        place->second_strip.zoom = place->strip.zoom;
-        const int64_t zoom = place->strip.zoom;
+        chart_columns_zoom(&state->chart, action == ACTION_ZOOM_IN ? 1 : -1, frame_record(frame));
+        state->second_chart.zoom = state->chart.zoom;
+        const int64_t zoom = state->chart.zoom;
         if (zoom > 0)
-            desk_say(desk, "Sparklines: %s record%s a column", format_exact(zoom).text,
-                     text_plural(zoom));
+            ui_say(ui, "Sparklines: %s record%s a column", format_exact(zoom).text,
+                   text_plural(zoom));
         else
-            desk_say(desk, "Sparklines: the whole run");
+            ui_say(ui, "Sparklines: the whole run");
     } else if (action == ACTION_SCALE) {
-        place->scale = place->scale == SCALE_DATA ? SCALE_CAPACITY : SCALE_DATA;
-        desk_say(desk, "Sparklines: scaled to %s",
-                 place->scale == SCALE_DATA ? "their own peaks" : "the capacity");
+        state->scale = state->scale == SCALE_DATA ? SCALE_CAPACITY : SCALE_DATA;
+        ui_say(ui, "Sparklines: scaled to %s",
+               state->scale == SCALE_DATA ? "their own peaks" : "the capacity");
     } else if (action == ACTION_OPEN) {
-        desk->pool = desk->pick.pool;
-        desk_open(desk, VIEW_CHART);
+        ui->pool = ui->pick.pool;
+        ui_open(ui, VIEW_CHART);
     } else {
         return false;
     }

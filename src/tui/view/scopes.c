@@ -1,7 +1,7 @@
 /* What each site allocates over the whole run: as the scopes nest, or as a table to sort. */
 #include <string.h>
 
-#include "tui/view/looks.h"
+#include "tui/view/status_style.h"
 #include "tui/view/view.h"
 #include "tui/widget/chrome.h"
 #include "tui/widget/graph.h"
@@ -52,7 +52,7 @@ struct row {
 };
 
 struct scopes {
-    const struct scene *scene;
+    const struct frame_data *frame;
     ARRAY(struct row) rows;
     struct site_row *merged; /* what the table's rows point to */
 };
@@ -88,11 +88,11 @@ static int64_t figure_in(const struct site_totals *totals, int column)
 
 static void gather_tree(struct scopes *scopes)
 {
-    const struct site_tree *const tree = &scopes->scene->run->site_tree;
-    const struct tally *const tally = &scopes->scene->now.tally;
+    const struct site_tree *const tree = &scopes->frame->run->site_tree;
+    const struct run_totals *const totals = &scopes->frame->now.totals;
     uint32_t open[DEPTH_LIMIT + 1] = {0};
-    for (int i = 0; i < tally->open_count; i++)
-        open[i] = site_tree_child(tree, i > 0 ? open[i - 1] : 0, tally->open[i].site);
+    for (int i = 0; i < totals->open_count; i++)
+        open[i] = site_tree_child(tree, i > 0 ? open[i - 1] : 0, totals->open[i].site);
 
     uint64_t more = 0;
     int depth = 0;
@@ -103,7 +103,7 @@ static void gather_tree(struct scopes *scopes)
         more = node->next_sibling != NO_NODE ? more | bit : more & ~bit;
         ARRAY_PUSH(&scopes->rows,
                    (struct row){&node->totals, node->site, node->ring,
-                                depth < tally->open_count && open[depth] == at, depth, more, 0});
+                                depth < totals->open_count && open[depth] == at, depth, more, 0});
         if (node->first_child != NO_NODE) {
             at = node->first_child;
             depth++;
@@ -117,7 +117,7 @@ static void gather_tree(struct scopes *scopes)
 
 static int compare(const void *left, const void *right, void *context)
 {
-    const struct run *const run = ((const struct scopes *)context)->scene->run;
+    const struct run *const run = ((const struct scopes *)context)->frame->run;
     const struct row *const a = left;
     const struct row *const b = right;
     if (a->key != b->key)
@@ -126,20 +126,20 @@ static int compare(const void *left, const void *right, void *context)
     return order != 0 ? order : a->ring - b->ring;
 }
 
-static void gather_table(struct scopes *scopes, const struct place *place)
+static void gather_table(struct scopes *scopes, const struct view_state *state)
 {
-    const struct run *const run = scopes->scene->run;
-    const struct tally *const tally = &scopes->scene->now.tally;
-    const int column = ORDERS[place->sort];
+    const struct run *const run = scopes->frame->run;
+    const struct run_totals *const totals = &scopes->frame->now.totals;
+    const int column = ORDERS[state->sort];
     size_t count = 0;
     scopes->merged = site_tree_rows(&run->site_tree, &count);
     ARRAY_RESERVE(&scopes->rows, count + 1);
     for (const struct site_row *site = scopes->merged; site < scopes->merged + count; site++) {
-        if (!view_filter_passes(place, run_site_label(run, site->site)))
+        if (!view_filter_passes(state, run_site_label(run, site->site)))
             continue;
         struct row row = {.totals = &site->totals, .site = site->site, .ring = site->ring};
-        for (int i = 0; i < tally->open_count; i++)
-            row.open |= tally->open[i].site == row.site && tally->open[i].ring == row.ring;
+        for (int i = 0; i < totals->open_count; i++)
+            row.open |= totals->open[i].site == row.site && totals->open[i].ring == row.ring;
         row.key = column == PEAK   ? peak_of(run, &row).percent
                   : column == SITE ? 0
                                    : (double)figure_in(row.totals, column);
@@ -169,7 +169,7 @@ static void draw_site(const struct run *run, const struct row *row, struct canva
 static void draw_row(const void *context, int index, struct table_row cells)
 {
     const struct scopes *const scopes = context;
-    const struct run *const run = scopes->scene->run;
+    const struct run *const run = scopes->frame->run;
     const struct row *const row = &scopes->rows.items[index];
     draw_site(run, row, table_cell(cells, SITE));
     table_text(cells, OPEN, STYLE_KEY, row->open ? "open" : "");
@@ -208,66 +208,66 @@ static void draw_dominant_site(const struct snapshot *latest, struct canvas *can
         canvas_print(row, x, 0, STYLE_PLAIN, " (%s)", format_percent(dominant.percent).text);
 }
 
-static void draw_rows(struct desk *desk, const struct scopes *scopes, bool tree,
+static void draw_rows(struct ui_state *ui, const struct scopes *scopes, bool tree,
                       struct canvas canvas)
 {
-    struct place *const place = desk_place(desk);
-    const struct run *const run = scopes->scene->run;
+    struct view_state *const state = ui_view_state(ui);
+    const struct run *const run = scopes->frame->run;
     const int count = (int)scopes->rows.count;
-    const bool with_code = desk->source_tree && canvas.height >= 14;
+    const bool with_code = ui->source_tree && canvas.height >= 14;
     struct column columns[COLUMN_COUNT];
     memcpy(columns, COLUMNS, sizeof COLUMNS);
     ARRAY_EACH (row, &scopes->rows)
         column_fit(&columns[SITE], 2 * row->depth + (int)strlen(run_site_label(run, row->site)),
                    canvas.width * 2 / 5);
     const struct table table = {
-        columns,  COLUMN_COUNT, count, tree ? TABLE_UNSORTED : ORDERS[place->sort],
+        columns,  COLUMN_COUNT, count, tree ? TABLE_UNSORTED : ORDERS[state->sort],
         draw_row, scopes,       false};
     table_draw(&table,
                canvas_take_top(&canvas, with_code ? int_min(count + 2, canvas.height * 3 / 5)
                                                   : canvas.height),
-               &place->list);
+               &state->list);
 
-    const struct row *const row = &scopes->rows.items[place->list.selected];
+    const struct row *const row = &scopes->rows.items[state->list.selected];
     const struct pool pool = peak_of(run, row).pool;
-    desk->pick = (struct pick){pool, row->totals->peak_record[pool.resource], row->site};
+    ui->pick = (struct pick){pool, row->totals->peak_record[pool.resource], row->site};
     if (with_code)
-        code_draw(desk, run_site(run, row->site), canvas, &(struct list){0});
+        code_draw(ui, run_site(run, row->site), canvas, &(struct list){0});
 }
 
-static void draw(struct desk *desk, const struct scene *scene, struct canvas canvas)
+static void draw(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas)
 {
-    const struct place *const place = desk_place(desk);
-    const bool tree = place->mode == MODE_TREE && !place->filter[0];
-    struct scopes scopes = {.scene = scene};
+    const struct view_state *const state = ui_view_state(ui);
+    const bool tree = state->mode == MODE_TREE && !state->filter[0];
+    struct scopes scopes = {.frame = frame};
     if (tree)
         gather_tree(&scopes);
     else
-        gather_table(&scopes, place);
+        gather_table(&scopes, state);
 
-    view_draw_heading(&canvas, place, "Scopes of the whole run",
+    view_draw_heading(&canvas, state, "Scopes of the whole run",
                       tree ? "Enter:its peak|<>:sort|/:filter|m:table"
                            : "Enter:its peak|<>:sort|/:filter|m:tree");
-    draw_dominant_site(&scene->latest, &canvas);
+    draw_dominant_site(&frame->latest, &canvas);
     if (scopes.rows.count > 0)
-        draw_rows(desk, &scopes, tree, canvas);
+        draw_rows(ui, &scopes, tree, canvas);
     else
-        chrome_placeholder(canvas, place->filter[0] ? "No site matches." : "No scopes yet.");
+        chrome_placeholder(canvas, state->filter[0] ? "No site matches." : "No scopes yet.");
     ARRAY_FREE(&scopes.rows);
     free(scopes.merged);
 }
 
-static bool act(struct desk *desk, const struct scene *scene, int action)
+static bool act(struct ui_state *ui, const struct frame_data *frame, int action)
 {
-    struct place *const place = desk_place(desk);
+    struct view_state *const state = ui_view_state(ui);
     const bool sorts = action == ACTION_SORT_NEXT || action == ACTION_SORT_PREVIOUS;
-    (void)scene;
-    if (action == ACTION_MODE || (sorts && place->mode == MODE_TREE)) {
-        place->mode = place->mode == MODE_TREE ? MODE_TABLE : MODE_TREE;
-        place->list.selected = 0;
+    (void)frame;
+    if (action == ACTION_MODE || (sorts && state->mode == MODE_TREE)) {
+        state->mode = state->mode == MODE_TREE ? MODE_TABLE : MODE_TREE;
+        state->list.selected = 0;
         return true;
     }
-    return list_select(&place->list, action) || view_sort(place, action, COUNT_OF(ORDERS));
+    return list_select(&state->list, action) || view_sort(state, action, COUNT_OF(ORDERS));
 }
 
 const struct view SCOPES_VIEW = {

@@ -35,12 +35,12 @@ static void check_full_view(const char *layout, const char *platform)
     assert_int_equal(counters->dropped, 0);
     assert_int_equal(capacity_of(&run_number(0)->capacities, RING_3_TASKS), 128);
     assert_int_equal(run_number(0)->capacities.heap_wraps, strcmp(layout, "legacy") == 0);
-    assert_int_equal(source_number(0)->sight, SIGHT_FULL);
+    assert_int_equal(source_number(0)->visibility, VISIBILITY_FULL);
     assert_int_equal(source_number(0)->pid, job.pid);
     assert_string_equal(source_number(0)->platform, platform);
 
     const struct snapshot *snapshot = watcher_snapshot(&watcher, 0);
-    assert_string_equal(run_site(snapshot->run, snapshot->tally.last.site), "standin.cpp:30");
+    assert_string_equal(run_site(snapshot->run, snapshot->totals.last.site), "standin.cpp:30");
     finish_run(2000);
     assert_int_equal(run_number(0)->end.ending, ENDING_SEEN);
     assert_int_equal(run_number(0)->end.code, 0);
@@ -61,7 +61,7 @@ static void check_store_only(const char *layout, const char *platform)
     attach_to_stall(layout, platform, "");
     UNTIL(run_number(0)->records > 0);
     assert_int_equal(run_number(0)->records, 1024);
-    assert_int_equal(source_number(0)->sight, SIGHT_STORE_ONLY);
+    assert_int_equal(source_number(0)->visibility, VISIBILITY_STORE_ONLY);
     assert_contains(source_number(0)->problem, "512 recent records are out of sight");
     assert_int_equal(run_number(0)->counters[COLLECTOR_SCOPE_STATS].total, UNKNOWN);
     assert_int_equal(capacity_of(&run_number(0)->capacities, RING_3_TASKS), 128);
@@ -88,7 +88,7 @@ TEST(a_simulator_gives_true_levels_with_scope_stats_off)
 {
     attach_to_stall("vector", "a2a3sim", "--no-scope-stats");
     UNTIL(run_number(0)->reading.rings[3].tasks.head == 600);
-    assert_int_equal(source_number(0)->sight, SIGHT_STATS_OFF);
+    assert_int_equal(source_number(0)->visibility, VISIBILITY_STATS_OFF);
     assert_contains(source_number(0)->problem, "--enable-scope-stats");
     assert_int_equal(run_number(0)->records, 0);
     assert_int_equal(run_number(0)->reading.tensormap, 1 + 1203 % 47);
@@ -232,13 +232,12 @@ TEST(once_gives_the_state_now)
 
 TEST(once_waits_to_tell_a_stall_from_a_pause)
 {
-    const int64_t patience = 200 * MILLISECOND;
+    const int64_t timeout = 200 * MILLISECOND;
     standin_start(&job, "--stall-at 700");
     standin_await(&job, "stalled", 1);
-    watcher_open(&watcher,
-                 (struct live_options){.pid = job.pid, .once = true, .patience = patience},
+    watcher_open(&watcher, (struct live_options){.pid = job.pid, .once = true, .timeout = timeout},
                  (struct workload){.records = 2000});
-    watcher.session->settings.stall_after = patience;
+    watcher.session->settings.stall_after = timeout;
     UNTIL(watcher.state == FEED_DONE);
 
     /* The ring's tail is at 336, but the task on a core is the one to blame. */

@@ -83,7 +83,7 @@ TEST(no_debug_information)
     char path[PATH_MAX];
     standin_built_file(path, "stripped.so");
     assert_contains(refusal_of_library(path), "no debug information; build the runtime with -g");
-    assert_int_equal(source_number(0)->sight, SIGHT_NONE);
+    assert_int_equal(source_number(0)->visibility, VISIBILITY_NONE);
 }
 
 TEST(a_compression_that_libdw_cannot_read)

@@ -96,7 +96,7 @@ TEST(a_stall_out_of_sight_blames_nobody)
 {
     struct play *const play = play_new(SETTINGS_DEFAULT, 16);
     play->time = SECOND;
-    play->source.sight = SIGHT_STORE_ONLY;
+    play->source.visibility = VISIBILITY_STORE_ONLY;
     play_run(play);
     fill_window(play);
     const struct verdict *const verdict = judge_after(play, 3 * SECOND);

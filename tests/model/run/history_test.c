@@ -160,7 +160,7 @@ TEST(a_seek_shows_that_moment)
         const int series = (int)random_below(&seed, SERIES / METRIC_COUNT) * METRIC_COUNT;
         snapshot_at_record(&play->snapshot, play_latest(play), record + 1);
         const struct gauge gauge = snapshot_gauge(&play->snapshot, series_at(series).pool);
-        assert_int_equal(play->snapshot.tally.open_count, truth->depths[record]);
+        assert_int_equal(play->snapshot.totals.open_count, truth->depths[record]);
         assert_int_equal(gauge.level, truth->values[record][series]);
         assert_int_equal(gauge.peak, brute_extent(truth, series, 0, record + 1).max);
     }
@@ -188,7 +188,7 @@ TEST(folding_keeps_every_peak)
                          brute_extent(truth, series, 0, RECORDS).max);
     }
     snapshot_at_record(&play->snapshot, run, 1);
-    assert_int_equal(play->snapshot.tally.records, history_first_record(run));
+    assert_int_equal(play->snapshot.totals.records, history_first_record(run));
     play_free(play);
     free(truth);
 }
@@ -224,7 +224,7 @@ static void check_that_good_runs_go_first(struct settings settings)
     const struct source *const source = play_latest(play)->source;
     assert_in_range(source->runs.count, 2, 100);
     assert_int_equal(source->runs.items[0]->number, 4);
-    assert_int_equal(source->runs_let_go[VERDICT_FINISHED] + (int64_t)source->runs.count, 200);
+    assert_int_equal(source->runs_evicted[VERDICT_FINISHED] + (int64_t)source->runs.count, 200);
     play_free(play);
 }
 

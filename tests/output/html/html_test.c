@@ -127,7 +127,7 @@ TEST(a_page_with_no_run_says_why)
 {
     struct rig rig = rig_new(RETAIN_HISTORY);
     struct source_info info = source_info_new(SOURCE_PROCESS, "job");
-    info.sight = SIGHT_NONE;
+    info.visibility = VISIBILITY_NONE;
     info.problem = "refused <here>";
     rig_send(&rig, &(struct actor){0},
              (struct feed_event){EVENT_SOURCE_SEEN, .source_info = &info});

@@ -92,7 +92,7 @@ TEST(a_stall_is_timed_only_where_progress_shows)
     rig_scope(&rig, &actor, "a.cpp:1", 5);
     assert_contains(scrape(), "scopetop_no_progress_seconds{device=\"0\"} 0.000\n");
 
-    rig_announce(&rig, &actor, SIGHT_STATS_OFF);
+    rig_announce(&rig, &actor, VISIBILITY_STATS_OFF);
     pass_time(&actor, WINDOW);
     assert_int_equal(count_in(scrape(), "scopetop_no_progress_seconds{"), 0);
     assert_contains(scrape(), "scopetop_runners{sight=\"stats_off\"} 1\n");

@@ -20,13 +20,13 @@ static struct metrics *metrics;
 static struct server *server;
 static struct buffer reply;
 
-static void start(int64_t patience)
+static void start(int64_t timeout)
 {
     struct error error;
     loop = event_base_new();
     session = session_new(SETTINGS_DEFAULT);
     metrics = metrics_new(session, SECOND);
-    server = server_open(loop, metrics, "0", patience, &error);
+    server = server_open(loop, metrics, "0", timeout, &error);
     assert_non_null(server);
     assert_true(text_starts_with(server_address(server), "127.0.0.1:"));
 }

@@ -1,0 +1,20 @@
+#include "base/string_list.h"
+
+#include "base/buffer.h"
+
+void string_list_add(string_list *list, const char *format, ...)
+{
+    struct buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&text, format, arguments);
+    va_end(arguments);
+    ARRAY_PUSH(list, buffer_release(&text));
+}
+
+void string_list_free(string_list *list)
+{
+    ARRAY_EACH (sentence, list)
+        free(*sentence);
+    ARRAY_FREE(list);
+}

@@ -1,0 +1,9 @@
+/* A list of lines of prose, each owned by the list. */
+#pragma once
+
+#include "base/array.h"
+
+typedef ARRAY(char *) string_list;
+
+void string_list_add(string_list *list, const char *format, ...) PRINTF_LIKE(2);
+void string_list_free(string_list *list);

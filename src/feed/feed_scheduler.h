@@ -1,0 +1,28 @@
+/* Runs feeds on the libevent loop. */
+#pragma once
+
+#include "feed/feed.h"
+
+struct event_base;
+struct feed_scheduler;
+
+struct feed_scheduler *feed_scheduler_new(struct event_base *loop);
+void feed_scheduler_free(struct feed_scheduler *scheduler);
+
+/* Takes the feed over. */
+void feed_scheduler_add(struct feed_scheduler *scheduler, struct feed feed);
+
+/* Called after each step of any feed. */
+void feed_scheduler_on_step(struct feed_scheduler *scheduler, void (*notify)(void *context),
+                            void *context);
+
+bool feed_scheduler_is_done(
+    const struct feed_scheduler *scheduler); /* every feed has ended or failed */
+bool feed_scheduler_is_busy(
+    const struct feed_scheduler *scheduler); /* some feed has not caught up */
+
+/* The cause of the first feed that failed, or NULL. The others carry on. */
+const struct error *feed_scheduler_failure(const struct feed_scheduler *scheduler);
+
+/* Of the first feed that has something to say. */
+struct feed_progress feed_scheduler_progress(const struct feed_scheduler *scheduler);

@@ -1,0 +1,56 @@
+/*
+ * All that bears on a verdict, drawn together from log facts, result codes, direct readings and
+ * records. The rules in verdict.c read this and nothing else.
+ */
+#pragma once
+
+#include "model/run/ledger.h"
+
+enum scope_state {
+    SCOPE_STATE_UNKNOWN,
+    SCOPE_STATE_OPEN,
+    SCOPE_STATE_CLOSED
+};
+
+/* A task, and the scope that submitted it. */
+struct suspect {
+    int ring;
+    int64_t task;
+    struct holder holder;
+    enum scope_state scope;
+};
+
+struct verdict_inputs {
+    const struct snapshot *snapshot;
+    const struct log_entry *entries[LOG_KIND_COUNT]; /* the first of each kind, or NULL */
+
+    /* What the runtime said: 0 where it named no error. */
+    int64_t code;
+    int64_t scheduler_code;
+    int64_t driver_code;
+    int64_t stall_class; /* or UNKNOWN */
+    bool succeeded;      /* it gave the result 0 */
+
+    /* The pool that stopped the run: named by the runtime, or else the one that stands full. */
+    struct pool pool;
+    bool pool_named;
+    bool pool_full;  /* at its last sample */
+    bool tail_still; /* it filled while its ring reclaimed nothing */
+    bool outgrown;   /* one scope of the innermost site takes much of it */
+    int64_t used;
+    int64_t size;
+    int64_t request;
+
+    struct suspect oldest; /* that ring's oldest live task */
+    bool oldest_exact;     /* as of the failure, not as of an earlier record */
+    bool oldest_running;   /* with no pool full, it is instead the task that a core is running */
+    struct suspect stuck;  /* the task that the runtime named */
+
+    bool stalled;      /* live, and nothing has moved for `stall_after` */
+    bool end_seen;     /* the last record that we have is where the run ended, or nearly */
+    bool orchestrated; /* orchestration has finished */
+    struct ledger ledgers[COLLECTOR_COUNT];
+    const struct ledger *loss; /* the first with a loss, or NULL */
+};
+
+void verdict_inputs_gather(struct verdict_inputs *inputs, const struct snapshot *snapshot);

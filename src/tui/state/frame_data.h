@@ -1,0 +1,37 @@
+/* What the model says about the playhead's moment. Made for one frame or one key, then freed. */
+#pragma once
+
+#include "model/diagnosis/verdict.h"
+#include "tui/state/player.h"
+
+struct frame_data {
+    const struct source *source; /* NULL while there is none */
+    const struct run *run;       /* likewise; the rest is then empty */
+    struct snapshot now;
+    struct verdict verdict; /* of `now` */
+    struct snapshot latest;
+    struct verdict outcome; /* of `latest`, if `foretold` */
+
+    /* The screen leads with how the run ended, since this moment has nothing to report. */
+    bool shows_outcome;
+};
+
+struct frame_data *frame_new(const struct player *player);
+void frame_free(struct frame_data *frame);
+
+/* The verdict that leads the screen, and the moment that it is about. */
+static inline const struct verdict *frame_verdict(const struct frame_data *frame)
+{
+    return frame->shows_outcome ? &frame->outcome : &frame->verdict;
+}
+
+static inline const struct snapshot *frame_judged(const struct frame_data *frame)
+{
+    return frame->shows_outcome ? &frame->latest : &frame->now;
+}
+
+/* The record under the playhead; -1 before the first. */
+static inline int64_t frame_record(const struct frame_data *frame)
+{
+    return frame->now.totals.records - 1;
+}

@@ -1,0 +1,92 @@
+/* Where the user is and what they chose: the state that the views share. */
+#pragma once
+
+#include "tui/state/chart_columns.h"
+#include "tui/state/player.h"
+#include "tui/state/source_tree.h"
+#include "tui/widget/list.h"
+#include "tui/widget/prompt.h"
+
+enum view_id {
+    VIEW_RINGS,
+    VIEW_PEAKS,
+    VIEW_SCOPES,
+    VIEW_CHART,
+    VIEW_ALERTS,
+    VIEW_LEDGER,
+    VIEW_DEVICES,
+    VIEW_HELP, /* this and the next have no tab */
+    VIEW_CODE,
+    VIEW_COUNT
+};
+
+enum scale {
+    SCALE_UNCHOSEN,
+    SCALE_CAPACITY,
+    SCALE_DATA,
+};
+
+/* What each view remembers while another is shown. A zeroed one has the defaults. */
+struct view_state {
+    struct list list;
+    struct list second_list;
+    int sort; /* how many steps from the view's usual order */
+    int mode;
+    enum scale scale;
+    struct chart_columns chart;
+    struct chart_columns second_chart;
+    char filter[64];
+};
+
+/* What the selection stands for. Drawing a view fills it in, for the keys that act on it. */
+struct pick {
+    struct pool pool; /* or NO_POOL */
+    int64_t peak;     /* a record, or UNKNOWN */
+    int site;         /* or NO_SITE */
+};
+
+enum {
+    NO_SITE = -1
+};
+
+/* What the feeds are up to. */
+struct activity {
+    const char *doing;   /* or NULL */
+    double percent;      /* negative if unknown */
+    const char *failure; /* or NULL */
+    bool done;           /* nothing more will come */
+};
+
+struct ui_state {
+    const struct session *session;
+    struct activity activity;
+    struct player player;
+    bool source_chosen; /* by the user; until then the worst is shown */
+    struct pool pool;   /* the same for Rings and Chart: NO_POOL until then */
+
+    enum view_id view;
+    ARRAY(enum view_id) trail; /* what Esc goes back through */
+    struct view_state views[VIEW_COUNT];
+    struct pick pick;
+
+    struct source_tree *source_tree; /* NULL without --source-dir */
+    char *code_site;                 /* what VIEW_CODE shows */
+    bool unfinished;                 /* a view has more work to do in the next frame */
+
+    struct prompt prompt;
+    char message[sizeof(struct error)]; /* on the last row, until the next key */
+};
+
+/* Shows a view so that Esc comes back here. */
+void ui_open(struct ui_state *ui, enum view_id view);
+void ui_say(struct ui_state *ui, const char *format, ...) PRINTF_LIKE(2);
+
+/* Moves the playhead there, and says so if the record has been folded away. */
+void ui_seek(struct ui_state *ui, int64_t record);
+
+static inline struct view_state *ui_view_state(struct ui_state *ui)
+{
+    return &ui->views[ui->view];
+}
+
+void ui_free(struct ui_state *ui);

@@ -1,0 +1,91 @@
+#include "tui/view/status_style.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "tui/widget/chrome.h"
+#include "tui/widget/document.h"
+
+enum alert_level look_level(const struct run *run, struct pool pool, double percent)
+{
+    return alert_level_for(pool, percent, run->settings);
+}
+
+enum style look_alert_style(enum alert_level level, enum style calm)
+{
+    return level == ALERT_CRITICAL ? STYLE_BAD : level == ALERT_WARNING ? STYLE_WARN : calm;
+}
+
+const char *look_alert_mark(enum alert_level level)
+{
+    return level == ALERT_CRITICAL ? "!!" : level == ALERT_WARNING ? "!" : "";
+}
+
+const char *look_alert_word(enum alert_level level)
+{
+    return level == ALERT_CRITICAL ? "CRIT" : "WARN";
+}
+
+void look_draw_percent(struct canvas canvas, double percent, enum alert_level level,
+                       enum style calm)
+{
+    canvas_print(canvas, 0, 0, look_alert_style(level, calm), "%4s%s", format_percent(percent).text,
+                 look_alert_mark(level));
+}
+
+enum style look_severity_style(enum severity severity)
+{
+    return severity == SEVERITY_FINE   ? STYLE_GOOD
+           : severity < SEVERITY_STALL ? STYLE_WARN
+                                       : STYLE_BAD;
+}
+
+int look_draw_verdict(struct canvas canvas, const struct verdict *verdict, bool shows_outcome)
+{
+    static const enum style BADGES[] = {
+        [SEVERITY_FINE] = STYLE_BADGE_GOOD,   [SEVERITY_UNCLEAR] = STYLE_BADGE,
+        [SEVERITY_LOSS] = STYLE_BADGE_WARN,   [SEVERITY_STALL] = STYLE_BADGE_BAD,
+        [SEVERITY_FAILURE] = STYLE_BADGE_BAD,
+    };
+    const bool bad = verdict_kind_is_bad(verdict->kind);
+    const bool hedged =
+        bad && verdict->confidence == CONFIDENCE_LIKELY && !strstr(verdict->summary, "likely");
+    const int x = chrome_badge(canvas, 0, BADGES[verdict_kind_severity(verdict->kind)],
+                               verdict_kind_banner(verdict->kind));
+    char *const text =
+        memory_format("%s%s%s", shows_outcome && canvas.width >= 60 ? "in the end: " : "",
+                      verdict->summary, hedged ? " (likely)" : "");
+    canvas_take_left(&canvas, x + 1);
+    const int rows = document_wrap(canvas, bad ? STYLE_STRONG : STYLE_PLAIN, text);
+    free(text);
+    return rows;
+}
+
+const char *look_refusal(const struct source *source)
+{
+    if (source->info.kind == SOURCE_HOST)
+        return "NO LINK";
+    return source->info.visibility == VISIBILITY_STATS_OFF ? "STATS OFF" : "REFUSED";
+}
+
+const char *look_absence(const struct session *session, const struct source *source)
+{
+    ARRAY_EACH (other, &session->sources) {
+        const struct source_info *const link = &(*other)->info;
+        if (link->kind == SOURCE_HOST && link->visibility == VISIBILITY_NONE && source->info.host &&
+            strcmp(link->name, source->info.host) == 0)
+            return "CUT OFF";
+    }
+    return "EXITED";
+}
+
+struct label look_time(int64_t time)
+{
+    struct label label = format_time(time);
+    const size_t length = strlen(label.text);
+    if (figure_known(time))
+        snprintf(label.text + length, sizeof label.text - length, ".%03d",
+                 (int)(time % SECOND / MILLISECOND));
+    return label;
+}
