@@ -11,6 +11,7 @@
 #include "feed/live/live.h"
 #include "feed/paths_feed.h"
 #include "feed/ssh/ssh.h"
+#include "model/intake/intake.h"
 
 static const int64_t PROGRESS_INTERVAL = 500 * MILLISECOND;
 

@@ -1,7 +1,7 @@
 /* What every command shares: the loop, the session, and the feeds that the options ask for. */
 #pragma once
 
-#include "cli/options.h"
+#include "app/options.h"
 #include "feed/feed_scheduler.h"
 #include "model/run/session.h"
 

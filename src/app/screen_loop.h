@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "cli/options.h"
+#include "app/options.h"
 #include "tui/screen.h"
 
 struct event_base;

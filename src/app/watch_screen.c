@@ -7,6 +7,7 @@
 
 #include "app/save.h"
 #include "app/screen_loop.h"
+#include "model/intake/intake.h"
 #include "tui/dashboard.h"
 
 struct watch {
@@ -69,11 +70,31 @@ static bool check_source_dir(const char *path, struct error *error)
            error_set(error, "--source-dir %s: not a folder", path);
 }
 
+/* The dashboard only reads the session, so logs are matched to runs before each frame and key. */
+static struct screen updated_screen(const struct watch *watch)
+{
+    session_match_logs(watch->app->session);
+    return dashboard_screen(watch->dashboard);
+}
+
+static void draw(void *self, struct frame *frame)
+{
+    const struct screen screen = updated_screen(self);
+    screen.ops->draw(screen.self, frame);
+}
+
+static enum screen_reply press(void *self, int key)
+{
+    const struct screen screen = updated_screen(self);
+    return screen.ops->press(screen.self, key);
+}
+
+static const struct screen_ops OPS = {draw, press};
+
 static bool show(struct watch *watch, struct error *error)
 {
     struct app *const app = watch->app;
-    watch->screen =
-        screen_loop_new(app->loop, app->options, dashboard_screen(watch->dashboard), error);
+    watch->screen = screen_loop_new(app->loop, app->options, (struct screen){&OPS, watch}, error);
     if (!watch->screen)
         return false;
     feed_scheduler_on_step(app->scheduler, on_step, watch);

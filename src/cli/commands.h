@@ -1,7 +1,7 @@
 /* One function for each command. With STATUS_ERROR, it has filled in the cause. */
 #pragma once
 
-#include "cli/options.h"
+#include "app/options.h"
 
 enum status {
     STATUS_FINE = 0,

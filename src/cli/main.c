@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "base/text.h"
+#include "cli/command_line.h"
 #include "cli/commands.h"
 #include "config.h"
 

@@ -1,7 +1,7 @@
 /* Every command and option, once: the parser, --help and the test of the manual all read this. */
 #pragma once
 
-#include "cli/options.h"
+#include "app/options.h"
 
 enum value_kind {
     VALUE_NONE,     /* bool */

@@ -10,7 +10,9 @@
 #include "feed/job/job.h"
 #include "feed/job/signals.h"
 #include "feed/live/live.h"
-#include "model/diagnosis/verdict.h"
+#include "model/diagnosis/verdict_rules.h"
+#include "model/intake/intake.h"
+#include "model/run/seek.h"
 
 enum {
     VERDICTS_SHOWN = 4

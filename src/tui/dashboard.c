@@ -117,7 +117,6 @@ static void draw(void *self, struct frame *output)
     struct dashboard *const dashboard = self;
     struct ui_state *const ui = &dashboard->ui;
     dashboard->now = output->now;
-    session_match_logs(dashboard->setup.session);
     if (dashboard->setup.describe)
         ui->activity = dashboard->setup.describe(dashboard->setup.context);
     navigate_keep_up(ui, !dashboard->touched);
@@ -204,7 +203,6 @@ static enum screen_reply press(void *self, int key)
     if (action == ACTION_QUIT && !ui->prompt.question)
         return SCREEN_QUIT;
 
-    session_match_logs(dashboard->setup.session);
     struct frame_data *const frame = frame_new(&ui->player);
     ui->message[0] = '\0';
     dashboard->touched = true;

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "model/diagnosis/verdict.h"
+#include "model/diagnosis/verdict_rules.h"
+#include "model/run/seek.h"
 
 struct condition condition_of_run(const struct run *run, int64_t time)
 {

@@ -1,4 +1,4 @@
-/* Anything that fills the terminal. src/screen_loop.h drives one; tests drive it in memory. */
+/* Anything that fills the terminal. app/screen_loop.h drives one; tests drive it in memory. */
 #pragma once
 
 #include "tui/widget/canvas.h"

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "feed/decoder.h"
+#include "model/intake/intake.h"
 #include "standin/workload.h"
 
 #define FIGURES(text, ...)                                                                         \

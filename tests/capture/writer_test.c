@@ -4,7 +4,9 @@
 #include "app/save.h"
 #include "base/clock.h"
 #include "capture/tape.h"
-#include "model/diagnosis/verdict.h"
+#include "model/diagnosis/verdict_rules.h"
+#include "model/intake/intake.h"
+#include "model/run/seek.h"
 
 #define POLL (10 * MILLISECOND)
 #define PAUSE_BEGINS (2 * SECOND + 3 * POLL)

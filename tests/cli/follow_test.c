@@ -3,7 +3,8 @@
 
 #include "capture/tape.h"
 #include "feed/follow/follow.h"
-#include "model/diagnosis/verdict.h"
+#include "model/diagnosis/verdict_rules.h"
+#include "model/intake/intake.h"
 
 #define RUN_FILE "rank0/scope_stats/scope_stats.jsonl"
 

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "capture/tape.h"
-#include "model/diagnosis/verdict.h"
+#include "model/diagnosis/verdict_rules.h"
 #include "support/terminal.h"
 
 static struct shell start_stalled_job(void)

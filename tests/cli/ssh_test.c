@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "capture/tape.h"
-#include "model/diagnosis/verdict.h"
+#include "model/diagnosis/verdict_rules.h"
 
 #define SSHD "/usr/sbin/sshd"
 #define THROUGH_SSHD "--ssh 'ssh -F ssh_config' --remote-path \"$PWD/remote; scopetop\" "

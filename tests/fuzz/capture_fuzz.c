@@ -9,6 +9,7 @@
 #include "capture/frame.h"
 #include "feed/decoder.h"
 #include "fuzz/fuzz.h"
+#include "model/intake/intake.h"
 #include "output/report/report.h"
 
 static void decode(const struct buffer *capture, struct session *session)

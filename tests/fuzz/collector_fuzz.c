@@ -8,7 +8,7 @@
 #include "base/clock.h"
 #include "feed/live/reader.h"
 #include "fuzz/fuzz.h"
-#include "model/run/session.h"
+#include "model/intake/intake.h"
 
 enum {
     BASE = 0x10000,

@@ -1,6 +1,8 @@
 #include "fuzz/decode.h"
 
-#include "model/diagnosis/verdict.h"
+#include "model/diagnosis/verdict_rules.h"
+#include "model/intake/intake.h"
+#include "model/run/seek.h"
 #include "output/report/report.h"
 
 void fuzz_decode(struct session *session, const struct decoder_ops *ops, const char *bytes,

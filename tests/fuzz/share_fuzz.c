@@ -6,6 +6,7 @@
 
 #include "feed/decoder.h"
 #include "fuzz/fuzz.h"
+#include "model/intake/intake.h"
 #include "output/export/export.h"
 #include "output/html/report_html.h"
 

@@ -1,6 +1,7 @@
 #include "output/rig.h"
 
 #include "base/hash.h"
+#include "model/intake/intake.h"
 #include "support/testing.h"
 
 struct rig rig_new(enum retention retention)

@@ -3,6 +3,9 @@
 #include <string.h>
 
 #include "feed/decoder.h"
+#include "model/diagnosis/verdict_rules.h"
+#include "model/intake/intake.h"
+#include "model/run/seek.h"
 #include "support/testing.h"
 
 struct play *play_new(struct settings settings, int64_t window)

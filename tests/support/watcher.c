@@ -3,7 +3,8 @@
 #include <poll.h>
 #include <stdio.h>
 
-#include "model/run/snapshot.h"
+#include "model/intake/intake.h"
+#include "model/run/seek.h"
 #include "support/testing.h"
 
 #define TIMEOUT (180 * SECOND)

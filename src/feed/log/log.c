@@ -6,7 +6,6 @@
 #include "feed/decoder.h"
 #include "feed/log/line_prefix.h"
 #include "feed/log/patterns.h"
-#include "model/diagnosis/ring_variables.h"
 
 enum {
     JOINED_LINES_LIMIT = 12,

@@ -2,14 +2,7 @@
 
 #include <string.h>
 
-#include "model/run/session.h"
-
-const char *ring_variable_name(enum resource resource)
-{
-    static const char *const NAMES[RING_RESOURCES] = {"PTO2_RING_TASK_WINDOW", "PTO2_RING_HEAP",
-                                                      "PTO2_RING_DEP_POOL"};
-    return NAMES[resource];
-}
+#include "model/run/source.h"
 
 const char *ring_knob_name(enum resource resource)
 {

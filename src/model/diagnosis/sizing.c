@@ -50,7 +50,7 @@ static int64_t need_at_failure(const struct snapshot *snapshot, const struct ver
                                                 : blocked;
 }
 
-static void enlarge(struct advice *advice, struct pool pool, int64_t capacity, int64_t need,
+static void enlarge(struct sizing *sizing, struct pool pool, int64_t capacity, int64_t need,
                     const char *why)
 {
     const int64_t size = size_for(pool.resource, need, capacity);
@@ -59,20 +59,20 @@ static void enlarge(struct advice *advice, struct pool pool, int64_t capacity, i
     const int rings = pool.ring == NO_RING ? RUNTIME_RINGS : 1;
     for (int i = 0; i < rings; i++) {
         const struct pool each = {pool.resource, pool.ring == NO_RING ? i : pool.ring};
-        int64_t *const advised = &advice->sizes[pool_index(each)];
+        int64_t *const advised = &sizing->sizes[pool_index(each)];
         const int64_t added = figure_max(size - (*advised > 0 ? *advised : capacity), 0);
-        advice->extra_bytes += added * BYTES_PER_UNIT[pool.resource];
+        sizing->extra_bytes += added * BYTES_PER_UNIT[pool.resource];
         *advised = figure_max(*advised, size);
     }
-    advice->resize = true;
-    string_list_add(&advice->reasons, "%s: %s to %s, since %s %s%s", pool_label(pool).text,
+    sizing->resize = true;
+    string_list_add(&sizing->reasons, "%s: %s to %s, since %s %s%s", pool_label(pool).text,
                     resource_format(pool.resource, capacity).text,
                     resource_format(pool.resource, size).text, why, format_exact(need).text,
                     pool.resource == RESOURCE_HEAP ? " bytes" : "");
 }
 
 /* Without the other rings' sizes a list would shrink some, so then one size serves for all. */
-static void enlarge_failed_pool(struct advice *advice, const struct snapshot *snapshot,
+static void enlarge_failed_pool(struct sizing *sizing, const struct snapshot *snapshot,
                                 const struct verdict *verdict)
 {
     struct pool pool = verdict->pool;
@@ -83,10 +83,10 @@ static void enlarge_failed_pool(struct advice *advice, const struct snapshot *sn
         if (!figure_known(
                 capacity_of(&snapshot->run->capacities, (struct pool){pool.resource, ring})))
             pool.ring = NO_RING;
-    enlarge(advice, pool, verdict->size, need, "it needed at least");
+    enlarge(sizing, pool, verdict->size, need, "it needed at least");
 }
 
-static void enlarge_tight_pools(struct advice *advice, const struct snapshot *snapshot)
+static void enlarge_tight_pools(struct sizing *sizing, const struct snapshot *snapshot)
 {
     const struct run *const run = snapshot->run;
     for (int index = 1; index < pool_count(snapshot->totals.ring_count); index++) {
@@ -94,44 +94,59 @@ static void enlarge_tight_pools(struct advice *advice, const struct snapshot *sn
         const int64_t capacity = capacity_of(&run->capacities, pool);
         const int64_t pinned = figure_min(snapshot->totals.pools[index].pinned, capacity);
         const double percent = figure_percent(pinned, capacity_usable(&run->capacities, pool));
-        if (advice->sizes[index] == capacity && pinned > 0 && percent >= run->settings->warn)
-            enlarge(advice, pool, capacity, pinned, "open scopes pinned");
+        if (sizing->sizes[index] == capacity && pinned > 0 && percent >= run->settings->warn)
+            enlarge(sizing, pool, capacity, pinned, "open scopes pinned");
     }
 }
 
-static void add_setting(struct advice *advice, enum resource resource)
+static void add_setting(struct sizing *sizing, enum resource resource)
 {
     struct buffer list = {0};
-    for (int ring = 0; ring < advice_ring_count(advice, resource); ring++)
+    for (int ring = 0; ring < sizing_ring_count(sizing, resource); ring++)
         buffer_format(&list, "%s%" PRId64, ring ? ", " : "",
-                      advice->sizes[pool_index((struct pool){resource, ring})]);
+                      sizing->sizes[pool_index((struct pool){resource, ring})]);
     if (list.length > 0)
-        string_list_add(&advice->settings, "%s=[%s]", ring_knob_name(resource), buffer_text(&list));
+        string_list_add(&sizing->settings, "%s=[%s]", ring_knob_name(resource), buffer_text(&list));
     buffer_free(&list);
 }
 
-void sizing_advise(struct advice *advice, const struct snapshot *snapshot,
-                   const struct verdict *verdict)
+void sizing_of(struct sizing *sizing, const struct snapshot *snapshot,
+               const struct verdict *verdict)
 {
+    *sizing = (struct sizing){0};
     const bool failed = verdict->resize == RESIZE_YES;
     if (!failed && verdict->kind != VERDICT_FINISHED && verdict->kind != VERDICT_RUNNING)
         return;
     for (int index = 0; index < POOL_LIMIT; index++)
-        advice->sizes[index] = snapshot->run->capacities.of[index];
+        sizing->sizes[index] = snapshot->run->capacities.of[index];
     if (failed && verdict->size > 0 && resource_is_per_ring(verdict->pool.resource))
-        enlarge_failed_pool(advice, snapshot, verdict);
+        enlarge_failed_pool(sizing, snapshot, verdict);
     if (!snapshot->gaps_unplaced)
-        enlarge_tight_pools(advice, snapshot);
-    if (!advice->resize)
+        enlarge_tight_pools(sizing, snapshot);
+    if (!sizing->resize)
         return;
 
     for (enum resource resource = 0; resource < RING_RESOURCES; resource++)
-        add_setting(advice, resource);
-    string_list_add(&advice->reasons, "this takes about %s more device memory",
-                    format_size(advice->extra_bytes).text);
-    advice->lower_bound = failed || snapshot->totals.open_count > 0;
-    if (advice->lower_bound)
-        string_list_add(&advice->reasons, "it is a lower bound: %s",
+        add_setting(sizing, resource);
+    string_list_add(&sizing->reasons, "this takes about %s more device memory",
+                    format_size(sizing->extra_bytes).text);
+    sizing->lower_bound = failed || snapshot->totals.open_count > 0;
+    if (sizing->lower_bound)
+        string_list_add(&sizing->reasons, "it is a lower bound: %s",
                         failed ? "the run stopped before it showed its whole need"
                                : "outer rings are not sampled while inner scopes run");
+}
+
+int sizing_ring_count(const struct sizing *sizing, enum resource resource)
+{
+    int rings = 0;
+    while (rings < RING_LIMIT && sizing->sizes[pool_index((struct pool){resource, rings})] > 0)
+        rings++;
+    return rings < RUNTIME_RINGS ? 0 : rings;
+}
+
+void sizing_free(struct sizing *sizing)
+{
+    string_list_free(&sizing->settings);
+    string_list_free(&sizing->reasons);
 }

@@ -4,7 +4,20 @@
  */
 #pragma once
 
-#include "model/diagnosis/advice.h"
+#include "model/diagnosis/verdict.h"
 
-void sizing_advise(struct advice *advice, const struct snapshot *snapshot,
-                   const struct verdict *verdict);
+struct sizing {
+    bool resize;               /* the rest is filled in only if larger rings would help */
+    bool lower_bound;          /* the run failed or a ring went unsampled: it may need more */
+    int64_t sizes[POOL_LIMIT]; /* by pool_index(), for every ring */
+    int64_t extra_bytes;       /* of device memory */
+    string_list settings;      /* to paste: "ring_task_window=[16, 64, 256, 128]" */
+    string_list reasons;       /* for each change, then the cost */
+};
+
+void sizing_of(struct sizing *sizing, const struct snapshot *snapshot,
+               const struct verdict *verdict);
+void sizing_free(struct sizing *sizing);
+
+/* How many rings of a resource have a size; 0 if any of the runtime's has none. */
+int sizing_ring_count(const struct sizing *sizing, enum resource resource);

@@ -33,11 +33,7 @@ struct verdict {
     string_list next;
 };
 
-void verdict_of(struct verdict *verdict, const struct snapshot *snapshot);
 void verdict_free(struct verdict *verdict);
-
-/* The kind alone, as of the run's latest moment. */
-enum verdict_kind verdict_kind_of(const struct run *run);
 
 const char *confidence_key(enum confidence confidence);
 const char *resize_key(enum resize resize); /* NULL for RESIZE_UNKNOWN */

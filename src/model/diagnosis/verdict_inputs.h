@@ -1,6 +1,6 @@
 /*
  * All that bears on a verdict, drawn together from log facts, result codes, direct readings and
- * records. The rules in verdict.c read this and nothing else.
+ * records. The rules in verdict_rules.c read this and nothing else.
  */
 #pragma once
 

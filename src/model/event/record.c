@@ -41,3 +41,10 @@ struct label resource_format(enum resource resource, int64_t amount)
 {
     return resource == RESOURCE_HEAP ? format_size(amount) : format_exact(amount);
 }
+
+const char *ring_variable_name(enum resource resource)
+{
+    static const char *const NAMES[RING_RESOURCES] = {"PTO2_RING_TASK_WINDOW", "PTO2_RING_HEAP",
+                                                      "PTO2_RING_DEP_POOL"};
+    return NAMES[resource];
+}

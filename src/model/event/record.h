@@ -144,3 +144,6 @@ struct label pool_label(struct pool pool);          /* "ring 3 tasks", "tensorma
 
 struct label resource_format_short(enum resource resource, int64_t amount); /* 16.4k, 1.3M */
 struct label resource_format(enum resource resource, int64_t amount);       /* 16,384, 1.3 MiB */
+
+/* The environment variable that older runtimes take a size from: "PTO2_RING_HEAP". */
+const char *ring_variable_name(enum resource resource);

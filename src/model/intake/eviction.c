@@ -1,8 +1,9 @@
 #include "model/intake/eviction.h"
 
 #include "base/format.h"
-#include "model/diagnosis/verdict.h"
+#include "model/diagnosis/verdict_rules.h"
 #include "model/intake/log_match.h"
+#include "model/run/seek.h"
 #include "model/summary/pass_fail.h"
 
 enum {

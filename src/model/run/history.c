@@ -1,4 +1,5 @@
 /* Building a history, and folding it. */
+#include "model/run/history.h"
 #include "model/run/history_store.h"
 #include "model/run/packing.h"
 

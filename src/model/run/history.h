@@ -1,6 +1,6 @@
 /*
  * A run's past, at a few bytes a record. Records lie in delta-coded blocks; each block has a
- * checkpoint of the tally and the extent of every series, and groups of blocks have extents too.
+ * checkpoint of the totals and the extent of every series, and groups of blocks have extents too.
  * So a seek decodes one block, and a range query at most two. Under memory pressure the oldest
  * blocks lose their records and then merge, but keep their extents: no peak is lost.
  */
@@ -9,20 +9,10 @@
 #include <stddef.h>
 
 #include "model/run/run_totals.h"
+#include "model/run/series.h"
 
 struct run;
 struct history;
-
-struct series {
-    struct pool pool;
-    enum metric metric;
-};
-
-/* Both UNKNOWN if the range has no value. A ring keeps its level until it is sampled again. */
-struct extent {
-    int64_t min;
-    int64_t max;
-};
 
 /* Columns of `width` records each, cut off at record `end`. Powers of two are the quickest. */
 struct window {

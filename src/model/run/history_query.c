@@ -1,4 +1,5 @@
 /* Seeking in a history, and asking it for extents. */
+#include "model/run/history.h"
 #include "model/run/history_store.h"
 #include "model/run/packing.h"
 #include "model/run/run.h"

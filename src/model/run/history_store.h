@@ -3,7 +3,7 @@
 
 #include "base/array.h"
 #include "base/buffer.h"
-#include "model/run/history.h"
+#include "model/run/series.h"
 
 enum {
     BLOCK_RECORDS = 512,
@@ -26,7 +26,7 @@ struct block {
 
 struct group {
     struct summary summary;     /* for the open group: of its full blocks only */
-    struct buffer checkpoint;   /* against a new tally */
+    struct buffer checkpoint;   /* against empty totals */
     ARRAY(struct block) blocks; /* none once folded a second time */
 };
 

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "model/run/packing.h"
-#include "model/run/session.h"
+#include "model/run/source.h"
 
 enum {
     RAISE_LIMIT = 1024,

@@ -1,6 +1,6 @@
 /*
- * A run as it stood at one moment, now or in the past. Every view and report reads one.
- * It is some 30 KB, needs no freeing, and is good until the session takes its next event.
+ * A run as it stood at one moment, now or in the past. Every view and report reads one, and
+ * seek.h takes one. It is some 30 KB, needs no freeing, and is good until the next event.
  */
 #pragma once
 
@@ -17,12 +17,6 @@ struct snapshot {
     bool gaps_unplaced; /* records are missing, so any buffer's edge may be a gap */
     bool end_unsure;    /* records after the last one may be missing or out of sight */
 };
-
-void snapshot_latest(struct snapshot *snapshot, const struct run *run);
-
-/* Just after `count` records; past the last, the latest. A folded moment gives the first kept. */
-void snapshot_at_record(struct snapshot *snapshot, const struct run *run, int64_t count);
-void snapshot_at_time(struct snapshot *snapshot, const struct run *run, int64_t time);
 
 /* One pool's figures. */
 struct gauge {

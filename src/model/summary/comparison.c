@@ -3,6 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "model/diagnosis/verdict_rules.h"
+#include "model/run/seek.h"
+
 static void compare_pools(struct comparison *comparison)
 {
     for (int index = 1; index <= POOL_LIMIT; index++) {

@@ -4,6 +4,8 @@
 
 #include "base/buffer.h"
 #include "base/hash.h"
+#include "model/diagnosis/verdict_rules.h"
+#include "model/run/seek.h"
 #include "model/summary/pass_fail.h"
 
 /* Ranks of one job differ by a few points from timing alone. */

@@ -1,6 +1,7 @@
 #include "model/summary/pass_fail.h"
 
-#include "model/diagnosis/verdict.h"
+#include "model/diagnosis/verdict_rules.h"
+#include "model/run/seek.h"
 
 double pass_fail_percent(const struct snapshot *snapshot, const struct gauge *gauge)
 {

@@ -6,6 +6,8 @@
 
 #include "base/clock.h"
 #include "model/diagnosis/alerts.h"
+#include "model/diagnosis/verdict_rules.h"
+#include "model/run/seek.h"
 #include "output/export/fields.h"
 #include "output/export/format.h"
 #include "output/output_file.h"

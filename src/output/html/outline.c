@@ -1,6 +1,7 @@
 #include "output/html/outline.h"
 
-#include "model/diagnosis/verdict.h"
+#include "model/diagnosis/verdict_rules.h"
+#include "model/run/seek.h"
 #include "model/summary/lineup.h"
 #include "model/summary/pass_fail.h"
 #include "output/html/markup.h"

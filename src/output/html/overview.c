@@ -1,6 +1,8 @@
 #include "output/html/overview.h"
 
 #include "base/text.h"
+#include "model/diagnosis/verdict_rules.h"
+#include "model/run/seek.h"
 #include "output/html/markup.h"
 #include "output/html/run_section.h"
 

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "config.h"
+#include "model/diagnosis/verdict_rules.h"
+#include "model/run/seek.h"
 #include "output/html/chart.h"
 #include "output/html/markup.h"
 #include "output/html/overview.h"

@@ -170,13 +170,13 @@ static void add_losses(struct buffer *page, const struct snapshot *snapshot)
 static void add_sizes(struct buffer *page, const struct advice *advice)
 {
     buffer_format(page, "<div><h3>%s</h3><pre>",
-                  advice->lower_bound ? "Sizes to try (a lower bound)" : "Sizes to try");
-    ARRAY_EACH (setting, &advice->settings) {
+                  advice->sizing.lower_bound ? "Sizes to try (a lower bound)" : "Sizes to try");
+    ARRAY_EACH (setting, &advice->sizing.settings) {
         markup_text(page, *setting);
         buffer_add_text(page, "\n");
     }
     buffer_add_text(page, "</pre><ul>");
-    ARRAY_EACH (reason, &advice->reasons)
+    ARRAY_EACH (reason, &advice->sizing.reasons)
         markup_element(page, "li", *reason);
     buffer_add_text(page, "</ul></div>\n");
 }
@@ -191,7 +191,7 @@ static void add_remarks(struct buffer *page, const struct snapshot *snapshot,
     add_losses(page, snapshot);
     markup_list(page, "What made the peaks", &advice.pressure);
     markup_list(page, "Settings that the run did not get", &advice.warnings);
-    if (advice.resize)
+    if (advice.sizing.resize)
         add_sizes(page, &advice);
     buffer_add_text(page, "</div>\n");
     advice_free(&advice);

@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-#include "model/diagnosis/verdict.h"
+#include "model/diagnosis/verdict_rules.h"
 #include "model/run/ledger.h"
+#include "model/run/seek.h"
 
 struct metered_run {
     struct device *device;

@@ -2,7 +2,9 @@
 #include "model/diagnosis/advice.h"
 #include "model/diagnosis/alerts.h"
 #include "model/diagnosis/ring_variables.h"
+#include "model/diagnosis/verdict_rules.h"
 #include "model/run/ledger.h"
+#include "model/run/seek.h"
 #include "model/summary/lineup.h"
 #include "model/summary/pass_fail.h"
 #include "output/report/json_values.h"
@@ -105,7 +107,7 @@ static void put_sizing(json_object *out, const struct advice *advice)
 {
     json_object *const sizing = json_put_object(out, "sizing");
     for (enum resource resource = 0; resource < RING_RESOURCES; resource++) {
-        const int rings = advice_ring_count(advice, resource);
+        const int rings = sizing_ring_count(&advice->sizing, resource);
         if (rings == 0) {
             json_put_text(sizing, ring_knob_name(resource), NULL);
             continue;
@@ -113,12 +115,12 @@ static void put_sizing(json_object *out, const struct advice *advice)
         json_object *const sizes = json_put_array(sizing, ring_knob_name(resource));
         for (int ring = 0; ring < rings; ring++)
             json_object_array_add(
-                sizes,
-                json_object_new_int64(advice->sizes[pool_index((struct pool){resource, ring})]));
+                sizes, json_object_new_int64(
+                           advice->sizing.sizes[pool_index((struct pool){resource, ring})]));
     }
-    json_put_figure(sizing, "extra_bytes", advice->extra_bytes);
-    json_put_flag(sizing, "lower_bound", advice->lower_bound);
-    json_put_strings(sizing, "reasons", &advice->reasons);
+    json_put_figure(sizing, "extra_bytes", advice->sizing.extra_bytes);
+    json_put_flag(sizing, "lower_bound", advice->sizing.lower_bound);
+    json_put_strings(sizing, "reasons", &advice->sizing.reasons);
 }
 
 static void put_advice(json_object *out, const struct snapshot *snapshot,
@@ -128,7 +130,7 @@ static void put_advice(json_object *out, const struct snapshot *snapshot,
     advice_of(&advice, snapshot, verdict);
     json_put_strings(out, "pressure", &advice.pressure);
     json_put_strings(out, "warnings", &advice.warnings);
-    if (advice.resize)
+    if (advice.sizing.resize)
         put_sizing(out, &advice);
     else
         json_put_text(out, "sizing", NULL);

@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/diagnosis/verdict_rules.h"
+#include "model/run/seek.h"
 #include "model/summary/lineup.h"
 #include "model/summary/pass_fail.h"
 #include "output/report/report.h"

@@ -6,7 +6,9 @@
 #include "base/buffer.h"
 #include "model/diagnosis/advice.h"
 #include "model/diagnosis/alerts.h"
+#include "model/diagnosis/verdict_rules.h"
 #include "model/run/ledger.h"
+#include "model/run/seek.h"
 #include "model/summary/lineup.h"
 #include "model/summary/pass_fail.h"
 #include "output/report/text_wrap.h"
@@ -48,13 +50,13 @@ static void write_verdict(FILE *out, const struct verdict *verdict)
 
 static void write_sizes(FILE *out, const struct advice *advice)
 {
-    if (!advice->resize)
+    if (!advice->sizing.resize)
         return;
     fprintf(out, "\nSizes for CallConfig.runtime_env or RunConfig%s\n",
-            advice->lower_bound ? " (a lower bound)" : "");
-    ARRAY_EACH (setting, &advice->settings)
+            advice->sizing.lower_bound ? " (a lower bound)" : "");
+    ARRAY_EACH (setting, &advice->sizing.settings)
         fprintf(out, "    %s\n", *setting);
-    ARRAY_EACH (reason, &advice->reasons)
+    ARRAY_EACH (reason, &advice->sizing.reasons)
         text_wrap(out, "  - ", *reason);
 }
 

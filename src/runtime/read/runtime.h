@@ -1,8 +1,8 @@
 /* One loaded copy of libhost_runtime.so, and the search, now and then, for its runners. */
 #pragma once
 
-#include "runtime/layout/library.h"
 #include "runtime/process/search.h"
+#include "runtime/read/library.h"
 #include "runtime/read/runner.h"
 
 #define RUNTIME_LIBRARY "libhost_runtime.so"

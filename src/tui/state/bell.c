@@ -1,6 +1,7 @@
 #include "tui/state/bell.h"
 
-#include "model/diagnosis/verdict.h"
+#include "model/diagnosis/verdict_rules.h"
+#include "model/run/seek.h"
 #include "tui/state/runs.h"
 
 static struct heard *heard_of(struct bell *bell, uint64_t source)

@@ -4,8 +4,8 @@
 
 #include "base/clock.h"
 #include "base/hash.h"
+#include "base/integer.h"
 #include "tui/state/runs.h"
-#include "tui/widget/canvas.h"
 
 enum {
     EXACT_WIDTH_LIMIT = BUFFER_RECORDS / 4,

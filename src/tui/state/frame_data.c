@@ -1,5 +1,7 @@
 #include "tui/state/frame_data.h"
 
+#include "model/diagnosis/verdict_rules.h"
+#include "model/run/seek.h"
 #include "tui/state/runs.h"
 
 struct frame_data *frame_new(const struct player *player)

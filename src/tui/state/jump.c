@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "model/diagnosis/verdict.h"
+#include "model/diagnosis/verdict_rules.h"
 #include "tui/state/runs.h"
 
 static const int64_t DAY = 86400 * SECOND;

@@ -3,8 +3,9 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "base/integer.h"
+#include "model/run/seek.h"
 #include "tui/state/runs.h"
-#include "tui/widget/canvas.h"
 
 enum {
     SPEED_LIMIT = 12,

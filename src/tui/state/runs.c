@@ -1,6 +1,6 @@
 #include "tui/state/runs.h"
 
-#include "model/diagnosis/verdict.h"
+#include "model/diagnosis/verdict_rules.h"
 
 static size_t count_before(const struct source *source, int64_t number)
 {

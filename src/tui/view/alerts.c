@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "model/diagnosis/advice.h"
+#include "model/diagnosis/verdict_rules.h"
 #include "tui/state/jump.h"
 #include "tui/view/status_style.h"
 #include "tui/view/view.h"
@@ -65,12 +66,12 @@ static struct document write_verdict(const struct frame_data *frame)
     add_strings(&text, "Next", &verdict->next, true);
     add_strings(&text, "Warnings", &advice.warnings, false);
 
-    if (advice.resize) {
-        document_heading(&text,
-                         advice.lower_bound ? "Sizes to try (a lower bound)" : "Sizes to try");
-        ARRAY_EACH (setting, &advice.settings)
+    if (advice.sizing.resize) {
+        document_heading(&text, advice.sizing.lower_bound ? "Sizes to try (a lower bound)"
+                                                          : "Sizes to try");
+        ARRAY_EACH (setting, &advice.sizing.settings)
             document_add(&text, STYLE_STRONG, "%s", *setting);
-        add_strings(&text, NULL, &advice.reasons, false);
+        add_strings(&text, NULL, &advice.sizing.reasons, false);
     }
     add_strings(&text, "Evidence", &verdict->evidence, false);
     add_strings(&text, "What else would fit", &verdict->candidates, false);

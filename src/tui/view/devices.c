@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/diagnosis/verdict_rules.h"
+#include "model/run/seek.h"
 #include "tui/ranking.h"
 #include "tui/view/status_style.h"
 #include "tui/view/view.h"

@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/integer.h"
 #include "tui/widget/style.h"
 
 struct cell {
@@ -36,22 +37,6 @@ enum align {
     ALIGN_CENTER,
     ALIGN_END, /* left, but too long a text loses its start: for paths and sites */
 };
-
-static inline int int_min(int a, int b)
-{
-    return a < b ? a : b;
-}
-
-static inline int int_max(int a, int b)
-{
-    return a > b ? a : b;
-}
-
-/* `low` wins if the two cross. */
-static inline int int_clamp(int value, int low, int high)
-{
-    return int_max(low, int_min(value, high));
-}
 
 /* Sizes the grid, blanks it and returns all of it. A zeroed grid is an empty one. */
 struct canvas grid_reset(struct grid *grid, int width, int height);

@@ -2,6 +2,7 @@
 #include <signal.h>
 
 #include "feed/live/fixture.h"
+#include "model/diagnosis/verdict_rules.h"
 
 static const char *const LAYOUTS[] = {"vector", "legacy", "blocks", "receipts"};
 static const struct pool RING_3_TASKS = {RESOURCE_TASK_WINDOW, 3};

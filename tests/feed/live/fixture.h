@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "model/diagnosis/verdict.h"
+#include "model/diagnosis/verdict_rules.h"
 #include "model/run/ledger.h"
 #include "support/program.h"
 #include "support/testing.h"

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "feed/live/fixture.h"
+#include "model/diagnosis/verdict_rules.h"
 
 static time_t wall_clock_jump;
 

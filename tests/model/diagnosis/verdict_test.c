@@ -175,7 +175,7 @@ TEST(sizes_follow_what_is_pinned_and_not_run_ahead)
     play_end(play);
     play_stop(play, ENDING_SEEN, 0);
     struct advice advice = advise(play);
-    assert_false(advice.resize);
+    assert_false(advice.sizing.resize);
     assert_contains(advice.pressure.items[0], "allocated 3, and inherited a backlog of 12");
     advice_free(&advice);
 
@@ -184,9 +184,9 @@ TEST(sizes_follow_what_is_pinned_and_not_run_ahead)
     play_end(play);
     play_stop(play, ENDING_SEEN, 0);
     advice = advise(play);
-    assert_string_equal(advice.settings.items[0], "ring_task_window=[16, 32, 16, 16]");
-    assert_int_equal(advice.extra_bytes, 16 * 4900);
-    assert_false(advice.lower_bound);
+    assert_string_equal(advice.sizing.settings.items[0], "ring_task_window=[16, 32, 16, 16]");
+    assert_int_equal(advice.sizing.extra_bytes, 16 * 4900);
+    assert_false(advice.sizing.lower_bound);
     advice_free(&advice);
     play_free(play);
 }
@@ -205,7 +205,7 @@ TEST(a_head_of_line_deadlock_is_never_the_tensormaps)
     assert_int_equal(play->verdict.kind, VERDICT_PINNED_BY_OPEN_SCOPE);
     assert_int_equal(play->verdict.pool.resource, RESOURCE_NONE);
     assert_contains(play->verdict.summary, "a ring full; held by");
-    assert_false(advice.resize);
+    assert_false(advice.sizing.resize);
     advice_free(&advice);
     play_free(play);
 }

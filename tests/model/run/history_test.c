@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 #include "model/diagnosis/blame.h"
+#include "model/diagnosis/verdict_rules.h"
+#include "model/run/seek.h"
 #include "support/play.h"
 #include "support/testing.h"
 

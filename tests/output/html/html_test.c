@@ -1,6 +1,7 @@
 /* What the page holds, and how large it gets. tests/services/ drives it in a browser. */
 #include <string.h>
 
+#include "model/run/seek.h"
 #include "output/html/plot.h"
 #include "output/html/report_html.h"
 #include "output/rig.h"

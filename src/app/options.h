@@ -1,7 +1,5 @@
-/* The command line. One table drives parsing and --help. */
+/* What the user asked for. cli/command_line.h fills it in. */
 #pragma once
-
-#include <stdio.h>
 
 #include "base/array.h"
 #include "model/event/settings.h"
@@ -54,7 +52,3 @@ struct options {
     const char *listen;
     int64_t peak_window; /* or 0 */
 };
-
-bool options_parse(struct options *options, int argc, char *const *argv, struct error *error);
-void options_print_help(FILE *out, enum command command);
-void options_free(struct options *options);

@@ -1,4 +1,4 @@
-#include "runtime/layout/library.h"
+#include "runtime/read/library.h"
 
 #include <elfutils/libdwelf.h>
 #include <errno.h>

@@ -1,0 +1,339 @@
+#include "model/diagnosis/verdict_rules.h"
+
+#include "model/diagnosis/blame.h"
+#include "model/diagnosis/verdict_text.h"
+#include "model/event/error_code.h"
+#include "model/run/seek.h"
+
+/* What the runtime said. */
+
+static bool out_of_memory(const struct verdict_inputs *in)
+{
+    return in->entries[LOG_OUT_OF_MEMORY];
+}
+
+static bool scope_filled_window(const struct verdict_inputs *in)
+{
+    return in->code == CODE_SCOPE_DEADLOCK;
+}
+
+static bool ring_deadlocked(const struct verdict_inputs *in)
+{
+    return in->code >= CODE_HEAP_DEADLOCK && in->code <= CODE_DEP_POOL;
+}
+
+static bool request_exceeds_heap(const struct verdict_inputs *in)
+{
+    return in->code == CODE_HEAP_DEADLOCK && figure_known(in->size) && in->request > in->size;
+}
+
+static bool empty_heap_blocked(const struct verdict_inputs *in)
+{
+    return in->code == CODE_HEAP_DEADLOCK && in->used == 0 && !figure_known(in->request);
+}
+
+static bool spill_pool_named(const struct verdict_inputs *in)
+{
+    return in->entries[LOG_SPILL_DEADLOCK];
+}
+
+/* The spill pool shares the dep pool's code, and is in no reading. */
+static bool dep_pool_had_room(const struct verdict_inputs *in)
+{
+    return in->code == CODE_DEP_POOL && !in->entries[LOG_DEP_POOL_DEADLOCK] &&
+           figure_known(in->used) && in->used < in->size / 2;
+}
+
+static bool tensormap_named(const struct verdict_inputs *in)
+{
+    return in->code == CODE_TENSORMAP;
+}
+
+static bool head_of_line_proved(const struct verdict_inputs *in)
+{
+    const struct log_entry *const oldest = in->entries[LOG_OLDEST_TASK];
+    return in->entries[LOG_HEAD_OF_LINE] ||
+           (ring_deadlocked(in) && oldest && oldest->fields[FIELD_RELEASED] == 0 && in->used != 0);
+}
+
+/* A code alone leaves two things open: a request too large, and the spill pool. */
+static bool ring_itself_blocked(const struct verdict_inputs *in)
+{
+    return in->code == CODE_WINDOW_DEADLOCK || (ring_deadlocked(in) && in->pool_full) ||
+           in->entries[LOG_DEP_POOL_DEADLOCK] || in->entries[LOG_HEAP_DEADLOCK] ||
+           (in->code == CODE_HEAP_DEADLOCK && in->used > in->size / 2);
+}
+
+static bool blocked_behind_open_scope(const struct verdict_inputs *in)
+{
+    return ring_itself_blocked(in) && in->oldest.scope == SCOPE_STATE_OPEN;
+}
+
+static bool reclaim_timed_out(const struct verdict_inputs *in)
+{
+    return ring_deadlocked(in) && in->entries[LOG_NO_RECLAIM];
+}
+
+static bool blocked_behind_closed_scope(const struct verdict_inputs *in)
+{
+    return ring_itself_blocked(in) && in->oldest.scope == SCOPE_STATE_CLOSED && in->oldest_exact;
+}
+
+static bool tensor_wait_timed_out(const struct verdict_inputs *in)
+{
+    return in->code == CODE_TENSOR_WAIT;
+}
+
+static bool other_error_named(const struct verdict_inputs *in)
+{
+    return (in->code > 0 && !ring_deadlocked(in)) || in->scheduler_code > CODE_SCHEDULER_TIMEOUT;
+}
+
+static bool kernel_never_returned(const struct verdict_inputs *in)
+{
+    return in->stall_class == 1 && in->code == 0;
+}
+
+static bool kernel_crashed(const struct verdict_inputs *in)
+{
+    return in->entries[LOG_CORE_EXCEPTION] && in->code == 0;
+}
+
+static bool scheduler_classified(const struct verdict_inputs *in)
+{
+    return in->code == 0 && (in->entries[LOG_SCHEDULER_STALL] || in->stall_class > 1);
+}
+
+static bool scheduler_timed_out(const struct verdict_inputs *in)
+{
+    return in->scheduler_code == CODE_SCHEDULER_TIMEOUT && in->code == 0;
+}
+
+/* What the records suggest. `fatal` is never set by a ring's deadlock, so it rules these out. */
+
+static bool stopped_short(const struct verdict_inputs *in)
+{
+    const struct snapshot *const snapshot = in->snapshot;
+    return in->end_seen && (snapshot->totals.open_count > 0 ||
+                            (snapshot->run->end.ending == ENDING_DIED && !in->orchestrated) ||
+                            (snapshot->totals.records > 0 && !snapshot->totals.root_closed));
+}
+
+static bool stopped_at_full_pool(const struct verdict_inputs *in)
+{
+    const struct snapshot *const snapshot = in->snapshot;
+    return stopped_short(in) && in->pool_full && !in->succeeded &&
+           !snapshot->observed.scope_stats.fatal &&
+           (in->pool_named || !ledger_has_loss(&in->ledgers[COLLECTOR_SCOPE_STATS]));
+}
+
+static bool stopped_at_full_tensormap(const struct verdict_inputs *in)
+{
+    return stopped_at_full_pool(in) && in->pool.resource == RESOURCE_TENSORMAP;
+}
+
+/* A dep pool can be full of entries that only wait to be reclaimed. */
+static bool stopped_behind_open_scope(const struct verdict_inputs *in)
+{
+    return stopped_at_full_pool(in) && in->oldest.scope == SCOPE_STATE_OPEN &&
+           (in->pool.resource != RESOURCE_DEP_POOL || in->tail_still);
+}
+
+static bool stopped_behind_still_tail(const struct verdict_inputs *in)
+{
+    return stopped_at_full_pool(in) && in->oldest.scope == SCOPE_STATE_CLOSED && in->tail_still &&
+           !in->outgrown;
+}
+
+static bool deadlock_logged(const struct verdict_inputs *in)
+{
+    return in->entries[LOG_WINDOW_DEADLOCK] || in->entries[LOG_HEAP_DEADLOCK] ||
+           in->entries[LOG_DEP_POOL_DEADLOCK];
+}
+
+static bool failed_outside_scopes(const struct verdict_inputs *in)
+{
+    const bool failed =
+        in->driver_code > 0 || (in->snapshot->ended && in->snapshot->observed.scope_stats.fatal);
+    return failed && !stopped_short(in);
+}
+
+/* How it is going, or how it ended. */
+
+static bool visibly_stalled(const struct verdict_inputs *in)
+{
+    return in->stalled &&
+           (in->snapshot->run->visibility == VISIBILITY_FULL || snapshot_has_reading(in->snapshot));
+}
+
+static bool stalled(const struct verdict_inputs *in)
+{
+    return in->stalled;
+}
+
+static bool records_lost(const struct verdict_inputs *in)
+{
+    return in->loss;
+}
+
+static bool log_ends_waiting(const struct verdict_inputs *in)
+{
+    return in->snapshot->run->log_only &&
+           (in->entries[LOG_WINDOW_BLOCKED] || in->entries[LOG_HEAP_BLOCKED]);
+}
+
+static bool going(const struct verdict_inputs *in)
+{
+    return !in->snapshot->ended;
+}
+
+static bool end_not_seen(const struct verdict_inputs *in)
+{
+    return in->snapshot->run->end.ending != ENDING_SEEN;
+}
+
+static bool no_records(const struct verdict_inputs *in)
+{
+    return in->snapshot->totals.records == 0;
+}
+
+static bool succeeded(const struct verdict_inputs *in)
+{
+    return in->succeeded;
+}
+
+static bool counts_known(const struct verdict_inputs *in)
+{
+    return figure_known(in->ledgers[COLLECTOR_SCOPE_STATS].total);
+}
+
+static bool has_gaps(const struct verdict_inputs *in)
+{
+    return in->snapshot->ended && !counts_known(in) && in->snapshot->totals.gaps > 0;
+}
+
+static bool always(const struct verdict_inputs *in)
+{
+    (void)in;
+    return true;
+}
+
+/* Whom and what a verdict points at. */
+enum blame {
+    NOBODY,
+    POOL_ONLY,
+    INNERMOST,   /* the pool, and the innermost open scope */
+    OLDEST_TASK, /* the pool, and the scope that submitted its ring's oldest live task */
+    STUCK_TASK,  /* the ring and the scope of the task that the runtime named */
+};
+
+#define PROVEN CONFIDENCE_PROVEN
+#define LIKELY CONFIDENCE_LIKELY
+#define UNSURE CONFIDENCE_UNKNOWN
+
+/* The first rule that holds decides. */
+static const struct rule {
+    bool (*holds)(const struct verdict_inputs *inputs);
+    enum verdict_kind kind;
+    enum confidence confidence;
+    enum blame blame;
+    enum resize resize;
+} RULES[] = {
+    // clang-format off
+    {out_of_memory,               VERDICT_RUNTIME_ERROR,        PROVEN, NOBODY,      RESIZE_NO},
+    {scope_filled_window,         VERDICT_SCOPE_TOO_LARGE,      PROVEN, INNERMOST,   RESIZE_YES},
+    {request_exceeds_heap,        VERDICT_REQUEST_TOO_LARGE,    PROVEN, INNERMOST,   RESIZE_YES},
+    {empty_heap_blocked,          VERDICT_REQUEST_TOO_LARGE,    LIKELY, INNERMOST,   RESIZE_YES},
+    {spill_pool_named,            VERDICT_FANIN_SPILL,          PROVEN, INNERMOST,   RESIZE_YES},
+    {dep_pool_had_room,           VERDICT_FANIN_SPILL,          LIKELY, INNERMOST,   RESIZE_YES},
+    {tensormap_named,             VERDICT_TENSORMAP_FULL,       PROVEN, POOL_ONLY,   RESIZE_NO},
+    {head_of_line_proved,         VERDICT_PINNED_BY_OPEN_SCOPE, PROVEN, OLDEST_TASK, RESIZE_YES},
+    {blocked_behind_open_scope,   VERDICT_PINNED_BY_OPEN_SCOPE, LIKELY, OLDEST_TASK, RESIZE_YES},
+    {reclaim_timed_out,           VERDICT_RECLAIM_STALLED,      PROVEN, OLDEST_TASK, RESIZE_MAYBE},
+    {blocked_behind_closed_scope, VERDICT_RECLAIM_STALLED,      LIKELY, OLDEST_TASK, RESIZE_MAYBE},
+    {tensor_wait_timed_out,       VERDICT_TENSOR_WAIT,          PROVEN, STUCK_TASK,  RESIZE_NO},
+    {other_error_named,           VERDICT_RUNTIME_ERROR,        PROVEN, NOBODY,      RESIZE_NO},
+    {kernel_never_returned,       VERDICT_KERNEL_STALLED,       PROVEN, STUCK_TASK,  RESIZE_NO},
+    {kernel_crashed,              VERDICT_KERNEL_STALLED,       LIKELY, STUCK_TASK,  RESIZE_NO},
+    {scheduler_classified,        VERDICT_SCHEDULER_STALLED,    PROVEN, NOBODY,      RESIZE_NO},
+    {scheduler_timed_out,         VERDICT_SCHEDULER_STALLED,    UNSURE, NOBODY,      RESIZE_NO},
+
+    {stopped_at_full_tensormap,   VERDICT_TENSORMAP_FULL,       LIKELY, POOL_ONLY,   RESIZE_NO},
+    {stopped_behind_open_scope,   VERDICT_PINNED_BY_OPEN_SCOPE, LIKELY, OLDEST_TASK, RESIZE_YES},
+    {stopped_behind_still_tail,   VERDICT_RECLAIM_STALLED,      LIKELY, OLDEST_TASK, RESIZE_MAYBE},
+    {deadlock_logged,             VERDICT_RECLAIM_STALLED,      UNSURE, OLDEST_TASK, RESIZE_MAYBE},
+    {ring_deadlocked,             VERDICT_DIED_IN_SCOPE,        UNSURE, POOL_ONLY,   RESIZE_MAYBE},
+    {failed_outside_scopes,       VERDICT_RUNTIME_ERROR,        UNSURE, NOBODY,      RESIZE_NO},
+
+    {visibly_stalled,            VERDICT_NO_PROGRESS,          LIKELY, OLDEST_TASK, RESIZE_MAYBE},
+    {stalled,                     VERDICT_NO_PROGRESS,          UNSURE, NOBODY,      RESIZE_MAYBE},
+    {records_lost,                VERDICT_RECORDS_LOST,         PROVEN, NOBODY,      RESIZE_NO},
+    {has_gaps,                    VERDICT_RECORDS_LOST,         LIKELY, NOBODY,      RESIZE_NO},
+    {log_ends_waiting,            VERDICT_NO_PROGRESS,          UNSURE, POOL_ONLY,   RESIZE_MAYBE},
+    {going,                       VERDICT_RUNNING,              LIKELY, NOBODY,      RESIZE_NO},
+    {stopped_short,               VERDICT_DIED_IN_SCOPE,        UNSURE, NOBODY,      RESIZE_MAYBE},
+    {end_not_seen,                VERDICT_END_NOT_SEEN,         UNSURE, NOBODY,      RESIZE_NO},
+    {no_records,                  VERDICT_NO_RECORDS,           UNSURE, NOBODY,      RESIZE_NO},
+    {succeeded,                   VERDICT_FINISHED,             PROVEN, NOBODY,      RESIZE_NO},
+    {counts_known,                VERDICT_FINISHED,             LIKELY, NOBODY,      RESIZE_NO},
+    {always,                      VERDICT_FINISHED,             UNSURE, NOBODY,      RESIZE_NO},
+    // clang-format on
+};
+
+static const struct rule *first_rule_that_holds(const struct verdict_inputs *inputs)
+{
+    const struct rule *rule = RULES;
+    while (!rule->holds(inputs))
+        rule++;
+    return rule;
+}
+
+static void assign_blame(struct verdict *verdict, enum blame blame,
+                         const struct verdict_inputs *inputs)
+{
+    const struct suspect *const suspect = blame == OLDEST_TASK  ? &inputs->oldest
+                                          : blame == STUCK_TASK ? &inputs->stuck
+                                                                : NULL;
+    if (blame != NOBODY && blame != STUCK_TASK) {
+        verdict->pool = inputs->pool;
+        verdict->request = inputs->request;
+        verdict->used = inputs->used;
+        verdict->size = inputs->size;
+    }
+    if (blame == INNERMOST)
+        verdict->holder = blame_innermost(inputs->snapshot, inputs->pool.ring);
+    if (suspect && verdict->pool.resource != RESOURCE_TENSORMAP) {
+        verdict->pool.ring = suspect->ring;
+        verdict->task = suspect->task;
+        verdict->holder = suspect->holder;
+    }
+}
+
+void verdict_of(struct verdict *verdict, const struct snapshot *snapshot)
+{
+    struct verdict_inputs inputs;
+    verdict_inputs_gather(&inputs, snapshot);
+    const struct rule *const rule = first_rule_that_holds(&inputs);
+    *verdict = (struct verdict){.kind = rule->kind,
+                                .confidence = rule->confidence,
+                                .pool = NO_POOL,
+                                .holder = NO_HOLDER,
+                                .task = UNKNOWN,
+                                .request = UNKNOWN,
+                                .used = UNKNOWN,
+                                .size = UNKNOWN,
+                                .resize = rule->resize};
+    assign_blame(verdict, rule->blame, &inputs);
+    if (rule->holds == visibly_stalled && !inputs.pool_full)
+        verdict->resize = RESIZE_NO;
+    verdict_text_write(verdict, &inputs);
+}
+
+enum verdict_kind verdict_kind_of(const struct run *run)
+{
+    struct snapshot snapshot;
+    struct verdict_inputs inputs;
+    snapshot_latest(&snapshot, run);
+    verdict_inputs_gather(&inputs, &snapshot);
+    return first_rule_that_holds(&inputs)->kind;
+}

@@ -1,0 +1,74 @@
+#include "model/run/source.h"
+
+#include <inttypes.h>
+
+#include "base/buffer.h"
+#include "base/text.h"
+
+struct source *source_new(uint64_t key)
+{
+    struct source *const source = memory_new(1, sizeof *source);
+    source->key = key;
+    source->last_seen = UNKNOWN;
+    source->fullest_evicted = -1;
+    return source;
+}
+
+static void free_info(struct source *source)
+{
+    free((void *)source->info.name);
+    free((void *)source->info.host);
+    free((void *)source->info.platform);
+    free((void *)source->info.problem);
+    free((void *)source->info.settings);
+    free(source->label);
+}
+
+void source_free(struct source *source)
+{
+    ARRAY_EACH (group, &source->log_groups)
+        log_group_free(*group);
+    ARRAY_FREE(&source->runs);
+    ARRAY_FREE(&source->log_groups);
+    free_info(source);
+    free(source);
+}
+
+struct run *source_latest_run(const struct source *source)
+{
+    return source->runs.count ? ARRAY_LAST(&source->runs) : NULL;
+}
+
+bool source_is_shown(const struct source *source)
+{
+    if (source->info.kind == SOURCE_HOST)
+        return source->info.visibility == VISIBILITY_NONE;
+    return source->info.kind != SOURCE_LOG || source->runs.count > 0;
+}
+
+static char *make_label(const struct source_info *info)
+{
+    struct buffer label = {0};
+    if (info->kind != SOURCE_PROCESS)
+        return memory_copy_text(info->name);
+    if (info->host)
+        buffer_format(&label, "%s ", info->host);
+    buffer_format(&label, "pid %" PRId64, info->pid);
+    if (figure_known(info->device))
+        buffer_format(&label, " dev %" PRId64, info->device);
+    if (info->platform)
+        buffer_format(&label, " %s", info->platform);
+    return buffer_release(&label);
+}
+
+void source_set_info(struct source *source, const struct source_info *info)
+{
+    free_info(source);
+    source->info = *info;
+    source->info.name = text_copy_safe(info->name ? info->name : "");
+    source->info.host = text_copy_safe(info->host);
+    source->info.platform = text_copy_safe(info->platform);
+    source->info.problem = text_copy_safe(info->problem);
+    source->info.settings = text_copy_safe(info->settings);
+    source->label = make_label(&source->info);
+}

@@ -1,0 +1,32 @@
+/* One device of one process, or one file: what it is, and the runs that it holds. */
+#pragma once
+
+#include "model/event/event.h"
+#include "model/run/log_group.h"
+#include "model/run/verdict_kind.h"
+
+struct source {
+    uint64_t key;
+    struct source_info info; /* safe text */
+    char *label;             /* "host pid 15290 dev 0 a2a3", or the path */
+    bool gone;
+    int64_t last_seen;
+    ARRAY(struct run *) runs; /* oldest first */
+    void *runs_by_key;        /* the same, as a tsearch(3) tree */
+    int64_t runs_begun;
+    int64_t runs_missed;
+    int64_t runs_evicted[VERDICT_KIND_COUNT]; /* by their verdict */
+    double fullest_evicted;                   /* their highest pass_fail_percent(), or negative */
+    log_group_list log_groups;                /* of a SOURCE_LOG */
+};
+
+struct source *source_new(uint64_t key);
+void source_free(struct source *source); /* its runs must have been freed */
+
+/* Copies `info`, and makes its text safe. */
+void source_set_info(struct source *source, const struct source_info *info);
+
+struct run *source_latest_run(const struct source *source); /* or NULL */
+
+/* False for a log that has no runs of its own and a host whose link is up: nothing to show. */
+bool source_is_shown(const struct source *source);
