@@ -75,6 +75,7 @@ include bench/module.am
 include completions/module.am
 include docs/module.am
 
+include tests/app/module.am
 include tests/base/module.am
 include tests/capture/module.am
 include tests/cli/module.am

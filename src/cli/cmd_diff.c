@@ -1,8 +1,8 @@
 /* scopetop diff: reads each side into a session of its own, and compares them source by source. */
 #include "app/app.h"
 #include "cli/commands.h"
-#include "model/summary/lineup.h"
 #include "model/summary/pass_fail.h"
+#include "model/summary/source_ranking.h"
 #include "output/output_file.h"
 #include "output/report/diff.h"
 
@@ -17,22 +17,17 @@ typedef ARRAY(struct comparison *) comparisons;
 /* A failure that is known from a log alone outranks a file that it may have left stale. */
 static void choose_runs(struct side *side)
 {
-    struct lineup lineup;
-    lineup_of(&lineup, side->app.session);
-    const struct standing *gravest = NULL;
+    struct source_ranking ranking = source_ranking_of(side->app.session, UNKNOWN);
     size_t recorded = 0;
-    ARRAY_EACH (standing, &lineup.standings) {
-        if (!standing->worst)
-            continue;
-        if (!gravest ||
-            verdict_kind_severity(standing->kind) > verdict_kind_severity(gravest->kind))
-            gravest = standing;
-        recorded += !standing->worst->log_only;
+    ARRAY_EACH (summary, &ranking.sources)
+        recorded += summary->worst.run && !summary->worst.run->log_only;
+    const struct run_summary *const gravest = source_ranking_worst(&ranking);
+    ARRAY_EACH (summary, &ranking.sources) {
+        const struct run *const run = summary->worst.run;
+        if (run && (recorded > 1 ? !run->log_only : &summary->worst == gravest))
+            ARRAY_PUSH(&side->runs, run);
     }
-    ARRAY_EACH (standing, &lineup.standings)
-        if (standing->worst && (recorded > 1 ? !standing->worst->log_only : standing == gravest))
-            ARRAY_PUSH(&side->runs, standing->worst);
-    lineup_free(&lineup);
+    source_ranking_free(&ranking);
 }
 
 static bool read_side(struct side *side, struct error *error)

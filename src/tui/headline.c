@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/diagnosis/verdict_rules.h"
 #include "model/run/ledger.h"
 #include "tui/state/runs.h"
 #include "tui/view/status_style.h"
@@ -122,7 +123,8 @@ static void describe_activity(struct buffer *text, const struct activity *activi
 static void note_other_runs(struct document *notes, const struct ui_state *ui,
                             const struct frame_data *frame)
 {
-    const int64_t others = runs_count_bad(frame->source) - frame->run->failed;
+    const int64_t others =
+        source_count_bad_runs(frame->source) - verdict_kind_is_bad(verdict_kind_of(frame->run));
     const int64_t later = frame->source->runs_begun - frame->run->number;
     if (ui->player.live && later > 0 && frame->now.latest && !player_is_trailing(&ui->player))
         document_add(notes, STYLE_WARN, "%s later run%s since this one: End returns to the present",
@@ -136,7 +138,7 @@ static void note_other_runs(struct document *notes, const struct ui_state *ui,
     const struct run *run = frame->run;
     for (int back = 0; back < RECENT_RUNS && (run = runs_beside(run, -1)); back++) {
         if (run->raises.count > 0) {
-            const struct fullest fullest = run_fullest_ever(run);
+            const struct pool_peak fullest = run_fullest_pool(run);
             document_add(notes, STYLE_WARN, "%s reached %s in run %s",
                          pool_label(fullest.pool).text, format_percent(fullest.percent).text,
                          format_exact(run->number).text);
@@ -191,7 +193,7 @@ static int draw_summary(const struct ui_state *ui, const struct frame_data *fram
 
 static void draw_fullest(const struct snapshot *snapshot, struct canvas canvas)
 {
-    const struct fullest fullest = run_fullest(snapshot->run, &snapshot->totals);
+    const struct pool_peak fullest = snapshot_fullest_pool(snapshot);
     if (fullest.percent <= 0)
         return;
     const struct mark peak = totals_pool(&snapshot->totals, fullest.pool)->best[METRIC_LEVEL];

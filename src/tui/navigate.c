@@ -3,35 +3,36 @@
 #include <string.h>
 
 #include "tui/keys.h"
-#include "tui/ranking.h"
 #include "tui/state/jump.h"
+#include "tui/state/runs.h"
 
 enum {
     PAGES_IN_A_RUN = 10
 };
 
-static bool has_left(const struct ui_state *ui, const struct condition *condition)
+static bool has_left(const struct ui_state *ui, const struct source_summary *summary)
 {
-    return ui->player.live && condition->source->gone && condition->severity < SEVERITY_LOSS;
+    return ui->player.live && summary->source->gone && summary->severity < SEVERITY_LOSS;
 }
 
 /* Sources that do equally well don't take the screen from each other. */
-static bool outranks(const struct ui_state *ui, const struct condition *worst,
-                     const struct condition *shown)
+static bool outranks(const struct ui_state *ui, const struct source_summary *worst,
+                     const struct source_summary *shown)
 {
     if (worst->severity >= SEVERITY_LOSS && worst->severity > shown->severity)
         return true;
     return worst != shown &&
-           (has_left(ui, shown) ? !has_left(ui, worst) : !shown->run && worst->run);
+           (has_left(ui, shown) ? !has_left(ui, worst) : !shown->current.run && worst->current.run);
 }
 
-static void show_worst(struct ui_state *ui, const struct ranking *ranking, bool may_change_view)
+static void show_worst(struct ui_state *ui, const struct source_ranking *ranking,
+                       bool may_change_view)
 {
     struct player *const player = &ui->player;
-    const struct condition *const worst = &ranking->conditions.items[0];
-    const struct condition *shown = NULL;
+    const struct source_summary *const worst = &ranking->sources.items[0];
+    const struct source_summary *shown = NULL;
     size_t present = 0;
-    for (size_t i = 0; i < ranking->conditions.count; i++) {
+    for (size_t i = 0; i < ranking->sources.count; i++) {
         shown = worst[i].source->key == player->source ? &worst[i] : shown;
         present += !has_left(ui, &worst[i]);
     }
@@ -44,10 +45,10 @@ static void show_worst(struct ui_state *ui, const struct ranking *ranking, bool 
     if (to_the_end)
         player->state = PLAY_PARKED;
 
-    if (ranking->conditions.count == 1 && player->source == 0)
+    if (ranking->sources.count == 1 && player->source == 0)
         player->source = worst->source->key;
     else if (!shown || to_the_end || outranks(ui, worst, shown))
-        player_show_source(player, worst->source, worst->run);
+        player_show_source(player, worst->source, worst->current.run);
 }
 
 void navigate_keep_up(struct ui_state *ui, bool may_change_view)
@@ -57,27 +58,28 @@ void navigate_keep_up(struct ui_state *ui, bool may_change_view)
         (ui->source_chosen || player->state == PLAY_PAUSED || ui->session->sources.count == 1))
         return;
 
-    struct ranking ranking = ranking_of(ui->session, UNKNOWN);
-    if (ranking.conditions.count > 0)
+    struct source_ranking ranking = source_ranking_of(ui->session, UNKNOWN);
+    source_ranking_sort_worst_first(&ranking);
+    if (ranking.sources.count > 0)
         show_worst(ui, &ranking, may_change_view);
-    ranking_free(&ranking);
+    source_ranking_free(&ranking);
 }
 
 static void step_source(struct ui_state *ui, const struct frame_data *frame, int direction)
 {
-    struct ranking ranking = ranking_of(ui->session, UNKNOWN);
-    const size_t count = ranking.conditions.count;
-    qsort(ranking.conditions.items, count, sizeof(struct condition), condition_compare_names);
+    struct source_ranking ranking = source_ranking_of(ui->session, UNKNOWN);
+    const size_t count = ranking.sources.count;
+    source_ranking_sort_by_name(&ranking);
     for (size_t i = 0; i < count && count > 1; i++) {
-        const struct condition *const next =
-            &ranking.conditions.items[(i + count + (size_t)direction) % count];
-        if (ranking.conditions.items[i].source == frame->source)
-            player_show_source(&ui->player, next->source, next->run);
+        const struct source_summary *const next =
+            &ranking.sources.items[(i + count + (size_t)direction) % count];
+        if (ranking.sources.items[i].source == frame->source)
+            player_show_source(&ui->player, next->source, next->current.run);
     }
     if (count <= 1)
         ui_say(ui, "There is no other source");
     ui->source_chosen |= count > 1;
-    ranking_free(&ranking);
+    source_ranking_free(&ranking);
 }
 
 static void show_run(struct ui_state *ui, const struct run *run, const char *otherwise)

@@ -61,16 +61,22 @@ static const struct sacrifice {
     {has_detail, false},          {is_past, true},
 };
 
+static void count_evicted(struct evicted_runs *evicted, enum verdict_kind kind, double percent)
+{
+    evicted->count++;
+    evicted->by_kind[kind]++;
+    evicted->fullest = percent > evicted->fullest ? percent : evicted->fullest;
+}
+
 void eviction_evict_run(struct session *session, struct source *source, size_t index)
 {
     struct run *const run = source->runs.items[index];
-    source->runs_evicted[verdict_kind_of(run)]++;
     struct snapshot snapshot;
-    struct pool pool;
-    double percent = -1;
     snapshot_latest(&snapshot, run);
-    if (pass_fail_fullest(&snapshot, &pool, &percent) && percent > source->fullest_evicted)
-        source->fullest_evicted = percent;
+    const enum verdict_kind kind = verdict_kind_of(run);
+    const double percent = pass_fail_fullest(&snapshot).percent;
+    count_evicted(&source->evicted, kind, percent);
+    count_evicted(&session->evicted, kind, percent);
     log_match_forget(session, run);
     session_remove_run(session, source, index);
 }

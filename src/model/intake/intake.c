@@ -4,6 +4,7 @@
 #include "model/diagnosis/verdict_rules.h"
 #include "model/intake/eviction.h"
 #include "model/intake/log_match.h"
+#include "model/summary/run_summary.h"
 
 enum {
     WARNINGS_KEPT = 100
@@ -29,6 +30,7 @@ static bool forget_a_process(struct session *session, bool even_failed)
             eviction_evict_run(session, source, source->runs.count - 1);
         source_free(source);
         ARRAY_REMOVE(&session->sources, i, 1);
+        session->sources_dropped++;
         return true;
     }
     return false;
@@ -70,8 +72,11 @@ static bool pass_to_run(struct session *session, struct run *run, const struct f
     session->bytes -= run_bytes(run);
     const bool taken = run_take(run, event, error);
     session->bytes += run_bytes(run);
-    if (event->kind == EVENT_RUN_ENDED)
-        run->failed = verdict_kind_is_bad(verdict_kind_of(run));
+    if (event->kind == EVENT_RUN_ENDED) {
+        run->end_kind = verdict_kind_of(run);
+        run->end_percent = run_fullest_pool(run).percent;
+        run->failed = verdict_kind_is_bad(run->end_kind);
+    }
     return taken;
 }
 

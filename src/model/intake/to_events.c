@@ -208,9 +208,7 @@ static void tell_outcome(struct event_writer *writer, const struct source *sourc
     if (source->gone)
         tell(writer, (struct feed_event){EVENT_SOURCE_GONE, .time = UNKNOWN});
 
-    int64_t evicted = 0;
-    for (int kind = 0; kind < VERDICT_KIND_COUNT; kind++)
-        evicted += source->runs_evicted[kind];
+    const int64_t evicted = source->evicted.count;
     if (evicted && !writer->failed)
         writer->failed =
             !sink_warn(writer->sink, writer->error, "%s: %s run%s went past --history",

@@ -7,6 +7,7 @@
 #include "model/run/owners.h"
 #include "model/run/site_tree.h"
 #include "model/run/timeline.h"
+#include "model/run/verdict_kind.h"
 
 struct source;
 struct log_group;
@@ -32,6 +33,8 @@ struct run {
     bool ended;
     bool failed; /* its verdict was bad when it ended */
     struct run_end end;
+    enum verdict_kind end_kind; /* these two are as of its end, to rank many runs quickly */
+    double end_percent;
 
     struct capacities capacities;
     struct sites sites;

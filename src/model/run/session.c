@@ -72,3 +72,11 @@ void session_remove_run(struct session *session, struct source *source, size_t i
     ARRAY_REMOVE(&source->runs, index, 1);
     run_free(run);
 }
+
+const struct run *source_run_at(const struct source *source, int64_t time)
+{
+    size_t count = source->runs.count;
+    while (count > 1 && source->runs.items[count - 1]->first_seen > time)
+        count--;
+    return count > 0 ? source->runs.items[count - 1] : NULL;
+}

@@ -25,6 +25,8 @@ struct session {
     bool has_logs;
     bool logs_unmatched;
     uint64_t runs_begun;
+    struct evicted_runs evicted; /* of all sources, the dropped ones too */
+    int64_t sources_dropped;     /* exited processes that made room at SOURCE_LIMIT */
 };
 
 struct session *session_new(struct settings settings);
@@ -35,3 +37,6 @@ struct run *session_add_run(struct session *session, struct source *source,
 void session_remove_run(struct session *session, struct source *source, size_t index);
 struct source *session_find_source(const struct session *session, uint64_t key);
 struct run *source_find_run(const struct source *source, uint64_t key);
+
+/* The last run that had begun by then, else the first. NULL if there are none. */
+const struct run *source_run_at(const struct source *source, int64_t time);

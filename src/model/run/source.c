@@ -10,7 +10,6 @@ struct source *source_new(uint64_t key)
     struct source *const source = memory_new(1, sizeof *source);
     source->key = key;
     source->last_seen = UNKNOWN;
-    source->fullest_evicted = -1;
     return source;
 }
 

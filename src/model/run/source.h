@@ -5,6 +5,13 @@
 #include "model/run/log_group.h"
 #include "model/run/verdict_kind.h"
 
+/* What is still known of the runs that were evicted to save memory. */
+struct evicted_runs {
+    int64_t count;
+    int64_t by_kind[VERDICT_KIND_COUNT];
+    double fullest; /* their highest percent, as --fail-over measures it */
+};
+
 struct source {
     uint64_t key;
     struct source_info info; /* safe text */
@@ -15,9 +22,8 @@ struct source {
     void *runs_by_key;        /* the same, as a tsearch(3) tree */
     int64_t runs_begun;
     int64_t runs_missed;
-    int64_t runs_evicted[VERDICT_KIND_COUNT]; /* by their verdict */
-    double fullest_evicted;                   /* their highest pass_fail_percent(), or negative */
-    log_group_list log_groups;                /* of a SOURCE_LOG */
+    struct evicted_runs evicted;
+    log_group_list log_groups; /* of a SOURCE_LOG */
 };
 
 struct source *source_new(uint64_t key);

@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "model/summary/lineup.h"
+#include "model/run/source.h"
+#include "model/summary/run_summary.h"
 
 void markup_text(struct buffer *page, const char *text)
 {
@@ -69,7 +70,7 @@ void markup_run_in_source(struct buffer *page, const struct run *run)
 void markup_run_name(struct buffer *page, const struct run *run)
 {
     if (run->log_only) {
-        char *const name = lineup_run_name(run);
+        char *const name = run_origin(run);
         markup_text(page, name);
         free(name);
         return;

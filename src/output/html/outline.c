@@ -1,10 +1,9 @@
 #include "output/html/outline.h"
 
-#include "model/diagnosis/verdict_rules.h"
+#include <string.h>
+
 #include "model/run/seek.h"
-#include "model/summary/lineup.h"
 #include "model/summary/pass_fail.h"
-#include "output/html/markup.h"
 
 static bool goes_higher(const struct gauge *gauge, const struct outline_peak *peak)
 {
@@ -17,65 +16,45 @@ static void measure(struct outline *outline, struct outline_run *entry)
 {
     struct snapshot snapshot;
     struct gauge gauges[POOL_LIMIT];
-    snapshot_latest(&snapshot, entry->run);
+    snapshot_latest(&snapshot, entry->summary.run);
     outline->over_limit += pass_fail_is_over(&snapshot, outline->fail_over);
     const size_t count = snapshot_gauges(&snapshot, gauges);
     for (const struct gauge *gauge = gauges; gauge < gauges + count; gauge++) {
-        if (gauge->peak_percent > entry->percent && !fills_by_design(entry->run, gauge->pool)) {
-            entry->percent = gauge->peak_percent;
-            entry->fullest = gauge->pool;
-        }
         struct outline_peak *const peak = &outline->peaks[pool_index(gauge->pool)];
         if (goes_higher(gauge, peak))
             *peak = (struct outline_peak){entry, *gauge};
     }
 }
 
-static int compare_worry(const void *left, const void *right)
+static int compare_runs(const void *left, const void *right)
 {
     const struct outline_run *const a = *(const struct outline_run *const *)left;
     const struct outline_run *const b = *(const struct outline_run *const *)right;
-    const int worse = (int)verdict_kind_severity(b->kind) - (int)verdict_kind_severity(a->kind);
-    if (worse)
-        return worse;
-    if (a->failed_first != b->failed_first)
-        return a->failed_first ? -1 : 1;
-    if (a->percent != b->percent)
-        return a->percent > b->percent ? -1 : 1;
-    return (a > b) - (a < b);
-}
-
-static void add_source(struct outline *outline, const struct source *source)
-{
-    outline->source_count += source->runs.count > 0;
-    for (int kind = 0; kind < VERDICT_KIND_COUNT; kind++) {
-        outline->by_kind[kind] += source->runs_evicted[kind];
-        outline->evicted += source->runs_evicted[kind];
-    }
-    ARRAY_EACH (run, &source->runs) {
-        const enum verdict_kind kind = verdict_kind_of(*run);
-        outline->by_kind[kind]++;
-        ARRAY_PUSH(&outline->runs, (struct outline_run){*run, kind, NO_POOL, .percent = -1});
-    }
+    return run_summary_compare(&a->summary, &b->summary);
 }
 
 void outline_of(struct outline *outline, const struct session *session, double fail_over)
 {
-    *outline = (struct outline){.session = session, .fail_over = fail_over};
-    ARRAY_EACH (source, &session->sources)
-        add_source(outline, *source);
-    struct lineup lineup;
-    lineup_of(&lineup, session);
+    struct report_order order = report_order_of(session);
+    *outline = (struct outline){
+        .session = session, .fail_over = fail_over, .first_error = order.first_error};
+    report_order_free(&order);
+    memcpy(outline->by_kind, session->evicted.by_kind, sizeof outline->by_kind);
+    ARRAY_EACH (source, &session->sources) {
+        outline->source_count += (*source)->runs.count > 0;
+        ARRAY_EACH (run, &(*source)->runs)
+            ARRAY_PUSH(&outline->runs,
+                       (struct outline_run){.summary = run_summary_of(*run, UNKNOWN)});
+    }
     ARRAY_EACH (entry, &outline->runs) {
+        outline->by_kind[entry->summary.kind]++;
         measure(outline, entry);
-        entry->failed_first = entry->run == lineup.first_error;
         ARRAY_PUSH(&outline->ranked, entry);
     }
-    lineup_free(&lineup);
     if (!outline->ranked.items)
         return;
     qsort(outline->ranked.items, outline->ranked.count, ARRAY_ITEM_SIZE(&outline->ranked),
-          compare_worry);
+          compare_runs);
     for (size_t i = 0; i < outline->ranked.count; i++)
         outline->ranked.items[i]->rank = i;
 }
@@ -98,8 +77,8 @@ enum novelty {
 static bool is_novel(const struct outline_run *entry, const choice *chosen, enum novelty novelty)
 {
     ARRAY_EACH (other, chosen) {
-        if ((novelty == NEW_VERDICT && (*other)->kind == entry->kind) ||
-            (novelty == NEW_SOURCE && (*other)->run->source == entry->run->source))
+        if ((novelty == NEW_VERDICT && (*other)->summary.kind == entry->summary.kind) ||
+            (novelty == NEW_SOURCE && (*other)->summary.run->source == entry->summary.run->source))
             return false;
     }
     return true;

@@ -1,16 +1,11 @@
 /* Every run of a session in brief, and which of them the page shows in full. */
 #pragma once
 
-#include "model/run/session.h"
-#include "model/run/snapshot.h"
+#include "model/summary/source_ranking.h"
 
 struct outline_run {
-    const struct run *run;
-    enum verdict_kind kind;
-    struct pool fullest;
-    double percent;    /* its peak; negative if no capacity is known */
-    bool failed_first; /* by the logs' times: the other ranks may only have waited for it */
-    size_t rank;       /* its place in `ranked` */
+    struct run_summary summary;
+    size_t rank; /* its place in `ranked` */
     bool in_full;
 };
 
@@ -25,11 +20,11 @@ struct outline {
     ARRAY(struct outline_run) runs;     /* by source, then oldest first */
     ARRAY(struct outline_run *) ranked; /* the worst first, then the fullest */
     struct outline_peak peaks[POOL_LIMIT];
-    int64_t by_kind[VERDICT_KIND_COUNT]; /* these include the runs that were let go */
-    int64_t evicted;
-    double fail_over;    /* negative if there is no limit */
-    int64_t over_limit;  /* runs that passed it */
-    size_t source_count; /* those that have runs */
+    int64_t by_kind[VERDICT_KIND_COUNT]; /* these include the runs that were evicted */
+    const struct run *first_error;       /* as in struct report_order */
+    double fail_over;                    /* negative if there is no limit */
+    int64_t over_limit;                  /* runs that passed it */
+    size_t source_count;                 /* those that have runs */
 };
 
 void outline_of(struct outline *outline, const struct session *session, double fail_over);

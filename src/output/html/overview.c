@@ -37,7 +37,7 @@ static void add_link(struct buffer *page, const struct outline *outline,
 {
     if (entry->in_full)
         buffer_format(page, "<a href=#run%zu>", outline_anchor(outline, entry));
-    markup_run_name(page, entry->run);
+    markup_run_name(page, entry->summary.run);
     buffer_add_text(page, entry->in_full ? "</a>" : "");
 }
 
@@ -55,18 +55,18 @@ static void add_verdict(struct buffer *page, const struct outline *outline)
 {
     const struct outline_run *const worst = outline->ranked.items[0];
     buffer_format(page, "<section class=\"verdict %s\"><p class=tags>",
-                  markup_verdict_class(worst->kind));
-    markup_badge(page, worst->kind);
+                  markup_verdict_class(worst->summary.kind));
+    markup_badge(page, worst->summary.kind);
     buffer_format(page, "<span>%zu source%s</span></p><h2>", outline->source_count,
                   text_plural((int64_t)outline->source_count));
     overview_add_headline(page, outline);
     buffer_format(page, "</h2><p class=scopes><span>%s</span>",
-                  worst->failed_first                ? "First error"
-                  : verdict_kind_is_bad(worst->kind) ? "Start with"
-                                                     : "For example");
+                  worst->summary.run == outline->first_error ? "First error"
+                  : verdict_kind_is_bad(worst->summary.kind) ? "Start with"
+                                                             : "For example");
     add_link(page, outline, worst);
     buffer_add_text(page, ": ");
-    add_summary(page, worst->run);
+    add_summary(page, worst->summary.run);
     buffer_add_text(page, "</p></section>\n<dl class=counts>");
     for (int i = VERDICT_KIND_COUNT - 1; i >= 0; i--) {
         const enum verdict_kind kind = (enum verdict_kind)i;
@@ -95,7 +95,7 @@ static struct group group_of(const struct outline_run *runs, size_t count)
     for (const struct outline_run *entry = runs; entry < runs + count; entry++) {
         if (is_worse(entry, group.worst))
             group.worst = entry;
-        if (entry->percent > group.fullest->percent)
+        if (entry->summary.peak.percent > group.fullest->summary.peak.percent)
             group.fullest = entry;
         if (entry->in_full && is_worse(entry, group.in_full))
             group.in_full = entry;
@@ -107,19 +107,19 @@ static void add_bar(struct buffer *page, const struct outline *outline,
                     const struct outline_run *runs, size_t count)
 {
     const struct group group = group_of(runs, count);
-    const double percent = group.fullest->percent;
+    const double percent = group.fullest->summary.peak.percent;
     buffer_add_text(page, "<a");
     if (group.in_full)
         buffer_format(page, " href=#run%zu", outline_anchor(outline, group.in_full));
-    if (group.worst->kind != VERDICT_FINISHED)
-        buffer_format(page, " class=%s", markup_verdict_class(group.worst->kind));
+    if (group.worst->summary.kind != VERDICT_FINISHED)
+        buffer_format(page, " class=%s", markup_verdict_class(group.worst->summary.kind));
     buffer_format(page, " style=--use:%d%% title=\"", percent < 0 ? 0 : (int)percent);
-    markup_run_in_source(page, runs->run);
+    markup_run_in_source(page, runs->summary.run);
     if (count > 1) {
         buffer_add_text(page, " to ");
-        markup_run_in_source(page, runs[count - 1].run);
+        markup_run_in_source(page, runs[count - 1].summary.run);
     }
-    buffer_format(page, ": %s, %s\"></a>", verdict_kind_key(group.worst->kind),
+    buffer_format(page, ": %s, %s\"></a>", verdict_kind_key(group.worst->summary.kind),
                   format_percent(percent).text);
 }
 
@@ -131,7 +131,7 @@ static bool has_one_run_each(const struct outline *outline)
 static void add_source_row(struct buffer *page, const struct outline *outline,
                            const struct outline_run *runs, size_t bar_limit)
 {
-    const struct source *const source = runs->run->source;
+    const struct source *const source = runs->summary.run->source;
     const size_t count = source->runs.count;
     const struct group all = group_of(runs, count);
     buffer_add_text(page, "<tr><th class=source>");
@@ -139,15 +139,15 @@ static void add_source_row(struct buffer *page, const struct outline *outline,
         buffer_format(page, "<a href=#run%zu>", outline_anchor(outline, all.in_full));
     markup_text(page, source->label);
     buffer_add_text(page, all.in_full ? "</a><td>" : "<td>");
-    markup_badge(page, all.worst->kind);
+    markup_badge(page, all.worst->summary.kind);
     buffer_add_text(page, "<td>");
-    markup_use_bar(page, all.fullest->run, all.fullest->fullest, all.fullest->percent);
-    buffer_format(page, "<td>%s",
-                  all.fullest->percent < 0 ? "" : pool_label(all.fullest->fullest).text);
+    const struct pool_peak peak = all.worst->summary.peak;
+    markup_use_bar(page, all.worst->summary.run, peak.pool, peak.percent);
+    buffer_format(page, "<td>%s", peak.percent < 0 ? "" : pool_label(peak.pool).text);
     if (has_one_run_each(outline)) {
         buffer_add_text(page, "<td class=wide>");
-        if (runs->kind != VERDICT_FINISHED)
-            add_summary(page, runs->run);
+        if (runs->summary.kind != VERDICT_FINISHED)
+            add_summary(page, runs->summary.run);
         return;
     }
     buffer_format(page, "<td class=n>%s<td class=wide><div class=bars>",
@@ -164,13 +164,13 @@ static void add_sources(struct buffer *page, const struct outline *outline, size
     const size_t bars = (size_t)figure_max(1, figure_min(share, BARS_IN_A_ROW));
     buffer_format(page,
                   "<h2>Sources</h2><div class=table><table class=sources><thead><tr>"
-                  "<th>Source<th>Verdict<th>Highest peak<th>In%s<tbody>\n",
+                  "<th>Source<th>Worst verdict<th>Its peak<th>In%s<tbody>\n",
                   has_one_run_each(outline) ? "<th>Summary"
                                             : "<th class=n>Runs<th>Each run's peak, oldest first");
     for (size_t i = 0; i < outline->runs.count;) {
         const struct outline_run *const first = &outline->runs.items[i];
         add_source_row(page, outline, first, bars);
-        i += first->run->source->runs.count;
+        i += first->summary.run->source->runs.count;
     }
     buffer_add_text(page, "</table></div>\n");
 }
@@ -191,7 +191,7 @@ static void add_peaks(struct buffer *page, const struct outline *outline)
                   PEAK_HEADINGS);
     for (const struct gauge *gauge = gauges; gauge < gauges + count; gauge++) {
         const struct outline_run *const entry = outline->peaks[pool_index(gauge->pool)].run;
-        run_section_add_peak_cells(page, entry->run, gauge);
+        run_section_add_peak_cells(page, entry->summary.run, gauge);
         buffer_add_text(page, "<td class=source>");
         add_link(page, outline, entry);
         buffer_add_text(page, "\n");
@@ -211,15 +211,16 @@ void overview_add_other_failures(struct buffer *page, const struct outline *outl
     size_t count = 0;
     ARRAY_EACH (ranked, &outline->ranked) {
         const struct outline_run *const entry = *ranked;
-        if (entry->in_full || !verdict_kind_is_bad(entry->kind) || ++count > limit)
+        if (entry->in_full || !verdict_kind_is_bad(entry->summary.kind) || ++count > limit)
             continue;
         if (count == 1)
             buffer_add_text(page, "<h2>Other runs that went wrong</h2><div class=table><table>"
                                   "<thead><tr><th>Run<th>Verdict<th>Summary<tbody>\n");
         buffer_add_text(page, "<tr><th class=source>");
-        markup_run_name(page, entry->run);
-        buffer_format(page, "<td><code>%s</code><td class=wide>", verdict_kind_key(entry->kind));
-        add_summary(page, entry->run);
+        markup_run_name(page, entry->summary.run);
+        buffer_format(page, "<td><code>%s</code><td class=wide>",
+                      verdict_kind_key(entry->summary.kind));
+        add_summary(page, entry->summary.run);
         buffer_add_text(page, "\n");
     }
     if (count > 0)

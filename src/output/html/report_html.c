@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 #include "config.h"
-#include "model/diagnosis/verdict_rules.h"
-#include "model/run/seek.h"
 #include "output/html/chart.h"
 #include "output/html/markup.h"
 #include "output/html/overview.h"
@@ -41,8 +39,8 @@ static void add_title(struct buffer *page, const struct outline *outline)
     if (outline->runs.count == 0) {
         buffer_add_text(page, "No runs");
     } else if (outline->runs.count == 1) {
-        buffer_format(page, "%s: ", verdict_kind_key(outline->runs.items->kind));
-        markup_run_name(page, outline->runs.items->run);
+        buffer_format(page, "%s: ", verdict_kind_key(outline->runs.items->summary.kind));
+        markup_run_name(page, outline->runs.items->summary.run);
     } else {
         overview_add_headline(page, outline);
     }
@@ -62,21 +60,20 @@ static void add_head(struct buffer *page, const struct outline *outline)
     buffer_add(page, STYLE, sizeof STYLE);
     buffer_add_text(page, "</style></head>\n<body><header><h1>scopetop report</h1><span>");
     if (outline->runs.count == 1)
-        markup_run_name(page, outline->runs.items->run);
+        markup_run_name(page, outline->runs.items->summary.run);
     buffer_add_text(page, "</span></header><main>\n");
 }
 
-static void add_run(struct buffer *page, const struct run *run, size_t columns, bool with_guide)
+static void add_run(struct buffer *page, const struct outline *outline, const struct run *run,
+                    size_t columns)
 {
-    struct snapshot snapshot;
-    struct verdict verdict;
-    snapshot_latest(&snapshot, run);
-    verdict_of(&verdict, &snapshot);
-    run_section_add_findings(page, &snapshot, &verdict);
-    if (with_guide)
+    struct run_report *const report = run_report_new(run, outline->fail_over);
+    run_section_add_findings(page, report);
+    if (outline->runs.count == 1)
         buffer_add(page, GUIDE, sizeof GUIDE);
-    charts_add(page, &snapshot, &verdict, columns < MOST_COLUMNS ? columns : MOST_COLUMNS);
-    verdict_free(&verdict);
+    charts_add(page, &report->snapshot, &report->verdict,
+               columns < MOST_COLUMNS ? columns : MOST_COLUMNS);
+    run_report_free(report);
 }
 
 static void add_folded_run(struct buffer *page, const struct outline *outline,
@@ -84,13 +81,13 @@ static void add_folded_run(struct buffer *page, const struct outline *outline,
 {
     buffer_format(page, "<details class=run id=run%zu%s><summary>", outline_anchor(outline, entry),
                   entry == outline->ranked.items[0] ? " open" : "");
-    markup_badge(page, entry->kind);
+    markup_badge(page, entry->summary.kind);
     buffer_add_text(page, "<span class=source>");
-    markup_run_name(page, entry->run);
-    buffer_format(page, "</span><code>%s</code>", verdict_kind_key(entry->kind));
-    markup_use_bar(page, entry->run, entry->fullest, entry->percent);
+    markup_run_name(page, entry->summary.run);
+    buffer_format(page, "</span><code>%s</code>", verdict_kind_key(entry->summary.kind));
+    markup_use_bar(page, entry->summary.run, entry->summary.peak.pool, entry->summary.peak.percent);
     buffer_add_text(page, "</summary>\n");
-    add_run(page, entry->run, columns, false);
+    add_run(page, outline, entry->summary.run, columns);
     buffer_add_text(page, "</details>\n");
 }
 
@@ -128,6 +125,10 @@ static void add_caveats(struct buffer *page, const struct outline *outline)
     const struct session *const session = outline->session;
     struct buffer items = {0};
     add_runs_over_limit(&items, outline);
+    char *const dropped = session_describe_dropped(session);
+    if (dropped)
+        markup_element(&items, "li", dropped);
+    free(dropped);
     ARRAY_EACH (source, &session->sources) {
         const char *const problem = (*source)->info.problem;
         if (!problem && (*source)->runs_missed <= 0)
@@ -145,11 +146,11 @@ static void add_caveats(struct buffer *page, const struct outline *outline)
     if (session->warning_count > (int64_t)session->warnings.count)
         buffer_format(&items, "<li>There were %s warnings in all.",
                       format_exact(session->warning_count).text);
-    if (outline->evicted > 0)
+    if (session->evicted.count > 0)
         buffer_format(&items,
                       "<li>%s older runs are only counted: raise <code>--history</code> to keep "
                       "their peaks.",
-                      format_exact(outline->evicted).text);
+                      format_exact(session->evicted.count).text);
     if (items.length > 0)
         buffer_format(page, "<h2>Warnings</h2><ul class=caveats>%s</ul>\n", buffer_text(&items));
     buffer_free(&items);
@@ -162,7 +163,7 @@ static void add_page(struct buffer *page, struct outline *outline, struct detail
         buffer_add_text(page,
                         "<section class=\"verdict unclear\"><h2>No run was seen</h2></section>");
     else if (outline->runs.count == 1)
-        add_run(page, outline->runs.items->run, detail.columns, true);
+        add_run(page, outline, outline->runs.items->summary.run, detail.columns);
     else
         add_several_runs(page, outline, detail);
     add_caveats(page, outline);
@@ -171,7 +172,10 @@ static void add_page(struct buffer *page, struct outline *outline, struct detail
     buffer_add_text(page, "</script></body></html>\n");
 }
 
-/* Coarser charts come first, since they keep their peaks. False when nothing is left to give. */
+/*
+ * Shrinks the page: fewer chart columns first, as peaks survive that, then fewer runs. False at the
+ * minimum.
+ */
 static bool reduce(struct detail *detail, size_t run_count)
 {
     detail->runs = detail->runs < run_count ? detail->runs : run_count;

@@ -1,8 +1,5 @@
 #include "output/html/run_section.h"
 
-#include "model/diagnosis/advice.h"
-#include "model/diagnosis/alerts.h"
-#include "model/run/ledger.h"
 #include "model/run/session.h"
 #include "output/html/markup.h"
 
@@ -14,28 +11,28 @@ static void add_scope(struct buffer *page, const struct run *run, uint16_t site)
     markup_element(page, "code", run_site_label(run, site));
 }
 
-static void add_scopes_to_look_at(struct buffer *page, const struct snapshot *snapshot,
-                                  const struct holder *holder)
+static void add_scopes_to_look_at(struct buffer *page, const struct run_report *report)
 {
+    const struct holder *const holder = &report->verdict.holder;
     if (figure_known(holder->record)) {
         buffer_add_text(page, "<p class=scopes><span>Holder</span>");
-        add_scope(page, snapshot->run, holder->site);
+        add_scope(page, report->run, holder->site);
         buffer_format(page, " at depth %d, begun in record %s</p>", holder->depth,
                       format_exact(holder->record).text);
     }
-    if (snapshot->totals.open_count == 0)
+    if (report->snapshot.totals.open_count == 0)
         return;
     buffer_add_text(page, "<p class=scopes><span>Still open</span>");
-    for (int i = 0; i < snapshot->totals.open_count; i++) {
+    for (int i = 0; i < report->snapshot.totals.open_count; i++) {
         buffer_add_text(page, i > 0 ? " &rsaquo; " : "");
-        add_scope(page, snapshot->run, snapshot->totals.open[i].site);
+        add_scope(page, report->run, report->snapshot.totals.open[i].site);
     }
     buffer_add_text(page, "</p>");
 }
 
-static void add_verdict(struct buffer *page, const struct snapshot *snapshot,
-                        const struct verdict *verdict)
+static void add_verdict(struct buffer *page, const struct run_report *report)
 {
+    const struct verdict *const verdict = &report->verdict;
     buffer_format(page, "<section class=\"verdict %s\"><p class=tags>",
                   markup_verdict_class(verdict->kind));
     markup_badge(page, verdict->kind);
@@ -45,7 +42,7 @@ static void add_verdict(struct buffer *page, const struct snapshot *snapshot,
         buffer_format(page, "<span>larger rings help: %s</span>", resize_key(verdict->resize));
     buffer_add_text(page, "</p>");
     markup_element(page, "h2", verdict->summary);
-    add_scopes_to_look_at(page, snapshot, &verdict->holder);
+    add_scopes_to_look_at(page, report);
     buffer_add_text(page, "\n<div class=lists>");
     markup_list(page, "What to do", &verdict->next);
     markup_list(page, "Evidence", &verdict->evidence);
@@ -59,30 +56,30 @@ static void add_count(struct buffer *page, const char *name, int64_t count, bool
                   figure_known(count) ? format_exact(count).text : "unknown");
 }
 
-static void add_counts(struct buffer *page, const struct snapshot *snapshot)
+static void add_counts(struct buffer *page, const struct run_report *report)
 {
-    const struct ledger ledger = ledger_of(snapshot, COLLECTOR_SCOPE_STATS);
+    const struct ledger ledger = report->ledgers[COLLECTOR_SCOPE_STATS];
     buffer_format(page, "<dl class=counts><div><dt>Status<dd>%s</div>",
-                  snapshot->ended ? "ended" : "running");
-    add_count(page, "Records", snapshot->totals.records, false);
+                  report->snapshot.ended ? "ended" : "running");
+    add_count(page, "Records", report->snapshot.totals.records, false);
     add_count(page, "Made by the device", ledger.total, false);
     add_count(page, "Dropped", ledger.dropped, ledger.dropped > 0);
-    if (snapshot->ended)
+    if (report->snapshot.ended)
         add_count(page, "Lost", ledger.lost, ledger.lost > 0);
     else
         add_count(page, "On their way", ledger.pending, false);
-    add_count(page, "Scopes closed", snapshot->totals.scopes, false);
-    add_count(page, "Scopes open", snapshot->totals.open_count, false);
+    add_count(page, "Scopes closed", report->snapshot.totals.scopes, false);
+    add_count(page, "Scopes open", report->snapshot.totals.open_count, false);
     buffer_add_text(page, "</dl>\n");
 }
 
-static void add_dominant_site(struct buffer *page, const struct snapshot *snapshot)
+static void add_dominant_site(struct buffer *page, const struct run_report *report)
 {
     struct dominant_site dominant;
-    if (!snapshot_dominant_site(snapshot, &dominant))
+    if (!snapshot_dominant_site(&report->snapshot, &dominant))
         return;
     buffer_add_text(page, "<p class=\"scopes dominant\"><span>Dominant site</span>");
-    add_scope(page, snapshot->run, dominant.allocation.site);
+    add_scope(page, report->run, dominant.allocation.site);
     buffer_format(page, " allocates up to %s of %s in one scope",
                   resource_format(dominant.pool.resource, dominant.allocation.value).text,
                   pool_label(dominant.pool).text);
@@ -114,19 +111,18 @@ void run_section_add_peak_cells(struct buffer *page, const struct run *run,
     buffer_format(page, "<td class=n>%s", format_exact(peak.record).text);
 }
 
-static void add_peaks(struct buffer *page, const struct snapshot *snapshot)
+static void add_peaks(struct buffer *page, const struct run_report *report)
 {
-    struct gauge gauges[POOL_LIMIT];
-    const size_t count = snapshot_gauges(snapshot, gauges);
+    const struct gauge *const gauges = report->peaks;
+    const size_t count = report->gauge_count;
     if (count == 0)
         return;
-    gauges_sort_by_peak(gauges, count);
     buffer_format(page,
                   "<h2>Top peaks</h2><div class=table><table class=peaks><thead><tr>%s"
                   "<th class=n>High water<th class=n>Live at exit<th class=n>Scope alloc<tbody>\n",
                   PEAK_HEADINGS);
     for (const struct gauge *gauge = gauges; gauge < gauges + count; gauge++) {
-        run_section_add_peak_cells(page, snapshot->run, gauge);
+        run_section_add_peak_cells(page, report->run, gauge);
         for (enum metric metric = METRIC_HIGH_WATER; metric < METRIC_COUNT; metric++)
             add_amount(page, gauge->pool, gauge->best[metric].value);
         buffer_add_text(page, "\n");
@@ -134,11 +130,10 @@ static void add_peaks(struct buffer *page, const struct snapshot *snapshot)
     buffer_add_text(page, "</table></div>\n");
 }
 
-static void add_alerts(struct buffer *page, const struct snapshot *snapshot,
-                       const struct verdict *verdict)
+static void add_alerts(struct buffer *page, const struct run_report *report)
 {
-    struct alert alerts[ALERT_LIMIT];
-    const size_t count = alerts_of(snapshot, verdict, alerts);
+    const struct alert *const alerts = report->alerts;
+    const size_t count = report->alert_count;
     if (count == 0)
         return;
     buffer_add_text(page, "<div><h3>Alerts</h3><ul>");
@@ -153,18 +148,16 @@ static void add_alerts(struct buffer *page, const struct snapshot *snapshot,
     buffer_add_text(page, "</ul></div>\n");
 }
 
-static void add_losses(struct buffer *page, const struct snapshot *snapshot)
+static void add_losses(struct buffer *page, const struct run_report *report)
 {
     string_list losses = {0};
     for (enum collector collector = 0; collector < COLLECTOR_COUNT; collector++) {
-        const struct ledger ledger = ledger_of(snapshot, collector);
+        const struct ledger ledger = report->ledgers[collector];
         if (ledger_has_loss(&ledger))
             ARRAY_PUSH(&losses, ledger_describe_loss(&ledger));
     }
     markup_list(page, "Missing records", &losses);
-    ARRAY_EACH (loss, &losses)
-        free(*loss);
-    ARRAY_FREE(&losses);
+    string_list_free(&losses);
 }
 
 static void add_sizes(struct buffer *page, const struct advice *advice)
@@ -181,28 +174,24 @@ static void add_sizes(struct buffer *page, const struct advice *advice)
     buffer_add_text(page, "</ul></div>\n");
 }
 
-static void add_remarks(struct buffer *page, const struct snapshot *snapshot,
-                        const struct verdict *verdict)
+static void add_remarks(struct buffer *page, const struct run_report *report)
 {
-    struct advice advice;
-    advice_of(&advice, snapshot, verdict);
+    const struct advice *const advice = &report->advice;
     buffer_add_text(page, "<div class=\"lists remarks\">");
-    add_alerts(page, snapshot, verdict);
-    add_losses(page, snapshot);
-    markup_list(page, "What made the peaks", &advice.pressure);
-    markup_list(page, "Settings that the run did not get", &advice.warnings);
-    if (advice.sizing.resize)
-        add_sizes(page, &advice);
+    add_alerts(page, report);
+    add_losses(page, report);
+    markup_list(page, "What made the peaks", &advice->pressure);
+    markup_list(page, "Warnings", &advice->warnings);
+    if (advice->sizing.resize)
+        add_sizes(page, advice);
     buffer_add_text(page, "</div>\n");
-    advice_free(&advice);
 }
 
-void run_section_add_findings(struct buffer *page, const struct snapshot *snapshot,
-                              const struct verdict *verdict)
+void run_section_add_findings(struct buffer *page, const struct run_report *report)
 {
-    add_verdict(page, snapshot, verdict);
-    add_counts(page, snapshot);
-    add_dominant_site(page, snapshot);
-    add_peaks(page, snapshot);
-    add_remarks(page, snapshot, verdict);
+    add_verdict(page, report);
+    add_counts(page, report);
+    add_dominant_site(page, report);
+    add_peaks(page, report);
+    add_remarks(page, report);
 }

@@ -2,11 +2,10 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "model/diagnosis/verdict.h"
+#include "model/summary/run_report.h"
 
 /* The verdict, the counts, the dominant site and the peaks. */
-void run_section_add_findings(struct buffer *page, const struct snapshot *snapshot,
-                              const struct verdict *verdict);
+void run_section_add_findings(struct buffer *page, const struct run_report *report);
 
 /* The first cells of a row of peaks, and their headings. */
 void run_section_add_peak_cells(struct buffer *page, const struct run *run,

@@ -1,4 +1,4 @@
-#include "model/summary/lineup.h"
+#include "model/summary/run_summary.h"
 #include "output/report/diff.h"
 #include "output/report/json_values.h"
 
@@ -13,7 +13,7 @@ static void put_side(json_object *out, const struct comparison *comparison, int 
 {
     const struct run *const run = comparison->snapshots[side].run;
     json_object *const object = json_put_object(out, side == BEFORE ? "before" : "after");
-    char *const name = lineup_run_name(run);
+    char *const name = run_origin(run);
     json_put_text(object, "source", name);
     free(name);
     json_put_figure(object, "records", run->records);

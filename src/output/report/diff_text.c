@@ -59,7 +59,7 @@ static void write_comparison(FILE *out, const struct comparison *comparison)
         const struct verdict *const verdict = &comparison->verdicts[side];
         fputs(side == BEFORE ? "\nBefore  " : "After   ", out);
         run_text_write_name(out, comparison->snapshots[side].run);
-        fprintf(out, "\n        %s (%s), %s records\n", verdict_kind_key(verdict->kind),
+        fprintf(out, "        %s (%s), %s records\n", verdict_kind_key(verdict->kind),
                 confidence_key(verdict->confidence),
                 format_exact(comparison->snapshots[side].totals.records).text);
         text_wrap(out, "        ", verdict->summary);

@@ -1,22 +1,17 @@
 /* report --json. docs/report.md describes each field; none may change its name or meaning. */
-#include "model/diagnosis/advice.h"
-#include "model/diagnosis/alerts.h"
 #include "model/diagnosis/ring_variables.h"
-#include "model/diagnosis/verdict_rules.h"
-#include "model/run/ledger.h"
-#include "model/run/seek.h"
-#include "model/summary/lineup.h"
-#include "model/summary/pass_fail.h"
+#include "model/summary/run_report.h"
+#include "model/summary/source_ranking.h"
 #include "output/report/json_values.h"
 #include "output/report/report.h"
 
-static void put_open_scopes(json_object *out, const struct snapshot *snapshot)
+static void put_open_scopes(json_object *out, const struct run_report *report)
 {
     json_object *const scopes = json_put_array(out, "open_scopes");
-    for (int i = 0; i < snapshot->totals.open_count; i++) {
-        const struct scope *const scope = &snapshot->totals.open[i];
+    for (int i = 0; i < report->snapshot.totals.open_count; i++) {
+        const struct scope *const scope = &report->snapshot.totals.open[i];
         json_object *const row = json_push_object(scopes);
-        json_put_text(row, "site", run_site(snapshot->run, scope->site));
+        json_put_text(row, "site", run_site(report->run, scope->site));
         json_put_figure(row, "depth", scope->depth);
         json_put_figure(row, "ring", scope->ring);
     }
@@ -31,13 +26,13 @@ static void put_counts(json_object *out, const struct ledger *ledger)
     json_put_figure(out, "lost", ledger->lost);
 }
 
-static void put_ledgers(json_object *out, const struct snapshot *snapshot)
+static void put_ledgers(json_object *out, const struct run_report *report)
 {
     json_object *const records = json_put_object(out, "ledger");
     json_object *const collectors = json_put_array(out, "collectors");
-    struct ledger shown = ledger_of(snapshot, COLLECTOR_SCOPE_STATS);
+    struct ledger shown = report->ledgers[COLLECTOR_SCOPE_STATS];
     for (enum collector collector = 0; collector < COLLECTOR_COUNT; collector++) {
-        const struct ledger ledger = ledger_of(snapshot, collector);
+        const struct ledger ledger = report->ledgers[collector];
         if (!ledger.present)
             continue;
         if (!shown.present && ledger_has_loss(&ledger))
@@ -55,10 +50,10 @@ static void put_ledgers(json_object *out, const struct snapshot *snapshot)
     put_counts(records, &shown);
 }
 
-static void put_peaks(json_object *out, const struct snapshot *snapshot)
+static void put_peaks(json_object *out, const struct run_report *report)
 {
-    struct gauge gauges[POOL_LIMIT];
-    const size_t count = snapshot_gauges(snapshot, gauges);
+    const struct gauge *const gauges = report->gauges;
+    const size_t count = report->gauge_count;
     json_object *const peaks = json_put_array(out, "peaks");
     json_object *const readings = json_put_array(out, "readings");
     for (const struct gauge *gauge = gauges; gauge < gauges + count; gauge++) {
@@ -76,18 +71,17 @@ static void put_peaks(json_object *out, const struct snapshot *snapshot)
         json_put_figure(row, "peak", peak.value);
         json_put_percent(row, "percent",
                          figure_percent(figure_min(peak.value, gauge->usable), gauge->usable));
-        json_put_text(row, "site", run_site(snapshot->run, peak.site));
+        json_put_text(row, "site", run_site(report->run, peak.site));
         json_put_figure(row, "record", peak.record);
         for (enum metric metric = METRIC_HIGH_WATER; metric < METRIC_COUNT; metric++)
             json_put_figure(row, metric_key(metric), gauge->best[metric].value);
     }
 }
 
-static void put_alerts(json_object *out, const struct snapshot *snapshot,
-                       const struct verdict *verdict)
+static void put_alerts(json_object *out, const struct run_report *report)
 {
-    struct alert alerts[ALERT_LIMIT];
-    const size_t count = alerts_of(snapshot, verdict, alerts);
+    const struct alert *const alerts = report->alerts;
+    const size_t count = report->alert_count;
     json_object *const list = json_put_array(out, "alerts");
     for (const struct alert *alert = alerts; alert < alerts + count; alert++) {
         json_object *const row = json_push_object(list);
@@ -105,6 +99,10 @@ static void put_alerts(json_object *out, const struct snapshot *snapshot,
 
 static void put_sizing(json_object *out, const struct advice *advice)
 {
+    if (!advice->sizing.resize) {
+        json_put_text(out, "sizing", NULL);
+        return;
+    }
     json_object *const sizing = json_put_object(out, "sizing");
     for (enum resource resource = 0; resource < RING_RESOURCES; resource++) {
         const int rings = sizing_ring_count(&advice->sizing, resource);
@@ -123,20 +121,6 @@ static void put_sizing(json_object *out, const struct advice *advice)
     json_put_strings(sizing, "reasons", &advice->sizing.reasons);
 }
 
-static void put_advice(json_object *out, const struct snapshot *snapshot,
-                       const struct verdict *verdict)
-{
-    struct advice advice;
-    advice_of(&advice, snapshot, verdict);
-    json_put_strings(out, "pressure", &advice.pressure);
-    json_put_strings(out, "warnings", &advice.warnings);
-    if (advice.sizing.resize)
-        put_sizing(out, &advice);
-    else
-        json_put_text(out, "sizing", NULL);
-    advice_free(&advice);
-}
-
 static void put_identity(json_object *out, const struct source_info *info)
 {
     json_put_text(out, "host", info->host);
@@ -147,63 +131,70 @@ static void put_identity(json_object *out, const struct source_info *info)
 
 static json_object *run_json(const struct run *run, double fail_over)
 {
-    struct snapshot snapshot;
-    struct verdict verdict;
-    snapshot_latest(&snapshot, run);
-    verdict_of(&verdict, &snapshot);
-
+    struct run_report *const report = run_report_new(run, fail_over);
     json_object *const out = json_object_new_object();
-    char *const name = lineup_run_name(run);
-    json_put_text(out, "source", name);
-    free(name);
+    char *const origin = run_origin(run);
+    json_put_text(out, "source", origin);
+    free(origin);
     put_identity(out, &run->source->info);
-    json_put_figure(out, "rank", lineup_run_rank(run));
+    json_put_figure(out, "rank", run_rank(run));
     json_put_figure(out, "run", run->number);
     json_put_figure(out, "epoch", run->info.epoch);
     json_put_figure(out, "records", run->records);
-    json_put_figure(out, "scopes", snapshot.totals.scopes);
-    put_open_scopes(out, &snapshot);
-    put_ledgers(out, &snapshot);
-    put_peaks(out, &snapshot);
-    put_alerts(out, &snapshot, &verdict);
-    json_put_verdict(out, &verdict, run);
-    put_advice(out, &snapshot, &verdict);
-    json_put_flag(out, "over_limit", pass_fail_is_over(&snapshot, fail_over));
-    verdict_free(&verdict);
+    json_put_figure(out, "scopes", report->snapshot.totals.scopes);
+    put_open_scopes(out, report);
+    put_ledgers(out, report);
+    put_peaks(out, report);
+    put_alerts(out, report);
+    json_put_verdict(out, &report->verdict, run);
+    json_put_strings(out, "pressure", &report->advice.pressure);
+    json_put_strings(out, "warnings", &report->advice.warnings);
+    put_sizing(out, &report->advice);
+    json_put_flag(out, "over_limit", report->over_limit);
+    run_report_free(report);
     return out;
 }
 
-static json_object *sources_json(const struct lineup *lineup)
+static void put_source(json_object *row, const struct source_summary *summary)
 {
+    const struct source *const source = summary->source;
+    const struct run_summary *const worst = &summary->worst;
+    json_put_text(row, "name", source->label);
+    put_identity(row, &source->info);
+    json_put_figure(row, "rank", source->info.rank);
+    json_put_figure(row, "runs", (int64_t)source->runs.count);
+    json_put_figure(row, "runs_missed", source->runs_missed);
+    json_put_figure(row, "runs_let_go", source->evicted.count);
+    json_put_text(row, "worst", worst->run ? verdict_kind_key(worst->kind) : NULL);
+    json_object *const peak = json_put_object(row, "peak");
+    json_put_pool(peak, worst->peak.pool);
+    json_put_percent(peak, "percent", worst->peak.percent);
+    json_put_flag(row, "differs", summary->differs);
+    json_put_text(row, "problem", source->info.problem);
+}
+
+static json_object *sources_json(const struct session *session)
+{
+    struct source_ranking ranking = source_ranking_of(session, UNKNOWN);
     json_object *const sources = json_object_new_array();
-    ARRAY_EACH (standing, &lineup->standings) {
-        const struct source *const source = standing->source;
-        json_object *const row = json_push_object(sources);
-        json_put_text(row, "name", source->label);
-        put_identity(row, &source->info);
-        json_put_figure(row, "rank", source->info.rank);
-        json_put_figure(row, "runs", (int64_t)source->runs.count);
-        json_put_figure(row, "runs_missed", source->runs_missed);
-        json_put_figure(row, "runs_let_go", standing->runs_evicted);
-        json_put_text(row, "worst", standing->worst ? verdict_kind_key(standing->kind) : NULL);
-        json_put_flag(row, "differs", standing->differs);
-        json_put_text(row, "problem", source->info.problem);
-    }
+    source_ranking_mark_outliers(&ranking);
+    ARRAY_EACH (summary, &ranking.sources)
+        put_source(json_push_object(sources), summary);
+    source_ranking_free(&ranking);
     return sources;
 }
 
 /* Run by run, so that thousands of them take no more memory than one. */
 void report_json_write(FILE *out, const struct session *session, double fail_over)
 {
-    struct lineup lineup;
-    lineup_of(&lineup, session);
+    struct report_order order = report_order_of(session);
     fputs("{\"schema\": 1, \"runs\": [", out);
-    for (size_t i = 0; i < lineup.runs.count && !ferror(out); i++) {
+    for (size_t i = 0; i < order.runs.count && !ferror(out); i++) {
         fputs(i ? ", " : "", out);
-        json_print(out, run_json(lineup.runs.items[i], fail_over));
+        json_print(out, run_json(order.runs.items[i], fail_over));
     }
     fputs("], \"sources\": ", out);
-    json_print(out, sources_json(&lineup));
-    fputs("}\n", out);
-    lineup_free(&lineup);
+    json_print(out, sources_json(session));
+    fprintf(out, ", \"sources_dropped\": %lld}\n", (long long)session->sources_dropped);
+    report_order_free(&order);
 }

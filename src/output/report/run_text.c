@@ -4,32 +4,13 @@
 #include <string.h>
 
 #include "base/buffer.h"
-#include "model/diagnosis/advice.h"
-#include "model/diagnosis/alerts.h"
-#include "model/diagnosis/verdict_rules.h"
-#include "model/run/ledger.h"
-#include "model/run/seek.h"
-#include "model/summary/lineup.h"
-#include "model/summary/pass_fail.h"
 #include "output/report/text_wrap.h"
-
-static bool shares_its_file(const struct run *run)
-{
-    ARRAY_EACH (other, &run->source->runs)
-        if (*other != run && (*other)->info.path &&
-            strcmp((*other)->info.path, run->info.path) == 0)
-            return true;
-    return false;
-}
 
 void run_text_write_name(FILE *out, const struct run *run)
 {
-    char *const name = lineup_run_name(run);
-    fputs(name, out);
+    char *const name = run_name(run);
+    fprintf(out, "%s\n", name);
     free(name);
-    if (!run->log_only && (!run->info.path || shares_its_file(run)))
-        fprintf(out, " run %" PRId64,
-                run->info.path ? run->number : figure_or(run->info.epoch, run->number));
 }
 
 static void write_verdict(FILE *out, const struct verdict *verdict)
@@ -60,10 +41,10 @@ static void write_sizes(FILE *out, const struct advice *advice)
         text_wrap(out, "  - ", *reason);
 }
 
-static void write_alerts(FILE *out, const struct snapshot *snapshot, const struct verdict *verdict)
+static void write_alerts(FILE *out, const struct run_report *report)
 {
-    struct alert alerts[ALERT_LIMIT];
-    const size_t count = alerts_of(snapshot, verdict, alerts);
+    const struct alert *const alerts = report->alerts;
+    const size_t count = report->alert_count;
     if (count > 0)
         fputs("\nAlerts\n", out);
     for (size_t i = 0; i < count; i++) {
@@ -73,11 +54,10 @@ static void write_alerts(FILE *out, const struct snapshot *snapshot, const struc
     }
 }
 
-static void write_peaks(FILE *out, const struct snapshot *snapshot)
+static void write_peaks(FILE *out, const struct run_report *report)
 {
-    struct gauge gauges[POOL_LIMIT];
-    const size_t count = snapshot_gauges(snapshot, gauges);
-    gauges_sort_by_peak(gauges, count);
+    const struct gauge *const gauges = report->peaks;
+    const size_t count = report->gauge_count;
     if (count > 0)
         fprintf(out, "\n%-15s %10s %10s %5s  %s\n", "Peaks", "peak", "capacity", "use",
                 "first reached");
@@ -91,8 +71,7 @@ static void write_peaks(FILE *out, const struct snapshot *snapshot)
         if (gauge->peak > peak.value)
             fputs("between records, read directly\n", out);
         else
-            fprintf(out, "%s #%" PRId64 "\n", run_site_label(snapshot->run, peak.site),
-                    peak.record);
+            fprintf(out, "%s #%" PRId64 "\n", run_site_label(report->run, peak.site), peak.record);
     }
 }
 
@@ -118,68 +97,42 @@ static void write_ledger(FILE *out, const struct ledger *ledger)
     buffer_free(&text);
 }
 
-static void write_records(FILE *out, const struct snapshot *snapshot)
+static void write_records(FILE *out, const struct run_report *report)
 {
     const char *heading = "\nRecords\n";
     for (enum collector collector = 0; collector < COLLECTOR_COUNT; collector++) {
-        const struct ledger ledger = ledger_of(snapshot, collector);
+        const struct ledger ledger = report->ledgers[collector];
         if (ledger.present) {
             fputs(heading, out);
             heading = "";
             write_ledger(out, &ledger);
         }
     }
-    if (snapshot->totals.records == 0)
+    if (report->snapshot.totals.records == 0)
         return;
     struct buffer scopes = {0};
-    buffer_format(&scopes, "%s closed", format_exact(snapshot->totals.scopes).text);
-    for (int i = 0; i < snapshot->totals.open_count; i++)
+    buffer_format(&scopes, "%s closed", format_exact(report->snapshot.totals.scopes).text);
+    for (int i = 0; i < report->snapshot.totals.open_count; i++)
         buffer_format(&scopes, "%s%s", i ? " > " : "; open: ",
-                      run_site_label(snapshot->run, snapshot->totals.open[i].site));
+                      run_site_label(report->run, report->snapshot.totals.open[i].site));
     text_wrap(out, "  scopes        ", buffer_text(&scopes));
     buffer_free(&scopes);
 }
 
-static void add_limit_warning(string_list *warnings, const struct snapshot *snapshot,
-                              double fail_over)
+void run_text_write(FILE *out, const struct run_report *report)
 {
-    struct pool pool;
-    double percent = 0;
-    const bool measured = pass_fail_fullest(snapshot, &pool, &percent);
-    if (pass_fail_is_over(snapshot, fail_over))
-        string_list_add(warnings, "%s reached %.1f%%, over the limit of %g%%",
-                        pool_label(pool).text, percent, fail_over);
-    else if (fail_over >= 0 && !measured)
-        string_list_add(warnings,
-                        "--fail-over checked nothing: this run has no level with a capacity");
-}
-
-void run_text_write(FILE *out, const struct run *run, double fail_over)
-{
-    struct snapshot snapshot;
-    struct verdict verdict;
-    struct advice advice;
-    snapshot_latest(&snapshot, run);
-    verdict_of(&verdict, &snapshot);
-    advice_of(&advice, &snapshot, &verdict);
-    add_limit_warning(&advice.warnings, &snapshot, fail_over);
-    if (run->source->info.problem)
-        string_list_add(&advice.warnings, "%s", run->source->info.problem);
-
-    run_text_write_name(out, run);
-    fputs("\n", out);
-    write_verdict(out, &verdict);
-    text_write_section(out, "Warnings", &advice.warnings);
-    text_write_section(out, "What to do", &verdict.next);
-    write_sizes(out, &advice);
+    const struct verdict *const verdict = &report->verdict;
+    run_text_write_name(out, report->run);
+    write_verdict(out, verdict);
+    text_write_section(out, "Warnings", &report->advice.warnings);
+    text_write_section(out, "What to do", &verdict->next);
+    write_sizes(out, &report->advice);
     text_write_section(
-        out, verdict.kind == VERDICT_DIED_IN_SCOPE ? "Candidates" : "Other causes that fit",
-        &verdict.candidates);
-    text_write_section(out, "Evidence", &verdict.evidence);
-    write_alerts(out, &snapshot, &verdict);
-    text_write_section(out, "Pressure", &advice.pressure);
-    write_peaks(out, &snapshot);
-    write_records(out, &snapshot);
-    advice_free(&advice);
-    verdict_free(&verdict);
+        out, verdict->kind == VERDICT_DIED_IN_SCOPE ? "Candidates" : "Other causes that fit",
+        &verdict->candidates);
+    text_write_section(out, "Evidence", &verdict->evidence);
+    write_alerts(out, report);
+    text_write_section(out, "Pressure", &report->advice.pressure);
+    write_peaks(out, report);
+    write_records(out, report);
 }

@@ -206,7 +206,7 @@ void player_seek_record(struct player *player, int64_t record)
 void player_seek_time(struct player *player, int64_t time)
 {
     const struct source *const source = player_source(player);
-    const struct run *const run = source ? runs_at_time(source, time) : NULL;
+    const struct run *const run = source ? source_run_at(source, time) : NULL;
     if (!run)
         return;
     player->run = run->number;

@@ -32,14 +32,6 @@ const struct run *runs_beside(const struct run *run, int direction)
     return index < run->source->runs.count ? run->source->runs.items[index] : NULL;
 }
 
-const struct run *runs_at_time(const struct source *source, int64_t time)
-{
-    size_t count = source->runs.count;
-    while (count > 1 && source->runs.items[count - 1]->first_seen > time)
-        count--;
-    return count > 0 ? source->runs.items[count - 1] : NULL;
-}
-
 const struct run *runs_previous_bad(const struct run *run)
 {
     const size_t count = run->source->runs.count;
@@ -52,22 +44,6 @@ const struct run *runs_previous_bad(const struct run *run)
     return NULL;
 }
 
-const struct run *runs_worst(const struct source *source)
-{
-    const struct run *const latest = source_latest_run(source);
-    const struct run *const bad = latest && !latest->failed ? runs_previous_bad(latest) : NULL;
-    const bool stalled_now = bad && verdict_kind_is_bad(verdict_kind_of(latest));
-    return bad && !stalled_now ? bad : latest;
-}
-
-int64_t runs_count_bad(const struct source *source)
-{
-    int64_t count = 0;
-    ARRAY_EACH (run, &source->runs)
-        count += (*run)->failed;
-    return count;
-}
-
 int64_t run_time_of(const struct run *run, int64_t record)
 {
     return record < 0 ? run->first_seen
@@ -77,24 +53,4 @@ int64_t run_time_of(const struct run *run, int64_t record)
 bool run_has_failed(const struct run *run)
 {
     return run->failed && verdict_kind_severity(verdict_kind_of(run)) >= SEVERITY_STALL;
-}
-
-struct fullest run_fullest(const struct run *run, const struct run_totals *totals)
-{
-    struct fullest fullest = {NO_POOL, -1};
-    for (int index = 0; index < pool_count(totals->ring_count); index++) {
-        const struct pool pool = pool_at(index);
-        const int64_t usable = capacity_usable(&run->capacities, pool);
-        const int64_t peak = totals->pools[index].best[METRIC_LEVEL].value;
-        const double percent = figure_percent(figure_min(peak, usable), usable);
-        if (pool.resource != RESOURCE_DEP_POOL && percent > fullest.percent)
-            fullest = (struct fullest){pool, percent};
-    }
-    return fullest;
-}
-
-struct fullest run_fullest_ever(const struct run *run)
-{
-    struct run_totals room;
-    return run_fullest(run, run_current_totals(run, &room));
 }

@@ -1,8 +1,7 @@
 /* The whole verdict, with its evidence and advice, and below it the run's alerts and stalls. */
 #include <stdio.h>
 
-#include "model/diagnosis/advice.h"
-#include "model/diagnosis/verdict_rules.h"
+#include "model/summary/run_report.h"
 #include "tui/state/jump.h"
 #include "tui/view/status_style.h"
 #include "tui/view/view.h"
@@ -53,31 +52,26 @@ static void add_findings(struct document *text, const struct run *run,
 
 static struct document write_verdict(const struct frame_data *frame)
 {
-    const struct verdict *const verdict = frame_verdict(frame);
+    struct run_report *const report = run_report_at(frame_judged(frame), -1);
+    const struct verdict *const verdict = &report->verdict;
+    const struct advice *const advice = &report->advice;
     struct document text = {0};
-    struct advice advice;
-    advice_of(&advice, frame_judged(frame), verdict);
     add_findings(&text, frame->run, verdict);
-    if (frame->source->info.problem) {
-        document_heading(&text, "What can't be seen");
-        document_add(&text, STYLE_WARN, "%s", frame->source->info.problem);
-    }
-
     add_strings(&text, "Next", &verdict->next, true);
-    add_strings(&text, "Warnings", &advice.warnings, false);
+    add_strings(&text, "Warnings", &advice->warnings, false);
 
-    if (advice.sizing.resize) {
-        document_heading(&text, advice.sizing.lower_bound ? "Sizes to try (a lower bound)"
-                                                          : "Sizes to try");
-        ARRAY_EACH (setting, &advice.sizing.settings)
+    if (advice->sizing.resize) {
+        document_heading(&text, advice->sizing.lower_bound ? "Sizes to try (a lower bound)"
+                                                           : "Sizes to try");
+        ARRAY_EACH (setting, &advice->sizing.settings)
             document_add(&text, STYLE_STRONG, "%s", *setting);
-        add_strings(&text, NULL, &advice.sizing.reasons, false);
+        add_strings(&text, NULL, &advice->sizing.reasons, false);
     }
     add_strings(&text, "Evidence", &verdict->evidence, false);
     add_strings(&text, "What else would fit", &verdict->candidates, false);
-    add_strings(&text, "Pressure", &advice.pressure, false);
+    add_strings(&text, "Pressure", &advice->pressure, false);
     document_heading(&text, "History");
-    advice_free(&advice);
+    run_report_free(report);
     return text;
 }
 
@@ -97,15 +91,13 @@ static int compare_entries(const void *left, const void *right)
 /* Of the whole run, so that it stays the same while the user jumps about. The latest first. */
 static entries gather_history(const struct frame_data *frame)
 {
-    struct alert alerts[ALERT_LIMIT];
-    struct verdict verdict;
+    struct run_report *const report = run_report_at(&frame->latest, -1);
     entries history = {0};
-    verdict_of(&verdict, &frame->latest);
-    const size_t count = alerts_of(&frame->latest, &verdict, alerts);
-    verdict_free(&verdict);
-    ARRAY_RESERVE(&history, count + 1);
-    for (size_t i = 0; i < count; i++)
-        ARRAY_PUSH(&history, (struct entry){.alert = alerts[i], .record = alerts[i].record});
+    ARRAY_RESERVE(&history, report->alert_count + 1);
+    for (const struct alert *alert = report->alerts; alert < report->alerts + report->alert_count;
+         alert++)
+        ARRAY_PUSH(&history, (struct entry){.alert = *alert, .record = alert->record});
+    run_report_free(report);
     ARRAY_EACH (stall, &frame->run->timeline.stalls)
         ARRAY_PUSH(&history, (struct entry){.stall = stall, .record = stall->records - 1});
     qsort(history.items, history.count, sizeof(struct entry), compare_entries);

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "model/diagnosis/verdict_rules.h"
 #include "model/run/seek.h"
-#include "tui/ranking.h"
+#include "tui/state/runs.h"
 #include "tui/view/status_style.h"
 #include "tui/view/view.h"
 #include "tui/widget/chrome.h"
@@ -41,24 +41,10 @@ enum order {
 struct devices {
     const struct session *session;
     const struct frame_data *frame;
-    struct ranking ranking;
-    int64_t time;  /* that the rows are as of, or UNKNOWN for now */
-    size_t prefix; /* bytes of folder that every label starts with */
+    struct source_ranking ranking;
+    int64_t time; /* that the rows are as of, or UNKNOWN for now */
     struct column columns[COLUMN_COUNT];
 };
-
-static size_t shared_folder(const struct ranking *ranking)
-{
-    const char *const first =
-        ranking->conditions.count > 0 ? ranking->conditions.items[0].source->label : "";
-    size_t length = *first ? strlen(first) - 1 : 0;
-    ARRAY_EACH (condition, &ranking->conditions) {
-        while (length > 0 &&
-               (first[length - 1] != '/' || strncmp(first, condition->source->label, length) != 0))
-            length--;
-    }
-    return length;
-}
 
 static struct devices gather(const struct ui_state *ui, const struct frame_data *frame)
 {
@@ -66,28 +52,29 @@ static struct devices gather(const struct ui_state *ui, const struct frame_data 
     struct devices devices = {.session = ui->session,
                               .frame = frame,
                               .time = frame->run && !frame->now.latest ? frame->now.time : UNKNOWN};
-    devices.ranking = ranking_of(ui->session, devices.time);
-    devices.prefix = shared_folder(&devices.ranking);
+    devices.ranking = source_ranking_of(ui->session, devices.time);
 
     size_t kept = 0;
-    ARRAY_EACH (condition, &devices.ranking.conditions) {
-        if (view_filter_passes(state, condition->source->label) ||
-            view_filter_passes(state, verdict_kind_banner(condition->kind)) ||
-            view_filter_passes(state, verdict_kind_key(condition->kind)))
-            devices.ranking.conditions.items[kept++] = *condition;
+    ARRAY_EACH (summary, &devices.ranking.sources) {
+        if (view_filter_passes(state, summary->source->label) ||
+            view_filter_passes(state, verdict_kind_banner(summary->current.kind)) ||
+            view_filter_passes(state, verdict_kind_key(summary->current.kind)))
+            devices.ranking.sources.items[kept++] = *summary;
     }
-    devices.ranking.conditions.count = kept;
+    devices.ranking.sources.count = kept;
     if (state->sort == ORDER_NAME)
-        qsort(devices.ranking.conditions.items, kept, sizeof(struct condition),
-              condition_compare_names);
+        source_ranking_sort_by_name(&devices.ranking);
+    else
+        source_ranking_sort_worst_first(&devices.ranking);
     return devices;
 }
 
 static void choose_columns(struct devices *devices, struct canvas canvas)
 {
     int name = 12;
-    ARRAY_EACH (condition, &devices->ranking.conditions)
-        name = int_max(name, canvas_measure(canvas, condition->source->label + devices->prefix));
+    ARRAY_EACH (summary, &devices->ranking.sources)
+        name = int_max(
+            name, canvas_measure(canvas, summary->source->label + devices->ranking.shared_folder));
     name = int_min(name, int_clamp(canvas.width - 50, canvas.width / 3, canvas.width * 2 / 5));
     const struct column columns[COLUMN_COUNT] = {
         [NAME] = {"source", name, ALIGN_END, 0, 0},
@@ -102,63 +89,64 @@ static void choose_columns(struct devices *devices, struct canvas canvas)
 }
 
 static void draw_percent_column(struct canvas canvas, int x, const struct run *run,
-                                struct fullest fullest)
+                                struct pool_peak fullest)
 {
     graph_column(canvas, x, fullest.percent / 100,
                  look_alert_style(look_level(run, fullest.pool, fullest.percent), STYLE_CALM));
 }
 
 /* The fullest pool through one run. Columns of whole blocks cost nothing to measure. */
-static void draw_run_sparkline(const struct condition *condition, struct canvas canvas)
+static void draw_run_sparkline(const struct run_summary *summary, struct canvas canvas)
 {
-    const struct series series = {condition->fullest.pool, METRIC_LEVEL};
+    const struct series series = {summary->peak.pool, METRIC_LEVEL};
     if (canvas.width == 0 || series.pool.resource == RESOURCE_NONE)
         return;
     struct chart_columns chart = {0};
-    chart_columns_place(&chart, condition->run, 0, canvas.width);
-    chart_columns_measure(&chart, condition->run, condition->records, &series, 1);
-    const int64_t usable = capacity_usable(&condition->run->capacities, series.pool);
+    chart_columns_place(&chart, summary->run, 0, canvas.width);
+    chart_columns_measure(&chart, summary->run, summary->records, &series, 1);
+    const int64_t usable = capacity_usable(&summary->run->capacities, series.pool);
     for (int x = 0; x < canvas.width; x++) {
         const double percent = figure_percent(chart_columns_extent(&chart, 0, x).max, usable);
-        draw_percent_column(canvas, x, condition->run, (struct fullest){series.pool, percent});
+        draw_percent_column(canvas, x, summary->run, (struct pool_peak){series.pool, percent});
     }
     chart_columns_free(&chart);
 }
 
 /* With more runs than columns, each column is the peak of one of the latest. */
-static void draw_source_sparkline(const struct devices *devices, const struct condition *condition,
-                                  struct canvas canvas)
+static void draw_source_sparkline(const struct devices *devices,
+                                  const struct source_summary *summary, struct canvas canvas)
 {
-    const struct source *const source = condition->source;
+    const struct source *const source = summary->source;
     if (figure_known(devices->time) || source->runs.count < (size_t)canvas.width) {
-        draw_run_sparkline(condition, canvas);
+        draw_run_sparkline(&summary->current, canvas);
         return;
     }
     for (int x = 0; x < canvas.width; x++) {
         const struct run *const run =
             source->runs.items[source->runs.count - (size_t)(canvas.width - x)];
-        draw_percent_column(canvas, x, run, run_fullest_ever(run));
+        draw_percent_column(canvas, x, run, run_fullest_pool(run));
     }
 }
 
-static void draw_condition(const struct condition *condition, int64_t time, struct table_row row)
+static void draw_summary(const struct run_summary *summary, int64_t time, struct table_row row)
 {
-    const struct fullest fullest = condition->fullest;
-    table_text(row, STATE, look_severity_style(condition->severity),
-               verdict_kind_banner(condition->kind));
+    const struct pool_peak fullest = summary->peak;
+    table_text(row, STATE, look_severity_style(verdict_kind_severity(summary->kind)),
+               verdict_kind_banner(summary->kind));
     if (fullest.percent >= 0) {
         look_draw_percent(table_cell(row, PEAK), fullest.percent,
-                          look_level(condition->run, fullest.pool, fullest.percent), STYLE_PLAIN);
+                          look_level(summary->run, fullest.pool, fullest.percent), STYLE_PLAIN);
         table_text(row, POOL, STYLE_DIM, pool_label(fullest.pool).text);
     }
-    const enum style style = condition->severity >= SEVERITY_LOSS ? STYLE_PLAIN : STYLE_DIM;
+    const enum style style =
+        verdict_kind_severity(summary->kind) >= SEVERITY_LOSS ? STYLE_PLAIN : STYLE_DIM;
     if (table_cell(row, VERDICT).width < 40) {
-        table_text(row, VERDICT, style, verdict_kind_key(condition->kind));
+        table_text(row, VERDICT, style, verdict_kind_key(summary->kind));
         return;
     }
     struct snapshot snapshot;
     struct verdict verdict;
-    snapshot_at_time(&snapshot, condition->run, figure_or(time, INT64_MAX));
+    snapshot_at_time(&snapshot, summary->run, figure_or(time, INT64_MAX));
     verdict_of(&verdict, &snapshot);
     table_text(row, VERDICT, style, verdict.summary);
     verdict_free(&verdict);
@@ -167,24 +155,25 @@ static void draw_condition(const struct condition *condition, int64_t time, stru
 static void draw_source(const void *context, int index, struct table_row row)
 {
     const struct devices *const devices = context;
-    const struct condition *const condition = &devices->ranking.conditions.items[index];
-    const struct source *const source = condition->source;
+    const struct source_summary *const summary = &devices->ranking.sources.items[index];
+    const struct source *const source = summary->source;
     const bool exited = source->gone && source->info.kind == SOURCE_PROCESS;
     const bool refused = source->info.problem && source->info.visibility != VISIBILITY_STORE_ONLY &&
-                         (!condition->run || (source->info.visibility == VISIBILITY_NONE &&
-                                              condition->severity < SEVERITY_LOSS));
-    table_text(row, NAME, exited ? STYLE_DIM : STYLE_PLAIN, source->label + devices->prefix);
+                         (!summary->current.run || (source->info.visibility == VISIBILITY_NONE &&
+                                                    summary->severity < SEVERITY_LOSS));
+    table_text(row, NAME, exited ? STYLE_DIM : STYLE_PLAIN,
+               source->label + devices->ranking.shared_folder);
     table_text(row, COUNT, STYLE_PLAIN, format_count(source->runs_begun).text);
     if (refused) {
         table_text(row, STATE, STYLE_WARN, look_refusal(source));
         table_text(row, VERDICT, STYLE_PLAIN, source->info.problem);
-    } else if (!condition->run) {
+    } else if (!summary->current.run) {
         table_text(row, STATE, STYLE_DIM,
                    exited ? look_absence(devices->session, source) : "WAITING");
     } else {
-        draw_condition(condition, devices->time, row);
-        draw_source_sparkline(devices, condition, table_cell(row, SPARKLINE));
-        if (exited && condition->severity == SEVERITY_FINE && !figure_known(devices->time)) {
+        draw_summary(&summary->current, devices->time, row);
+        draw_source_sparkline(devices, summary, table_cell(row, SPARKLINE));
+        if (exited && summary->severity == SEVERITY_FINE && !figure_known(devices->time)) {
             canvas_fill(table_cell(row, STATE), STYLE_PLAIN, ' ');
             table_text(row, STATE, STYLE_DIM, look_absence(devices->session, source));
         }
@@ -211,7 +200,7 @@ static void draw_run_folder(const struct run *run, struct canvas canvas)
 static void draw_run(const void *context, int index, struct table_row row)
 {
     const struct run *const run = run_in_row(context, index);
-    const struct condition condition = condition_of_run(run, UNKNOWN);
+    const struct run_summary summary = run_summary_of(run, UNKNOWN);
     const struct canvas name = table_cell(row, NAME);
     const int x = canvas_print(name, 0, 0, STYLE_PLAIN, "%-4lld ", (long long)run->number);
     const struct canvas rest = canvas_part(name, x, 0, name.width, 1);
@@ -220,16 +209,17 @@ static void draw_run(const void *context, int index, struct table_row row)
                     format_time(figure_or(run->info.started, run->first_seen)).text);
     else if (run->info.path)
         draw_run_folder(run, rest);
-    table_text(row, COUNT, STYLE_PLAIN, format_count(condition.records).text);
-    draw_condition(&condition, UNKNOWN, row);
-    draw_run_sparkline(&condition, table_cell(row, SPARKLINE));
+    table_text(row, COUNT, STYLE_PLAIN, format_count(summary.records).text);
+    draw_summary(&summary, UNKNOWN, row);
+    draw_run_sparkline(&summary, table_cell(row, SPARKLINE));
 }
 
 static void draw_runs(struct devices *devices, struct view_state *state, struct canvas canvas)
 {
     const struct frame_data *const frame = devices->frame;
     const int count = (int)frame->source->runs.count;
-    char *const title = memory_format("Runs of %s", frame->source->label + devices->prefix);
+    char *const title =
+        memory_format("Runs of %s", frame->source->label + devices->ranking.shared_folder);
     view_draw_heading(&canvas, &(struct view_state){0}, title,
                       state->mode == FOCUS_RUNS ? "f:failed|m:sources|Enter:open"
                                                 : "f:failed|m:choose one");
@@ -250,8 +240,8 @@ static void draw_runs(struct devices *devices, struct view_state *state, struct 
 
 static int row_of_source(const struct devices *devices)
 {
-    for (size_t i = 0; i < devices->ranking.conditions.count; i++) {
-        if (devices->ranking.conditions.items[i].source == devices->frame->source)
+    for (size_t i = 0; i < devices->ranking.sources.count; i++) {
+        if (devices->ranking.sources.items[i].source == devices->frame->source)
             return (int)i;
     }
     return -1;
@@ -261,10 +251,10 @@ static void draw_heading(const struct devices *devices, const struct view_state 
                          struct canvas *canvas)
 {
     size_t bad = 0;
-    ARRAY_EACH (condition, &devices->ranking.conditions)
-        bad += condition->severity >= SEVERITY_LOSS;
+    ARRAY_EACH (summary, &devices->ranking.sources)
+        bad += summary->severity >= SEVERITY_LOSS;
     char title[96];
-    const size_t count = devices->ranking.conditions.count;
+    const size_t count = devices->ranking.sources.count;
     const int length =
         snprintf(title, sizeof title, "%zu source%s", count, text_plural((int64_t)count));
     if (bad > 0)
@@ -276,7 +266,7 @@ static void draw(struct ui_state *ui, const struct frame_data *frame, struct can
 {
     struct view_state *const state = ui_view_state(ui);
     struct devices devices = gather(ui, frame);
-    const int count = (int)devices.ranking.conditions.count;
+    const int count = (int)devices.ranking.sources.count;
     const int row = row_of_source(&devices);
     choose_columns(&devices, canvas);
 
@@ -294,7 +284,7 @@ static void draw(struct ui_state *ui, const struct frame_data *frame, struct can
     table_draw(&table, top, &state->list);
     if (run_rows > 0)
         draw_runs(&devices, state, canvas);
-    ranking_free(&devices.ranking);
+    source_ranking_free(&devices.ranking);
 }
 
 /* The selection is the playhead's source, so the verdict above is always the selected row's. */
@@ -304,15 +294,15 @@ static bool select_source(struct ui_state *ui, const struct frame_data *frame, i
     struct devices devices = gather(ui, frame);
     const int row = row_of_source(&devices);
     list->selected = row;
-    list->count = (int)devices.ranking.conditions.count;
+    list->count = (int)devices.ranking.sources.count;
     const bool moved = list_select(list, action);
     if ((moved || action == ACTION_OPEN) && list->count > 0) {
-        const struct condition *const condition = &devices.ranking.conditions.items[list->selected];
+        const struct source_summary *const summary = &devices.ranking.sources.items[list->selected];
         if (list->selected != row)
-            player_show_source(&ui->player, condition->source, condition->run);
+            player_show_source(&ui->player, summary->source, summary->current.run);
         ui->source_chosen = true;
     }
-    ranking_free(&devices.ranking);
+    source_ranking_free(&devices.ranking);
     return moved;
 }
 

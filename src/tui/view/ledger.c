@@ -2,6 +2,7 @@
 #include "model/run/ledger.h"
 
 #include "base/text.h"
+#include "model/summary/source_ranking.h"
 #include "tui/view/view.h"
 #include "tui/widget/chrome.h"
 
@@ -71,9 +72,7 @@ static void add_collector(struct document *text, const struct ledger *ledger, bo
 
 static void add_runs(struct document *text, const struct source *source)
 {
-    int64_t evicted = 0;
-    for (int kind = 0; kind < VERDICT_KIND_COUNT; kind++)
-        evicted += source->runs_evicted[kind];
+    const int64_t evicted = source->evicted.count;
     document_heading(text, "Runs of this source");
     document_add(text, STYLE_PLAIN, "%s seen, %s missed, %s let go to stay within --history",
                  format_exact(source->runs_begun).text, format_exact(source->runs_missed).text,
@@ -82,6 +81,10 @@ static void add_runs(struct document *text, const struct source *source)
 
 static void add_warnings(struct document *text, const struct session *session)
 {
+    char *const dropped = session_describe_dropped(session);
+    if (dropped)
+        document_add(text, STYLE_WARN, "%s", dropped);
+    free(dropped);
     if (session->warnings.count == 0)
         return;
     const int64_t earlier = session->warning_count - (int64_t)session->warnings.count;

@@ -49,8 +49,7 @@ int look_draw_verdict(struct canvas canvas, const struct verdict *verdict, bool 
         [SEVERITY_FAILURE] = STYLE_BADGE_BAD,
     };
     const bool bad = verdict_kind_is_bad(verdict->kind);
-    const bool hedged =
-        bad && verdict->confidence == CONFIDENCE_LIKELY && !strstr(verdict->summary, "likely");
+    const bool hedged = bad && verdict->confidence == CONFIDENCE_LIKELY;
     const int x = chrome_badge(canvas, 0, BADGES[verdict_kind_severity(verdict->kind)],
                                verdict_kind_banner(verdict->kind));
     char *const text =

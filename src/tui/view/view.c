@@ -17,7 +17,7 @@ int view_chosen_pool(const struct ui_state *ui, const struct frame_data *frame,
                      const struct pool *pools, int count)
 {
     const struct pool wishes[] = {ui->pool, frame_verdict(frame)->pool,
-                                  run_fullest_ever(frame->run).pool};
+                                  run_fullest_pool(frame->run).pool};
     for (size_t wish = 0; wish < COUNT_OF(wishes); wish++) {
         for (int i = 0; i < count; i++) {
             if (pool_equal(pools[i], wishes[wish]))

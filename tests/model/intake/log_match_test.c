@@ -2,7 +2,7 @@
 #include "base/buffer.h"
 #include "base/clock.h"
 #include "model/run/ledger.h"
-#include "model/summary/lineup.h"
+#include "model/summary/source_ranking.h"
 #include "support/play.h"
 #include "support/program.h"
 #include "support/testing.h"
@@ -116,13 +116,12 @@ TEST(interleaved_ranks_stay_apart_and_the_earliest_comes_first)
              "[mono_ns=901][rank=2] Heap ring 0: top=0, tail=0, size=1024, used=0, available=1024\n"
              "[mono_ns=501][rank=5] Provable head-of-line deadlock.\n"
              "[mono_ns=902][rank=2] Requested:  4096 bytes\n");
-    struct lineup lineup;
-    lineup_of(&lineup, play->session);
-    assert_int_equal(lineup.runs.count, 2);
-    assert_int_equal(lineup_run_rank(lineup.runs.items[0]), 5);
-    assert_int_equal(play_judge(play, lineup.runs.items[0])->kind, VERDICT_PINNED_BY_OPEN_SCOPE);
-    assert_int_equal(play_judge(play, lineup.runs.items[1])->kind, VERDICT_REQUEST_TOO_LARGE);
-    lineup_free(&lineup);
+    struct report_order order = report_order_of(play->session);
+    assert_int_equal(order.runs.count, 2);
+    assert_int_equal(run_rank(order.runs.items[0]), 5);
+    assert_int_equal(play_judge(play, order.runs.items[0])->kind, VERDICT_PINNED_BY_OPEN_SCOPE);
+    assert_int_equal(play_judge(play, order.runs.items[1])->kind, VERDICT_REQUEST_TOO_LARGE);
+    report_order_free(&order);
     play_free(play);
 }
 
@@ -132,11 +131,10 @@ TEST(the_host_log_and_the_device_log_tell_of_one_failure)
     play_log(play, "host.log",
              "runtime failed: orch_error_code=1 sched_error_code=0\nrun failed with code 507018\n");
     play_log(play, "device-3/device-77_1.log", "FATAL: Scope Deadlock Detected! (ring 2)\n");
-    struct lineup lineup;
-    lineup_of(&lineup, play->session);
-    assert_int_equal(lineup.runs.count, 1);
-    assert_int_equal(play_judge(play, lineup.runs.items[0])->pool.ring, 2);
-    lineup_free(&lineup);
+    struct report_order order = report_order_of(play->session);
+    assert_int_equal(order.runs.count, 1);
+    assert_int_equal(play_judge(play, order.runs.items[0])->pool.ring, 2);
+    report_order_free(&order);
     play_free(play);
 }
 

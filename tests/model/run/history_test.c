@@ -226,7 +226,7 @@ static void check_that_good_runs_go_first(struct settings settings)
     const struct source *const source = play_latest(play)->source;
     assert_in_range(source->runs.count, 2, 100);
     assert_int_equal(source->runs.items[0]->number, 4);
-    assert_int_equal(source->runs_evicted[VERDICT_FINISHED] + (int64_t)source->runs.count, 200);
+    assert_int_equal(source->evicted.by_kind[VERDICT_FINISHED] + (int64_t)source->runs.count, 200);
     play_free(play);
 }
 

@@ -48,7 +48,7 @@ TEST(interleaved_runs_each_get_their_own_records)
         rig_finish(&rig, &actors[1], 0, 0);
         rig_finish(&rig, &actors[0], 0, 0);
     }
-    assert_true(rig.session->sources.items[1]->runs_evicted[VERDICT_FINISHED] > 5);
+    assert_true(rig.session->sources.items[1]->evicted.by_kind[VERDICT_FINISHED] > 5);
 
     char *const text = finish("out/pid11-dev1/d4" RUN_FILE);
     assert_contains(text, "{\"version\": 6, \"fatal\": false, \"dropped\": 0, \"total\": 12, "

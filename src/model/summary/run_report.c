@@ -1,0 +1,55 @@
+#include "model/summary/run_report.h"
+
+#include <string.h>
+
+#include "model/diagnosis/verdict_rules.h"
+#include "model/run/seek.h"
+#include "model/summary/pass_fail.h"
+
+static void check_limit(struct run_report *report, double fail_over)
+{
+    const struct pool_peak fullest = pass_fail_fullest(&report->snapshot);
+    report->over_limit = fullest.percent > fail_over;
+    if (report->over_limit)
+        string_list_add(&report->advice.warnings, "%s reached %.1f%%, over the limit of %g%%",
+                        pool_label(fullest.pool).text, fullest.percent, fail_over);
+    else if (fullest.percent < 0)
+        string_list_add(&report->advice.warnings,
+                        "--fail-over checked nothing: this run has no level with a capacity");
+}
+
+struct run_report *run_report_at(const struct snapshot *snapshot, double fail_over)
+{
+    struct run_report *const report = memory_new(1, sizeof *report);
+    report->run = snapshot->run;
+    report->snapshot = *snapshot;
+    verdict_of(&report->verdict, snapshot);
+    report->summary = run_summary_from(snapshot, &report->verdict);
+    advice_of(&report->advice, snapshot, &report->verdict);
+    if (fail_over >= 0)
+        check_limit(report, fail_over);
+    if (report->run->source->info.problem)
+        string_list_add(&report->advice.warnings, "%s", report->run->source->info.problem);
+
+    report->gauge_count = snapshot_gauges(snapshot, report->gauges);
+    memcpy(report->peaks, report->gauges, report->gauge_count * sizeof *report->peaks);
+    gauges_sort_by_peak(report->peaks, report->gauge_count);
+    report->alert_count = alerts_of(snapshot, &report->verdict, report->alerts);
+    for (enum collector collector = 0; collector < COLLECTOR_COUNT; collector++)
+        report->ledgers[collector] = ledger_of(snapshot, collector);
+    return report;
+}
+
+struct run_report *run_report_new(const struct run *run, double fail_over)
+{
+    struct snapshot snapshot;
+    snapshot_latest(&snapshot, run);
+    return run_report_at(&snapshot, fail_over);
+}
+
+void run_report_free(struct run_report *report)
+{
+    advice_free(&report->advice);
+    verdict_free(&report->verdict);
+    free(report);
+}
