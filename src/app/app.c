@@ -1,6 +1,7 @@
 #include "app/app.h"
 
 #include <event2/event.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "base/buffer.h"
@@ -26,6 +27,10 @@ void app_open(struct app *app, const struct options *options, enum retention ret
 
 void app_close(struct app *app)
 {
+    ARRAY_EACH (stop, &app->stop_signals)
+        event_free(*stop);
+    ARRAY_FREE(&app->stop_signals);
+    ARRAY_FREE(&app->sinks);
     feed_scheduler_free(app->scheduler);
     session_free(app->session);
     event_base_free(app->loop);
@@ -47,7 +52,22 @@ static bool take_event(void *context, const struct feed_event *event, struct err
         clear_progress(app);
         fprintf(stderr, "scopetop: warning: %s\n", ARRAY_LAST(&app->session->warnings));
     }
-    return !app->also.take || sink_send(app->also, event, error);
+    ARRAY_EACH (sink, &app->sinks)
+        if (!sink_send(*sink, event, error))
+            return false;
+    return true;
+}
+
+void app_add_sink(struct app *app, struct sink sink)
+{
+    ARRAY_PUSH(&app->sinks, sink);
+}
+
+void app_remove_sink(struct app *app, const void *context)
+{
+    for (size_t i = app->sinks.count; i-- > 0;)
+        if (app->sinks.items[i].context == context)
+            ARRAY_REMOVE(&app->sinks, i, 1);
 }
 
 struct sink app_sink(struct app *app)
@@ -137,6 +157,14 @@ static void show_progress(struct app *app)
     app->shows_progress = true;
 }
 
+static bool check_feeds(const struct app *app, struct error *error)
+{
+    const struct error *const failure = feed_scheduler_failure(app->scheduler);
+    if (failure)
+        *error = *failure;
+    return !failure;
+}
+
 bool app_read_all(struct app *app, struct error *error)
 {
     const bool watched = !app->has_screen && isatty(STDERR_FILENO);
@@ -150,7 +178,32 @@ bool app_read_all(struct app *app, struct error *error)
     }
     clear_progress(app);
     session_match_logs(app->session);
-    if (feed_scheduler_failure(app->scheduler))
-        *error = *feed_scheduler_failure(app->scheduler);
-    return !feed_scheduler_failure(app->scheduler);
+    return check_feeds(app, error);
+}
+
+static void on_stop_signal(evutil_socket_t number, short what, void *loop)
+{
+    (void)number, (void)what;
+    event_base_loopbreak(loop);
+}
+
+void app_catch_stop_signals(struct app *app)
+{
+    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction hangup;
+    const bool under_nohup = sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN;
+    for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
+        ARRAY_PUSH(&app->stop_signals,
+                   evsignal_new(app->loop, SIGNALS[i], on_stop_signal, app->loop));
+        if (SIGNALS[i] != SIGHUP || !under_nohup)
+            evsignal_add(ARRAY_LAST(&app->stop_signals), NULL);
+    }
+}
+
+bool app_run(struct app *app, bool (*is_over)(const struct app *app), struct error *error)
+{
+    while (!is_over(app) && event_base_loop(app->loop, EVLOOP_ONCE) == 0 &&
+           !event_base_got_break(app->loop))
+        continue;
+    return check_feeds(app, error);
 }

@@ -157,7 +157,7 @@ bool recorder_open(struct recorder *recorder, struct app *app, bool shows_status
         &(struct capture_options){options->output, options->force, options->max_size}, error);
     if (!recorder->writer)
         return false;
-    app->also = (struct sink){take, recorder};
+    app_add_sink(app, (struct sink){take, recorder});
     app->has_screen = shows_status;
 
     const struct timeval interval =
@@ -173,7 +173,7 @@ bool recorder_open(struct recorder *recorder, struct app *app, bool shows_status
 
 static void detach(struct recorder *recorder)
 {
-    recorder->app->also = (struct sink){0};
+    app_remove_sink(recorder->app, recorder);
     event_free(recorder->flush_timer);
     event_free(recorder->urgent_flush);
     clear_status(recorder);

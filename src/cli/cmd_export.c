@@ -5,7 +5,7 @@
 
 static bool read_and_export(struct app *app, struct exporter *exporter, struct error *error)
 {
-    app->also = export_sink(exporter);
+    app_add_sink(app, export_sink(exporter));
     if (!app_add_feeds(app, APP_AS_IT_STANDS, error))
         return false;
     if (!app_read_all(app, error) && !export_has_stopped(exporter))
