@@ -9,8 +9,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
-#include "tui/term/builtin_terminfo.h"
-#include "tui/term/shorten.h"
+#include "src/tui/term/terminfo.inc"
 #include "tui/term/theme.h"
 #include "tui/widget/glyph.h"
 
@@ -41,17 +40,17 @@ static bool load_utf8_locale(void)
     return strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
 }
 
+/* ncurses takes a compiled entry as the value of $TERMINFO. module.am makes ours. */
 static SCREEN *open_builtin(const char *name, FILE *spool)
 {
     char *const before = memory_copy_text(getenv("TERMINFO"));
-    char *const description = builtin_terminfo(strstr(name, "256") || getenv("COLORTERM"));
-    setenv("TERMINFO", description, true);
-    SCREEN *const screen = newterm(BUILTIN_TERMINAL, spool, spool);
+    const bool many_colors = strstr(name, "256") || getenv("COLORTERM");
+    setenv("TERMINFO", many_colors ? TERMINFO_256 : TERMINFO_8, true);
+    SCREEN *const screen = newterm(many_colors ? "scopetop-256" : "scopetop-8", spool, spool);
     if (before)
         setenv("TERMINFO", before, true);
     else
         unsetenv("TERMINFO");
-    free(description);
     free(before);
     return screen;
 }
@@ -91,20 +90,15 @@ static struct tty_sequences read_sequences(void)
     return sequences;
 }
 
-static bool has_ansi_column_address(void)
-{
-    return column_address && strcmp(column_address, "\033[%i%p1%dG") == 0;
-}
-
 /* Moves what ncurses wrote to `out`, or drops it. */
 static void drain(struct display *display, struct buffer *out)
 {
     const int fd = fileno(display->spool);
     const off_t written = lseek(fd, 0, SEEK_CUR);
     if (out && written > 0) {
-        char *const bytes = memory_new((size_t)written + 1, 1);
+        char *const bytes = memory_new((size_t)written, 1);
         if (pread(fd, bytes, (size_t)written, 0) == written)
-            shorten_frame(out, bytes, (size_t)written, has_ansi_column_address() ? COLS : 0);
+            buffer_add(out, bytes, (size_t)written);
         free(bytes);
     }
     lseek(fd, 0, SEEK_SET);
