@@ -14,11 +14,6 @@
 #define STREAM_INTERVAL (250 * MILLISECOND)
 #define URGENT_SPACING (20 * MILLISECOND) /* a failure is many events: they share a frame */
 
-static struct timeval timeval_of(int64_t duration)
-{
-    return (struct timeval){duration / SECOND, duration % SECOND / MICROSECOND};
-}
-
 static void describe(const struct recorder *recorder, struct buffer *line)
 {
     const struct parts *const parts = capture_writer_parts(recorder->writer);
@@ -80,8 +75,7 @@ static void flush(evutil_socket_t unused, short what, void *context)
 
 static void flush_soon(struct recorder *recorder)
 {
-    const struct timeval wait =
-        timeval_of(figure_max(recorder->flushed_at + URGENT_SPACING - clock_now(), 0));
+    const struct timeval wait = clock_timeval(recorder->flushed_at + URGENT_SPACING - clock_now());
     if (!evtimer_pending(recorder->urgent_flush, NULL))
         evtimer_add(recorder->urgent_flush, &wait);
 }
@@ -161,7 +155,7 @@ bool recorder_open(struct recorder *recorder, struct app *app, bool shows_status
     app->has_screen = shows_status;
 
     const struct timeval interval =
-        timeval_of(strcmp(options->output, "-") == 0 ? STREAM_INTERVAL : FILE_INTERVAL);
+        clock_timeval(strcmp(options->output, "-") == 0 ? STREAM_INTERVAL : FILE_INTERVAL);
     recorder->flush_timer = event_new(app->loop, -1, EV_PERSIST, flush, recorder);
     recorder->urgent_flush = evtimer_new(app->loop, flush, recorder);
     evtimer_add(recorder->flush_timer, &interval);

@@ -36,8 +36,8 @@ struct screen_loop {
 
 static void start_timer(struct event *timer, int64_t delay)
 {
-    const int64_t microseconds = figure_max(delay, 0) / MICROSECOND;
-    event_add(timer, &(struct timeval){microseconds / 1000000, microseconds % 1000000});
+    const struct timeval wait = clock_timeval(delay);
+    event_add(timer, &wait);
 }
 
 static void draw_after(struct screen_loop *loop, int64_t delay)

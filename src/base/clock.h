@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <sys/time.h>
 #include <time.h>
 
 #define MICROSECOND INT64_C(1000)
@@ -16,3 +17,10 @@ int64_t clock_from_monotonic(int64_t monotonic);
 
 /* One of the system's own clocks, as it reads now. */
 int64_t clock_read(clockid_t clock);
+
+/* A delay as libevent takes it. One that is already over is 0. */
+static inline struct timeval clock_timeval(int64_t delay)
+{
+    return delay > 0 ? (struct timeval){delay / SECOND, delay % SECOND / MICROSECOND}
+                     : (struct timeval){0};
+}

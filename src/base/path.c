@@ -1,16 +1,9 @@
 #include "base/path.h"
 
-#include <string.h>
 #include <sys/stat.h>
 
 #include "base/memory.h"
 #include "base/text.h"
-
-const char *path_last_part(const char *path)
-{
-    const char *const slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 char *path_join(const char *folder, const char *name)
 {

@@ -1,10 +1,7 @@
-/* Paths: their parts, and what they lead to. */
+/* Paths: joining them, and what they lead to. */
 #pragma once
 
 #include <stdbool.h>
-
-/* What follows the last slash, so "" for "a/"; all of it if there is no slash. */
-const char *path_last_part(const char *path);
 
 /* The caller frees it. */
 char *path_join(const char *folder, const char *name);

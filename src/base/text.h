@@ -18,6 +18,12 @@ void text_add_safe(struct buffer *out, const char *bytes, size_t length);
 /* The same, in memory that the caller frees. NULL stays NULL. */
 char *text_copy_safe(const char *text);
 
+/* Where the text starts, after any byte order mark. */
+const char *text_skip_bom(const char *bytes, size_t length);
+
+#define TEXT_UTF16_ADVICE "UTF-16 text; convert it with iconv -f utf-16 -t utf-8"
+bool text_is_utf16(const char *bytes, size_t length);
+
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 

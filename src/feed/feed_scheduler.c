@@ -31,8 +31,7 @@ static bool is_over(const struct task *task)
 /* Even a busy feed goes back to the loop, so that keys and other feeds get their turn. */
 static void schedule(struct task *task, struct feed_wait wait)
 {
-    const struct timeval delay = {.tv_sec = wait.delay / SECOND,
-                                  .tv_usec = wait.delay % SECOND / MICROSECOND};
+    const struct timeval delay = clock_timeval(wait.delay);
     event_del(task->wake);
     event_assign(task->wake, task->scheduler->loop, wait.fd, wait.fd >= 0 ? EV_READ : 0, run_task,
                  task);

@@ -6,7 +6,6 @@
 #include "base/figure.h"
 #include "base/format.h"
 #include "base/memory.h"
-#include "base/path.h"
 #include "base/text.h"
 
 static void drop_last_part(char *path)
@@ -33,12 +32,12 @@ struct run_path run_path_parse(const char *path)
 {
     char *const source = memory_copy_text(path);
     const char *const folder = strstr(source, "/scope_stats/");
-    if (folder && folder + strlen("/scope_stats/") == path_last_part(source) &&
-        text_starts_with(path_last_part(source), "scope_stats.")) {
+    if (folder && folder + strlen("/scope_stats/") == basename(source) &&
+        text_starts_with(basename(source), "scope_stats.")) {
         drop_last_part(source);
         drop_last_part(source);
         int64_t dispatch = 0;
-        if (path_last_part(source)[0] == 'd' && parse_count(path_last_part(source) + 1, &dispatch))
+        if (basename(source)[0] == 'd' && parse_count(basename(source) + 1, &dispatch))
             drop_last_part(source);
     }
     return (struct run_path){source, run_path_rank(path)};

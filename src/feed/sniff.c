@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/text.h"
 
 /* The first that recognises a file reads it. A new format goes here. */
 static const struct decoder_ops *const DECODERS[] = {&CAPTURE_DECODER, &JSONL_DECODER,
@@ -29,8 +30,6 @@ static const struct {
     MAGIC(0, "BZh", "bzip2 data; pipe it through bzcat to scopetop -"),
     MAGIC(0, "\3757zXZ", "xz data; pipe it through xzcat to scopetop -"),
     MAGIC(0, "\x28\xb5\x2f\xfd", "zstd data; pipe it through zstdcat to scopetop -"),
-    MAGIC(0, "\xff\xfe", "UTF-16 text; convert it with iconv -f utf-16 -t utf-8"),
-    MAGIC(0, "\xfe\xff", "UTF-16 text; convert it with iconv -f utf-16 -t utf-8"),
     MAGIC(0, "SQLite format", "an SQLite database"),
     MAGIC(0, "version https://git-lfs", "a Git LFS pointer; fetch the file with git lfs pull"),
     MAGIC(10, "ZZ", "an operator profile; open it with scopetop profile"),
@@ -65,7 +64,7 @@ bool sniff_is_text(const char *bytes, size_t length)
 static const char *describe_text(const char *text)
 {
     const size_t first_line = strcspn(text, "\n");
-    text += strspn(text, " \t\r\n\xef\xbb\xbf");
+    text += strspn(text, " \t\r\n");
     if (!*text)
         return "an empty file";
     if (*text == '<')
@@ -87,9 +86,11 @@ const char *sniff_describe(const char *bytes, size_t length)
         if (length >= MAGICS[i].offset + MAGICS[i].length &&
             memcmp(bytes + MAGICS[i].offset, MAGICS[i].bytes, MAGICS[i].length) == 0)
             return MAGICS[i].description;
+    if (text_is_utf16(bytes, length))
+        return TEXT_UTF16_ADVICE;
     if (!sniff_is_text(bytes, length))
         return "binary data";
     char start[1024] = "";
     memcpy(start, bytes, length < sizeof start ? length : sizeof start - 1);
-    return describe_text(start);
+    return describe_text(text_skip_bom(start, sizeof start));
 }

@@ -76,10 +76,6 @@ TEST(varints_survive_a_round_trip)
 
 TEST(paths_are_judged_by_what_they_lead_to)
 {
-    assert_string_equal(path_last_part("a/b.c"), "b.c");
-    assert_string_equal(path_last_part("b.c"), "b.c");
-    assert_string_equal(path_last_part("a/"), "");
-
     scratch_write_text("folder/file", "text");
     scratch_write_text("folder/twin", "text");
     assert_int_equal(symlink("folder", "link"), 0);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "feed/jsonl/run_sender.h"
 
 enum {
@@ -129,7 +130,8 @@ static struct line rest_of(struct line text, size_t taken)
 /* Also passes over a byte order mark, and the commas and brackets of a JSON array. */
 static struct line skip_filler(struct line text)
 {
-    while (text.length > 0 && text.text[0] && strchr(" \t\r,[]\xef\xbb\xbf", text.text[0]))
+    text = rest_of(text, (size_t)(text_skip_bom(text.text, text.length) - text.text));
+    while (text.length > 0 && text.text[0] && strchr(" \t\r,[]", text.text[0]))
         text = rest_of(text, 1);
     return text;
 }

@@ -99,8 +99,7 @@ struct bare_line line_prefix_strip(struct line line, struct buffer *scratch)
     static const char *const LEVELS[] = {"[mono_ns=", "[ERROR]", "[WARN",
                                          "[INFO",     "[DEBUG]", "[EVENT]"};
     copy_without_colours(line, scratch);
-    const char *text = buffer_text(scratch);
-    text += text_starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
+    const char *text = text_skip_bom(buffer_text(scratch), scratch->length);
 
     /* `gh run view --log` puts the job and the step, with tabs, before the time. */
     for (const char *tab = text; (tab = strchr(tab, '\t'));)

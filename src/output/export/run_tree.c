@@ -8,7 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/path.h"
 #include "base/text.h"
 
 enum {
@@ -34,7 +33,7 @@ static void add_file_name(struct buffer *folder, const char *path)
     for (size_t i = 0; i < COUNT_OF(COMMON_ENDS); i++)
         if (text_ends_with(name, COMMON_ENDS[i]))
             name[strlen(name) - strlen(COMMON_ENDS[i])] = '\0';
-    const char *const last = path_last_part(name);
+    const char *const last = basename(name);
     if (last[strspn(last, ".-")] && strcmp(last, "scope_stats") != 0)
         add_folder_name(folder, last, strlen(last));
     else

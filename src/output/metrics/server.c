@@ -103,9 +103,9 @@ static void await_next_deadline(struct server *server)
 {
     if (server->connections.count == 0)
         return;
-    const int64_t wait =
-        figure_max(server->connections.items[0].deadline - clock_now(), MILLISECOND);
-    evtimer_add(server->timer, (&(struct timeval){wait / SECOND, wait % SECOND / MICROSECOND}));
+    const struct timeval wait =
+        clock_timeval(figure_max(server->connections.items[0].deadline - clock_now(), MILLISECOND));
+    evtimer_add(server->timer, &wait);
 }
 
 static void on_deadline(evutil_socket_t fd, short what, void *context)

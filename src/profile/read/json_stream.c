@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/text.h"
+
 enum {
     RECORD_BYTE_LIMIT = 16 << 20,
     RECORD_CONTAINER_LIMIT = 250000, /* json-c takes most of a kilobyte for each */
@@ -28,11 +30,6 @@ void json_stream_close(struct json_stream *document)
     json_object_put(document->rest);
     trace_reader_free(document->trace);
     *document = (struct json_stream){0};
-}
-
-const char *json_stream_skip_mark(const char *at, const char *end)
-{
-    return end - at >= 3 && memcmp(at, "\xef\xbb\xbf", 3) == 0 ? at + 3 : at;
 }
 
 static bool fail(struct json_stream *document, enum stream_state state, const char *cause)
@@ -125,7 +122,7 @@ static bool take_start(struct json_stream *document, struct window *window)
 {
     if (*window->at == '\xef' && window->end - window->at <= 3)
         return false;
-    const char *const text = json_stream_skip_mark(window->at, window->end);
+    const char *const text = text_skip_bom(window->at, (size_t)(window->end - window->at));
     if (text != window->at) {
         window->at = text;
         return true;

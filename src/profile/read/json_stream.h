@@ -41,6 +41,3 @@ void json_stream_end(struct json_stream *document);
 /* Hands the other members to the section. May leave the document refused. */
 void json_stream_keep(struct json_stream *document);
 void json_stream_close(struct json_stream *document);
-
-/* Where the text starts, after any byte order mark. */
-const char *json_stream_skip_mark(const char *at, const char *end);

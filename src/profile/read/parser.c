@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "profile/read/container.h"
 
 #define NOT_A_PROFILE                                                                              \
@@ -58,9 +59,8 @@ static bool decide_kind(struct profile_parser *parser, struct error *error)
     if (start->length >= BLOCK_HEADER_SIZE && container_is_header(start->bytes)) {
         parser->kind = KIND_BLOCKS;
         container_open(&parser->container, parser->profile, (uint64_t)parser->size);
-    } else if (memcmp(start->bytes, "\xff\xfe", 2) == 0 ||
-               memcmp(start->bytes, "\xfe\xff", 2) == 0) {
-        return error_set(error, "the file is UTF-16; convert it with `iconv -f UTF-16 -t UTF-8`");
+    } else if (text_is_utf16(start->bytes, start->length)) {
+        return error_set(error, "the file is " TEXT_UTF16_ADVICE);
     } else {
         parser->kind = KIND_JSON;
         json_stream_open(&parser->document, parser->profile, NULL, 0);
@@ -158,7 +158,7 @@ bool profile_parser_recognise(const char *bytes, size_t length)
     if (length >= BLOCK_HEADER_SIZE && container_is_header(bytes))
         return true;
     const char *const end = bytes + length;
-    const char *at = scan_space(json_stream_skip_mark(bytes, end), end);
+    const char *at = scan_space(text_skip_bom(bytes, (size_t)(end - bytes)), end);
     const bool is_list = at < end && *at == '[';
     if (is_list)
         at = scan_space(at + 1, end);

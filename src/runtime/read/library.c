@@ -10,7 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/path.h"
 #include "runtime/layout/debug_info.h"
 
 enum {
@@ -163,7 +162,7 @@ const struct library *library_load(struct library_cache *cache, enum library_kin
             return *known;
 
     if (!try_each_file(&library, kind, process, mapping, &image, error)) {
-        error_format_prefix(error, "cannot use %s", path_last_part(mapping->path));
+        error_format_prefix(error, "cannot use %s", basename(mapping->path));
         return NULL;
     }
     ARRAY_PUSH(&cache->libraries, memory_copy(&library, sizeof library));

@@ -1,7 +1,8 @@
 /* The costliest instructions and source lines, and why warps stalled. */
 
-#include "base/path.h"
 #include "tui/profile/listing.h"
+
+#include <string.h>
 
 enum {
     SHARE,
@@ -14,7 +15,7 @@ enum {
 
 static const char *file_name(const char *location)
 {
-    return location ? path_last_part(location) : NULL;
+    return location ? basename(location) : NULL;
 }
 
 static struct listed spot_cell(const void *context, size_t row, int column)
