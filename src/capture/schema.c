@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include "capture/schema_tasks.h"
+
 static const char *const EVENT_NAMES[] = {
     [EVENT_SOURCE_SEEN] = "source", [EVENT_SOURCE_GONE] = "gone",
     [EVENT_TICK] = "tick",          [EVENT_RUNS_MISSED] = "missed",
@@ -9,6 +11,8 @@ static const char *const EVENT_NAMES[] = {
     [EVENT_RECORDS] = "records",    [EVENT_COUNTERS] = "counters",
     [EVENT_READING] = "reading",    [EVENT_RUN_ENDED] = "end",
     [EVENT_LOG_ENTRY] = "fact",     [EVENT_WARNING] = "warning",
+    [EVENT_TASKS] = "tasks",        [EVENT_RUN_NAMES] = "run_names",
+    [EVENT_SOURCE_NAMES] = "names",
 };
 
 static const char *const SOURCE_KINDS[] = {
@@ -112,7 +116,15 @@ struct draft {
     struct map inner;
     msgpack_object lists[RESOURCE_COUNT][RING_LIMIT];
     msgpack_object rings[RUNTIME_RINGS];
+    msgpack_zone *zone; /* for values of no fixed size; NULL until one needs it */
 };
+
+static msgpack_zone *zone_of(struct draft *draft)
+{
+    if (!draft->zone)
+        draft->zone = memory_check(msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE));
+    return draft->zone;
+}
 
 static void put_members(struct map *map, const struct member *members, const void *object)
 {
@@ -225,6 +237,8 @@ static void put_entry(struct draft *draft, const struct log_entry *entry)
     map_put(&draft->map, "kind", value_of_text(log_kind_name(entry->kind)));
     map_put(&draft->map, "fields", value_of_map(&draft->inner));
     map_put(&draft->map, "text", value_of_text(entry->text));
+    if (entry->tasks)
+        map_put(&draft->map, "state", schema_tasks_value(entry->tasks, zone_of(draft)));
 }
 
 static const char *text_or_empty(const char *text)
@@ -244,6 +258,8 @@ static bool get_entry(const msgpack_object *map, msgpack_zone *zone, struct log_
     for (enum log_field field = 0; field < FIELD_COUNT; field++)
         entry->fields[field] = value_field(field, value_member(fields, log_field_name(field)));
     entry->text = text_or_empty(value_text(value_member(map, "text"), zone));
+    if (kind == LOG_STALL_DUMP)
+        entry->tasks = schema_tasks_read(value_member(map, "state"), zone);
     return true;
 }
 
@@ -268,6 +284,7 @@ void schema_pack(struct buffer *out, const struct feed_event *event)
     struct draft draft;
     struct map *const map = &draft.map;
     draft.inner.count = 0;
+    draft.zone = NULL;
     schema_begin(map, event);
     switch (event->kind) {
     case EVENT_SOURCE_SEEN:
@@ -291,6 +308,13 @@ void schema_pack(struct buffer *out, const struct feed_event *event)
     case EVENT_READING:
         put_reading(&draft, event->reading);
         break;
+    case EVENT_TASKS:
+        map_put(map, "state", schema_tasks_value(event->tasks, zone_of(&draft)));
+        break;
+    case EVENT_SOURCE_NAMES:
+    case EVENT_RUN_NAMES:
+        map_put(map, "files", schema_names_value(event->names, zone_of(&draft)));
+        break;
     case EVENT_RUN_ENDED:
         map_put(map, "ending", value_of_text(ENDINGS[event->run_end->ending]));
         map_put(map, "code", value_of_figure(event->run_end->code));
@@ -308,6 +332,7 @@ void schema_pack(struct buffer *out, const struct feed_event *event)
         break;
     }
     value_pack(out, value_of_map(map));
+    msgpack_zone_free(draft.zone);
 }
 
 static void get_source(const msgpack_object *map, msgpack_zone *zone, struct source_info *info)
@@ -361,6 +386,13 @@ bool schema_unpack(const msgpack_object *map, msgpack_zone *zone, struct unpacke
     case EVENT_READING:
         event->reading = &out->reading;
         get_reading(map, &out->reading);
+        break;
+    case EVENT_TASKS:
+        event->tasks = schema_tasks_read(value_member(map, "state"), zone);
+        break;
+    case EVENT_SOURCE_NAMES:
+    case EVENT_RUN_NAMES:
+        event->names = schema_names_read(value_member(map, "files"), zone);
         break;
     case EVENT_RUN_ENDED:
         event->run_end = &out->run_end;

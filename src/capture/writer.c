@@ -19,6 +19,9 @@ enum context_slot {
     SLOT_ANNOUNCEMENT,
     SLOT_MISSED,
     SLOT_CAPACITIES,
+    SLOT_GIVEN_NAMES,
+    SLOT_NAMES,
+    SLOT_TASKS,
     SLOT_SERIES,
     SLOT_COUNT = SLOT_SERIES + THINNING_SERIES
 };
@@ -222,6 +225,13 @@ static void take_observation(struct capture_writer *writer, struct subject *run,
     remember(run, SLOT_SERIES + thinning_series_of(event), event);
 }
 
+/* Those from --names come in an event of their own. */
+static enum context_slot slot_of_names(const struct kernel_names *names)
+{
+    const bool given = names->files.count > 0 && names->files.items[0].origin == NAMES_GIVEN;
+    return given ? SLOT_GIVEN_NAMES : SLOT_NAMES;
+}
+
 static void take_plain(struct capture_writer *writer, const struct feed_event *event)
 {
     introduce(writer, event);
@@ -242,6 +252,10 @@ static void take_plain(struct capture_writer *writer, const struct feed_event *e
         remember(entry->state, SLOT_MISSED, event);
     else if (event->kind == EVENT_CAPACITIES)
         remember(entry->state, SLOT_CAPACITIES, event);
+    else if (event->kind == EVENT_TASKS)
+        remember(entry->state, SLOT_TASKS, event);
+    else if (event->kind == EVENT_SOURCE_NAMES || event->kind == EVENT_RUN_NAMES)
+        remember(entry->state, slot_of_names(event->names), event);
 }
 
 static bool write_event(struct capture_writer *writer, const struct feed_event *event,

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "base/clock.h"
 
-struct task {
+struct scheduled_feed {
     struct feed_scheduler *scheduler;
     struct feed feed;
     struct event *wake;
@@ -14,46 +14,46 @@ struct task {
 
 struct feed_scheduler {
     struct event_base *loop;
-    ARRAY(struct task *) tasks;
+    ARRAY(struct scheduled_feed *) feeds;
     void (*notify)(void *context);
     void *context;
     bool failed;
     struct error failure;
 };
 
-static void run_task(evutil_socket_t fd, short what, void *context);
+static void run_step(evutil_socket_t fd, short what, void *context);
 
-static bool is_over(const struct task *task)
+static bool is_over(const struct scheduled_feed *scheduled)
 {
-    return task->state == FEED_DONE || task->state == FEED_FAILED;
+    return scheduled->state == FEED_DONE || scheduled->state == FEED_FAILED;
 }
 
 /* Even a busy feed goes back to the loop, so that keys and other feeds get their turn. */
-static void schedule(struct task *task, struct feed_wait wait)
+static void schedule(struct scheduled_feed *scheduled, struct feed_wait wait)
 {
     const struct timeval delay = clock_timeval(wait.delay);
-    event_del(task->wake);
-    event_assign(task->wake, task->scheduler->loop, wait.fd, wait.fd >= 0 ? EV_READ : 0, run_task,
-                 task);
-    event_add(task->wake, figure_known(wait.delay) ? &delay : NULL);
+    event_del(scheduled->wake);
+    event_assign(scheduled->wake, scheduled->scheduler->loop, wait.fd, wait.fd >= 0 ? EV_READ : 0,
+                 run_step, scheduled);
+    event_add(scheduled->wake, figure_known(wait.delay) ? &delay : NULL);
 }
 
-static void run_task(evutil_socket_t fd, short what, void *context)
+static void run_step(evutil_socket_t fd, short what, void *context)
 {
     (void)fd;
     (void)what;
-    struct task *const task = context;
-    struct feed_scheduler *const scheduler = task->scheduler;
+    struct scheduled_feed *const scheduled = context;
+    struct feed_scheduler *const scheduler = scheduled->scheduler;
     struct feed_wait wait = {-1, UNKNOWN};
     struct error error = {""};
 
-    task->state = task->feed.ops->step(task->feed.self, &wait, &error);
-    if (task->state == FEED_FAILED && !scheduler->failed) {
+    scheduled->state = scheduled->feed.ops->step(scheduled->feed.self, &wait, &error);
+    if (scheduled->state == FEED_FAILED && !scheduler->failed) {
         scheduler->failed = true;
         scheduler->failure = error;
     }
-    if (!is_over(task))
-        schedule(task, task->state == FEED_BUSY ? (struct feed_wait){-1, 0} : wait);
+    if (!is_over(scheduled))
+        schedule(scheduled, scheduled->state == FEED_BUSY ? (struct feed_wait){-1, 0} : wait);
     if (scheduler->notify)
         scheduler->notify(scheduler->context);
 }
@@ -69,21 +69,22 @@ void feed_scheduler_free(struct feed_scheduler *scheduler)
 {
     if (!scheduler)
         return;
-    ARRAY_EACH (task, &scheduler->tasks) {
-        event_free((*task)->wake);
-        (*task)->feed.ops->close((*task)->feed.self);
-        free(*task);
+    ARRAY_EACH (scheduled, &scheduler->feeds) {
+        event_free((*scheduled)->wake);
+        (*scheduled)->feed.ops->close((*scheduled)->feed.self);
+        free(*scheduled);
     }
-    ARRAY_FREE(&scheduler->tasks);
+    ARRAY_FREE(&scheduler->feeds);
     free(scheduler);
 }
 
 void feed_scheduler_add(struct feed_scheduler *scheduler, struct feed feed)
 {
-    struct task *const task = memory_new(1, sizeof *task);
-    *task = (struct task){scheduler, feed, evtimer_new(scheduler->loop, run_task, task), FEED_BUSY};
-    ARRAY_PUSH(&scheduler->tasks, task);
-    schedule(task, (struct feed_wait){-1, 0});
+    struct scheduled_feed *const scheduled = memory_new(1, sizeof *scheduled);
+    *scheduled = (struct scheduled_feed){
+        scheduler, feed, evtimer_new(scheduler->loop, run_step, scheduled), FEED_BUSY};
+    ARRAY_PUSH(&scheduler->feeds, scheduled);
+    schedule(scheduled, (struct feed_wait){-1, 0});
 }
 
 void feed_scheduler_on_step(struct feed_scheduler *scheduler, void (*notify)(void *context),
@@ -95,16 +96,16 @@ void feed_scheduler_on_step(struct feed_scheduler *scheduler, void (*notify)(voi
 
 bool feed_scheduler_is_done(const struct feed_scheduler *scheduler)
 {
-    ARRAY_EACH (task, &scheduler->tasks)
-        if (!is_over(*task))
+    ARRAY_EACH (scheduled, &scheduler->feeds)
+        if (!is_over(*scheduled))
             return false;
     return true;
 }
 
 bool feed_scheduler_is_busy(const struct feed_scheduler *scheduler)
 {
-    ARRAY_EACH (task, &scheduler->tasks)
-        if ((*task)->state == FEED_BUSY)
+    ARRAY_EACH (scheduled, &scheduler->feeds)
+        if ((*scheduled)->state == FEED_BUSY)
             return true;
     return false;
 }
@@ -117,8 +118,8 @@ const struct error *feed_scheduler_failure(const struct feed_scheduler *schedule
 struct feed_progress feed_scheduler_progress(const struct feed_scheduler *scheduler)
 {
     struct feed_progress progress = {NULL, -1};
-    ARRAY_EACH (task, &scheduler->tasks)
-        if (!progress.activity && !is_over(*task) && (*task)->feed.ops->describe)
-            (*task)->feed.ops->describe((*task)->feed.self, &progress);
+    ARRAY_EACH (scheduled, &scheduler->feeds)
+        if (!progress.activity && !is_over(*scheduled) && (*scheduled)->feed.ops->describe)
+            (*scheduled)->feed.ops->describe((*scheduled)->feed.self, &progress);
     return progress;
 }

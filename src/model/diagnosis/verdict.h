@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/string_list.h"
+#include "model/diagnosis/stuck_task.h"
 #include "model/run/snapshot.h"
 #include "model/run/verdict_kind.h"
 
@@ -26,6 +27,7 @@ struct verdict {
     int64_t request; /* what the failed allocation asked for, or UNKNOWN */
     int64_t used;    /* the pool's level and size at the failure, or UNKNOWN */
     int64_t size;
+    struct stuck_task stuck; /* what the run really waits for; its kind may be STALL_NONE */
     enum resize resize;
     char *summary; /* one line, most telling words first; all text here is safe */
     string_list evidence;

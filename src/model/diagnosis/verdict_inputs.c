@@ -1,6 +1,7 @@
 #include "model/diagnosis/verdict_inputs.h"
 
 #include "model/diagnosis/blame.h"
+#include "model/diagnosis/kernels.h"
 #include "model/event/error_code.h"
 #include "model/run/log_group.h"
 
@@ -229,6 +230,14 @@ static void find_oldest(struct verdict_inputs *inputs)
         inputs->oldest.scope = SCOPE_STATE_UNKNOWN; /* there may be no such task */
 }
 
+static struct stuck_task find_root_cause(const struct verdict_inputs *inputs)
+{
+    const bool holds_pool =
+        inputs->pool_named || (inputs->pool_full && !figure_known(inputs->stuck.task));
+    const struct suspect *const start = holds_pool ? &inputs->oldest : &inputs->stuck;
+    return stuck_task_find(inputs->snapshot, task_id_of(start->ring, start->task));
+}
+
 static bool is_stalled(const struct snapshot *snapshot)
 {
     const bool going = !snapshot->ended || snapshot->run->end.ending == ENDING_NOT_SEEN;
@@ -246,6 +255,7 @@ void verdict_inputs_gather(struct verdict_inputs *inputs, const struct snapshot 
     measure_pool(inputs);
     find_oldest(inputs);
     inputs->stuck = find_stuck(inputs);
+    inputs->root_cause = find_root_cause(inputs);
     inputs->stalled = is_stalled(snapshot);
     inputs->orchestrated = snapshot->totals.root_closed ||
                            snapshot->observed.reading.orchestrated ||

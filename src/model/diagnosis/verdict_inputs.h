@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "model/diagnosis/stuck_task.h"
 #include "model/run/ledger.h"
 
 enum scope_state {
@@ -45,6 +46,7 @@ struct verdict_inputs {
     bool oldest_exact;     /* as of the failure, not as of an earlier record */
     bool oldest_running;   /* with no pool full, it is instead the task that a core is running */
     struct suspect stuck;  /* the task that the runtime named */
+    struct stuck_task root_cause; /* the task that those two really wait for */
 
     bool stalled;      /* live, and nothing has moved for `stall_after` */
     bool end_seen;     /* the last record that we have is where the run ended, or nearly */

@@ -1,6 +1,7 @@
 #include "model/diagnosis/verdict_rules.h"
 
 #include "model/diagnosis/blame.h"
+#include "model/diagnosis/kernels.h"
 #include "model/diagnosis/verdict_text.h"
 #include "model/event/error_code.h"
 #include "model/run/seek.h"
@@ -89,9 +90,15 @@ static bool other_error_named(const struct verdict_inputs *in)
     return (in->code > 0 && !ring_deadlocked(in)) || in->scheduler_code > CODE_SCHEDULER_TIMEOUT;
 }
 
+/* Older builds give no class, but their dump shows the task on its core. */
 static bool kernel_never_returned(const struct verdict_inputs *in)
 {
-    return in->stall_class == 1 && in->code == 0;
+    const enum stall_kind kind = in->root_cause.kind;
+    if (figure_known(in->stall_class))
+        return in->stall_class == 1 && in->code == 0 &&
+               (kind == STALL_IN_KERNEL || kind == STALL_NONE);
+    return in->scheduler_code == CODE_SCHEDULER_TIMEOUT && in->code == 0 &&
+           kind == STALL_IN_KERNEL && figure_known(in->root_cause.id);
 }
 
 static bool kernel_crashed(const struct verdict_inputs *in)
@@ -326,6 +333,7 @@ void verdict_of(struct verdict *verdict, const struct snapshot *snapshot)
     assign_blame(verdict, rule->blame, &inputs);
     if (rule->holds == visibly_stalled && !inputs.pool_full)
         verdict->resize = RESIZE_NO;
+    verdict_blame_stuck_task(verdict, &inputs.root_cause);
     verdict_text_write(verdict, &inputs);
 }
 

@@ -10,6 +10,7 @@
 #include <stddef.h>
 
 #include "base/error.h"
+#include "model/event/kernel_names.h"
 #include "model/event/log_entry.h"
 #include "model/event/record.h"
 #include "model/event/sites.h"
@@ -107,15 +108,18 @@ struct run_end {
 };
 
 enum feed_event_kind {
-    EVENT_SOURCE_SEEN, /* also when its info changes, or it comes back */
-    EVENT_SOURCE_GONE, /* any run that is still open ends as ENDING_NOT_SEEN */
-    EVENT_TICK,        /* the source was looked at: time passes only through events */
-    EVENT_RUNS_MISSED, /* runs came and went unseen */
+    EVENT_SOURCE_SEEN,  /* also when its info changes, or it comes back */
+    EVENT_SOURCE_GONE,  /* any run that is still open ends as ENDING_NOT_SEEN */
+    EVENT_TICK,         /* the source was looked at: time passes only through events */
+    EVENT_RUNS_MISSED,  /* runs came and went unseen */
+    EVENT_SOURCE_NAMES, /* kernel names for all its runs, or all that a log is about */
     EVENT_RUN_BEGAN,
     EVENT_CAPACITIES,
     EVENT_RECORDS,
     EVENT_COUNTERS,
     EVENT_READING,
+    EVENT_TASKS, /* sent while the run stands still; an empty state when it moves again */
+    EVENT_RUN_NAMES,
     EVENT_RUN_ENDED,
     EVENT_LOG_ENTRY, /* from a SOURCE_LOG; the model works out which run it is about */
     EVENT_WARNING,   /* for the user; belongs to no source */
@@ -134,6 +138,8 @@ struct feed_event {
         const struct batch *batch;
         const struct counters *counters;
         const struct reading *reading;
+        const struct task_state *tasks;
+        const struct kernel_names *names;
         const struct run_end *run_end;
         const struct log_entry *entry;
         const char *warning;

@@ -1,6 +1,7 @@
 #include "model/event/log_entry.h"
 
-#include "base/figure.h"
+#include "base/text.h"
+#include "model/event/tasks.h"
 
 struct log_entry log_entry_new(enum log_kind kind)
 {
@@ -8,6 +9,25 @@ struct log_entry log_entry_new(enum log_kind kind)
     for (int field = 0; field < FIELD_COUNT; field++)
         entry.fields[field] = UNKNOWN;
     return entry;
+}
+
+struct log_entry log_entry_copy(const struct log_entry *entry)
+{
+    struct log_entry copy = *entry;
+    copy.text = text_copy_safe(entry->text ? entry->text : "");
+    if (entry->tasks) {
+        const struct task_state tasks = task_state_copy(entry->tasks);
+        copy.tasks = memory_copy(&tasks, sizeof tasks);
+    }
+    return copy;
+}
+
+void log_entry_free(const struct log_entry *entry)
+{
+    if (entry->tasks)
+        task_state_free((struct task_state *)entry->tasks);
+    free((void *)entry->tasks);
+    free((void *)entry->text);
 }
 
 const char *log_kind_name(enum log_kind kind)
@@ -31,6 +51,7 @@ const char *log_kind_name(enum log_kind kind)
         [LOG_PRODUCER_TIMEOUT] = "producer_timeout",
         [LOG_CONSUMER_TIMEOUT] = "consumer_timeout",
         [LOG_SCHEDULER_STALL] = "scheduler_stall",
+        [LOG_STALL_DUMP] = "stall_dump",
         [LOG_CORE_EXCEPTION] = "core_exception",
         [LOG_FATAL] = "fatal",
         [LOG_STATUS] = "status",
@@ -64,6 +85,10 @@ const char *log_field_name(enum log_field field)
         [FIELD_SCHEDULER_CODE] = "scheduler_code",
         [FIELD_STALL_CLASS] = "stall_class",
         [FIELD_COMPLETED] = "completed",
+        [FIELD_RUNNING] = "running",
+        [FIELD_READY] = "ready",
+        [FIELD_WAITING] = "waiting",
+        [FIELD_ASYNC_WAIT] = "async_wait",
         [FIELD_CORE] = "core",
         [FIELD_ORCHESTRATED] = "orchestrated",
         [FIELD_COLLECTOR] = "collector",

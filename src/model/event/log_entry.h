@@ -3,6 +3,8 @@
 
 #include <stdint.h>
 
+struct task_state;
+
 enum log_kind {
     LOG_SCOPE_DEADLOCK,     /* ring */
     LOG_WINDOW_DEADLOCK,    /* ring */
@@ -22,6 +24,7 @@ enum log_kind {
     LOG_PRODUCER_TIMEOUT,   /* ring, task */
     LOG_CONSUMER_TIMEOUT,   /* ring, task */
     LOG_SCHEDULER_STALL,    /* stall_class, ring, task, completed, total, core, orchestrated */
+    LOG_STALL_DUMP,         /* completed, total, and `tasks`. Alone it is no failure */
     LOG_CORE_EXCEPTION,     /* a kernel crashed */
     LOG_FATAL,              /* code */
     LOG_STATUS,             /* code, scheduler_code */
@@ -52,6 +55,10 @@ enum log_field {
     FIELD_SCHEDULER_CODE,
     FIELD_STALL_CLASS,
     FIELD_COMPLETED,
+    FIELD_RUNNING, /* these four count the unfinished tasks at a scheduler timeout */
+    FIELD_READY,
+    FIELD_WAITING,
+    FIELD_ASYNC_WAIT,
     FIELD_CORE,
     FIELD_ORCHESTRATED,
     FIELD_COLLECTOR,
@@ -66,12 +73,17 @@ enum log_field {
 
 struct log_entry {
     enum log_kind kind;
-    int64_t fields[FIELD_COUNT]; /* UNKNOWN where the message has none */
-    const char *text;            /* the message, without its prefix */
+    int64_t fields[FIELD_COUNT];    /* UNKNOWN where the message has none */
+    const char *text;               /* the message, without its prefix */
+    const struct task_state *tasks; /* of a LOG_STALL_DUMP, else NULL */
 };
 
 /* Every field UNKNOWN. */
 struct log_entry log_entry_new(enum log_kind kind);
+
+/* A copy that owns its text, made safe, and its tasks. */
+struct log_entry log_entry_copy(const struct log_entry *entry);
+void log_entry_free(const struct log_entry *entry);
 
 /* Captures store kinds and fields by these names, so they never change. */
 const char *log_kind_name(enum log_kind kind);

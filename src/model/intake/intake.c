@@ -154,6 +154,9 @@ bool session_take(struct session *session, const struct feed_event *event, struc
     case EVENT_RUNS_MISSED:
         source->runs_missed = figure_max(source->runs_missed, event->runs_missed);
         return true;
+    case EVENT_SOURCE_NAMES:
+        kernel_names_merge(&source->names, event->names);
+        return true;
     case EVENT_LOG_ENTRY:
         log_match_add_entry(session, source, event);
         return true;

@@ -106,6 +106,7 @@ static void add_claim(struct placing *placing, struct source *log, struct log_gr
             ARRAY_PUSH(&claim.best, *run);
         }
     }
+    group->log = log;
     group->run = NULL;
     group->fits = claim.best.count;
     group->contested = false;

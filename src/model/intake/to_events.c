@@ -166,6 +166,12 @@ static void tell_run(struct event_writer *writer, const struct run *run)
     if (!run->timeline.observations.count)
         tell_observation(&story, &run->observed);
     tell_records(&story, run->records);
+    ARRAY_EACH (timed, &run->tasks.states)
+        tell_of_run(&story,
+                    (struct feed_event){EVENT_TASKS, .time = timed->time, .tasks = &timed->state});
+    if (run->names.files.count > 0)
+        tell_of_run(&story,
+                    (struct feed_event){EVENT_RUN_NAMES, .time = UNKNOWN, .names = &run->names});
     if (run->ended)
         tell_of_run(&story, (struct feed_event){EVENT_RUN_ENDED, .time = run->last_seen,
                                                 .run_end = &run->end});
@@ -198,6 +204,9 @@ static void tell_runs(struct event_writer *writer, const struct session *session
 static void tell_outcome(struct event_writer *writer, const struct source *source)
 {
     tell_source(writer, source, source->info.visibility, source->last_seen);
+    if (source->names.files.count > 0)
+        tell(writer,
+             (struct feed_event){EVENT_SOURCE_NAMES, .time = UNKNOWN, .names = &source->names});
     ARRAY_EACH (group, &source->log_groups)
         ARRAY_EACH (entry, &(*group)->entries)
             tell(writer,

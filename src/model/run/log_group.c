@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/text.h"
 #include "model/event/error_code.h"
 
 enum {
@@ -36,6 +35,7 @@ static const struct {
     [LOG_OUT_OF_MEMORY] = {.role = ROLE_CAUSE},
     [LOG_WINDOW_BLOCKED] = {.role = ROLE_WARNING},
     [LOG_HEAP_BLOCKED] = {.role = ROLE_WARNING},
+    [LOG_STALL_DUMP] = {.role = ROLE_WARNING},
     [LOG_CORE_EXCEPTION] = {.role = ROLE_WARNING},
     [LOG_HEAD_OF_LINE] = {.role = ROLE_DETAIL},
     [LOG_NO_RECLAIM] = {.role = ROLE_DETAIL},
@@ -197,6 +197,8 @@ static bool has_room_for(const struct log_group *group, const struct log_entry *
     const bool over = has_status && log_group_find(group, LOG_RUN_FAILED);
     if ((role == ROLE_SETTING) != (find_role(group, ROLE_SETTING) != NULL))
         return false;
+    if (entry->kind == LOG_STALL_DUMP)
+        return !counted && !has_status; /* it comes just before or just after its timeout */
     if (role == ROLE_WARNING)
         return !counted && !log_group_cause(group) && !has_status;
     if (role == ROLE_COUNTS && over)
@@ -242,15 +244,13 @@ static void add_entry(struct log_group *group, const struct log_entry *entry, in
     if (earlier && entry->kind == LOG_CORE_EXCEPTION)
         return; /* the first is the cause; the rest are other cores, or its echo */
     if (earlier && KINDS[entry->kind].role == ROLE_WARNING) {
-        free((void *)earlier->text);
+        log_entry_free(earlier);
         ARRAY_REMOVE(&group->entries, (size_t)(earlier - group->entries.items), 1);
     }
     if (!log_group_cause(group))
         group->time = time;
-    if (group->entries.count < ENTRY_LIMIT) {
-        ARRAY_PUSH(&group->entries, *entry);
-        ARRAY_LAST(&group->entries).text = text_copy_safe(entry->text ? entry->text : "");
-    }
+    if (group->entries.count < ENTRY_LIMIT)
+        ARRAY_PUSH(&group->entries, log_entry_copy(entry));
 }
 
 void log_groups_add_entry(log_group_list *log_groups, const struct log_entry *entry, int64_t time)
@@ -285,7 +285,7 @@ void log_groups_add_entry(log_group_list *log_groups, const struct log_entry *en
 void log_group_free(struct log_group *group)
 {
     ARRAY_EACH (entry, &group->entries)
-        free((void *)entry->text);
+        log_entry_free(entry);
     ARRAY_FREE(&group->entries);
     free(group);
 }

@@ -6,6 +6,7 @@
 #include "model/event/record.h"
 
 struct run;
+struct source;
 
 struct log_group {
     ARRAY(struct log_entry) entries; /* their text is owned, and safe */
@@ -13,10 +14,11 @@ struct log_group {
     int64_t time;                    /* when its latest fact was observed, or UNKNOWN */
     int64_t agreed[FIELD_COUNT]; /* speaker, epoch, ring, codes: what every fact must agree on */
 
-    struct run *run;     /* where it was placed, or NULL */
-    size_t fits;         /* how many runs it fits equally well */
-    bool contested;      /* a different failure fits its run as well */
-    bool had_candidates; /* the session has runs that it might have been about */
+    const struct source *log; /* that it was read from */
+    struct run *run;          /* where it was placed, or NULL */
+    size_t fits;              /* how many runs it fits equally well */
+    bool contested;           /* a different failure fits its run as well */
+    bool had_candidates;      /* the session has runs that it might have been about */
 };
 
 typedef ARRAY(struct log_group *) log_group_list;

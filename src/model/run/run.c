@@ -28,7 +28,7 @@ struct run *run_new(const struct source *source, const struct settings *settings
     run->info.path = text_copy_safe(run->info.path);
     run->first_seen = run->last_seen = run->timeline.progressed = began->time;
     run->visibility = source->info.visibility;
-    run->end.code = UNKNOWN;
+    run->end.code = run->failed_at = UNKNOWN;
     run->observed = observation_new();
     run->totals = memory_new(1, sizeof *run->totals);
     run_totals_init(run->totals);
@@ -47,6 +47,8 @@ void run_free(struct run *run)
     sites_free(&run->sites);
     site_tree_free(&run->site_tree);
     timeline_free(&run->timeline);
+    task_history_free(&run->tasks);
+    kernel_names_free(&run->names);
     history_free(run->history);
     ARRAY_FREE(&run->raises);
     ARRAY_FREE(&run->log_groups);
@@ -62,6 +64,7 @@ size_t run_bytes(const struct run *run)
                    ARRAY_BYTES(&run->site_tree.nodes) + run->sites.names.count * BYTES_PER_SITE;
     for (int ring = 0; ring < run->ring_count; ring++)
         bytes += ARRAY_BYTES(&run->owners[ring].ranges);
+    bytes += task_history_bytes(&run->tasks) + kernel_names_bytes(&run->names);
     bytes += run->totals ? sizeof *run->totals : run->packed_totals.room;
     return bytes + (run->history ? history_bytes(run->history) : 0);
 }
@@ -205,6 +208,8 @@ static void take_reading(struct run *run, const struct reading *reading)
     struct observation *const observed = &run->observed;
     if (reading_has_moved(&observed->reading, reading))
         note_progress(run);
+    if (reading->code > 0 || reading->scheduler_code > 0)
+        run->failed_at = figure_or(run->failed_at, run->last_seen);
     observed->reading = *reading;
     observed->reading_records = run->records;
     for (int i = 0; i < pool_count(RUNTIME_RINGS); i++)
@@ -261,6 +266,12 @@ bool run_take(struct run *run, const struct feed_event *event, struct error *err
         break;
     case EVENT_READING:
         take_reading(run, event->reading);
+        break;
+    case EVENT_TASKS:
+        task_history_add(&run->tasks, event->tasks, event->time);
+        break;
+    case EVENT_RUN_NAMES:
+        kernel_names_merge(&run->names, event->names);
         break;
     case EVENT_RUN_ENDED:
         take_end(run, event->run_end);

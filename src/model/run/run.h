@@ -6,6 +6,7 @@
 #include "model/run/history.h"
 #include "model/run/owners.h"
 #include "model/run/site_tree.h"
+#include "model/run/task_history.h"
 #include "model/run/timeline.h"
 #include "model/run/verdict_kind.h"
 
@@ -29,6 +30,7 @@ struct run {
     struct run_info info;
     int64_t first_seen;         /* times, UNKNOWN for input that has none */
     int64_t last_seen;          /* stops when the run ends */
+    int64_t failed_at;          /* when a direct reading first showed an error code */
     enum visibility visibility; /* the source's, while the run lasted */
     bool ended;
     bool failed; /* its verdict was bad when it ended */
@@ -50,6 +52,8 @@ struct run {
     struct owners owners[RING_LIMIT];
     struct site_tree site_tree;
     struct timeline timeline;
+    struct task_history tasks;
+    struct kernel_names names;
     struct history *history;              /* NULL unless RETAIN_HISTORY */
     ARRAY(struct alert_raise) raises;     /* in order; thinned in the middle when they grow many */
     ARRAY(struct log_group *) log_groups; /* what logs say about it, earliest first */

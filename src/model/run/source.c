@@ -29,6 +29,7 @@ void source_free(struct source *source)
         log_group_free(*group);
     ARRAY_FREE(&source->runs);
     ARRAY_FREE(&source->log_groups);
+    kernel_names_free(&source->names);
     free_info(source);
     free(source);
 }

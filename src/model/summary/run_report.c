@@ -26,6 +26,7 @@ struct run_report *run_report_at(const struct snapshot *snapshot, double fail_ov
     verdict_of(&report->verdict, snapshot);
     report->summary = run_summary_from(snapshot, &report->verdict);
     advice_of(&report->advice, snapshot, &report->verdict);
+    unfinished_of(&report->unfinished, snapshot, report->verdict.stuck.id);
     if (fail_over >= 0)
         check_limit(report, fail_over);
     if (report->run->source->info.problem)
@@ -50,6 +51,7 @@ struct run_report *run_report_new(const struct run *run, double fail_over)
 void run_report_free(struct run_report *report)
 {
     advice_free(&report->advice);
+    unfinished_free(&report->unfinished);
     verdict_free(&report->verdict);
     free(report);
 }

@@ -3,6 +3,7 @@
 
 #include "model/diagnosis/advice.h"
 #include "model/diagnosis/alerts.h"
+#include "model/diagnosis/unfinished.h"
 #include "model/run/ledger.h"
 #include "model/summary/run_summary.h"
 
@@ -13,6 +14,7 @@ struct run_report {
     struct run_summary summary;
     struct advice advice; /* its warnings include --fail-over's, and what limits the view */
     bool over_limit;
+    struct unfinished unfinished;
 
     struct gauge gauges[POOL_LIMIT]; /* by resource, then ring */
     struct gauge peaks[POOL_LIMIT];  /* the same, the fullest first */
