@@ -35,7 +35,7 @@ static struct state_word state_of(const struct ui_state *ui, const struct frame_
     if (!frame->run->ended || player_is_trailing(player))
         return (struct state_word){player->live ? "LIVE" : "READING", STYLE_GOOD};
     if (player->live && frame->source->gone && frame->source->info.kind == SOURCE_PROCESS)
-        return (struct state_word){look_absence(ui->session, frame->source), STYLE_STRONG};
+        return (struct state_word){status_absence_word(ui->session, frame->source), STYLE_STRONG};
     if (player->state == PLAY_FOLLOWING && !runs_beside(frame->run, 1))
         return (struct state_word){"IDLE", STYLE_GOOD};
     return (struct state_word){"ENDED", STYLE_STRONG};
@@ -65,7 +65,7 @@ static void describe_position(struct buffer *text, const struct ui_state *ui,
         return;
     }
     if (run_is_timed(frame->run) && width >= 70)
-        buffer_format(text, "  %s", look_time(now->time).text);
+        buffer_format(text, "  %s", status_time(now->time).text);
     if (frame_record(frame) >= 0)
         buffer_format(text, "  #%s", format_exact(frame_record(frame)).text);
     else
@@ -188,7 +188,7 @@ static int draw_summary(const struct ui_state *ui, const struct frame_data *fram
         canvas_text(canvas, x + 1, 0, STYLE_PLAIN, "runs are brief, so this is the last whole one");
         return 1;
     }
-    return int_min(look_draw_verdict(canvas, verdict, frame->shows_outcome), canvas.height);
+    return int_min(status_draw_verdict(canvas, verdict, frame->shows_outcome), canvas.height);
 }
 
 static void draw_fullest(const struct snapshot *snapshot, struct canvas canvas)
@@ -244,7 +244,7 @@ void headline_draw_wait(const struct ui_state *ui, const struct frame_data *fram
     struct buffer text = {0};
     struct state_word state = {ui->player.live ? "WAITING" : "LOADING", STYLE_BADGE};
     if (source && has_problem(source)) {
-        state = (struct state_word){look_refusal(source), STYLE_BADGE_WARN};
+        state = (struct state_word){status_refusal_word(source), STYLE_BADGE_WARN};
         buffer_add_text(&text, source->info.problem);
     } else if (ui->activity.failure) {
         state = (struct state_word){"ERROR", STYLE_BADGE_BAD};

@@ -1,11 +1,11 @@
 #include "tui/keys.h"
 
 static const struct binding VIEWS[] = {
-    {ACTION_RINGS, {'1'}, "Rings: every ring's level now"},
+    {ACTION_MAIN, {'1'}, "Rings: every ring's level now"},
     {ACTION_PEAKS, {'2'}, "Peaks: the fullest that each pool got"},
     {ACTION_SCOPES, {'3'}, "Scopes: what each site allocates"},
     {ACTION_CHART, {'4'}, "Chart: one pool at full size"},
-    {ACTION_ALERTS, {'5'}, "Alerts: the verdict and what to do"},
+    {ACTION_DIAGNOSIS, {'5'}, "Alerts: the verdict and what to do"},
     {ACTION_LEDGER, {'6'}, "Ledger: where every record is"},
     {ACTION_DEVICES, {'7'}, "Devices: all sources and their runs"},
     {ACTION_MODE, {'m'}, "tree/table, sources/runs, chart figure"},

@@ -4,11 +4,11 @@
 #include "tui/widget/keymap.h"
 
 enum dashboard_action {
-    ACTION_RINGS = ACTION_OWN, /* these seven are in the order of enum view_id */
+    ACTION_MAIN = ACTION_OWN, /* one for each view with a tab, in the order of enum view_id */
     ACTION_PEAKS,
     ACTION_SCOPES,
     ACTION_CHART,
-    ACTION_ALERTS,
+    ACTION_DIAGNOSIS,
     ACTION_LEDGER,
     ACTION_DEVICES,
     ACTION_PAUSE,

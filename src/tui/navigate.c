@@ -95,7 +95,7 @@ static void go_back(struct ui_state *ui)
     if (ui_view_state(ui)->filter[0])
         ui_view_state(ui)->filter[0] = '\0';
     else
-        ui->view = ui->trail.count > 0 ? ui->trail.items[--ui->trail.count] : VIEW_RINGS;
+        ui->view = ui->trail.count > 0 ? ui->trail.items[--ui->trail.count] : VIEW_MAIN;
 }
 
 static void show_code(struct ui_state *ui, const struct frame_data *frame)
@@ -122,7 +122,7 @@ static void show_peak(struct ui_state *ui)
     if (ui->pick.pool.resource != RESOURCE_NONE)
         ui->pool = ui->pick.pool;
     if (ui->view != VIEW_CHART)
-        ui_open(ui, VIEW_RINGS);
+        ui_open(ui, VIEW_MAIN);
 }
 
 static void navigate_run(struct ui_state *ui, const struct frame_data *frame, int action)
@@ -180,8 +180,8 @@ static void navigate_run(struct ui_state *ui, const struct frame_data *frame, in
 
 void navigate(struct ui_state *ui, const struct frame_data *frame, int action)
 {
-    if (action >= ACTION_RINGS && action <= ACTION_DEVICES) {
-        ui->view = (enum view_id)(action - ACTION_RINGS);
+    if (action >= ACTION_MAIN && action < ACTION_MAIN + VIEW_HELP) {
+        ui->view = (enum view_id)(action - ACTION_MAIN);
         ui->trail.count = 0;
     } else if (action == ACTION_BACK || (action == ACTION_HELP && ui->view == VIEW_HELP)) {
         go_back(ui);

@@ -8,11 +8,11 @@
 #include "tui/widget/prompt.h"
 
 enum view_id {
-    VIEW_RINGS,
+    VIEW_MAIN,
     VIEW_PEAKS,
     VIEW_SCOPES,
     VIEW_CHART,
-    VIEW_ALERTS,
+    VIEW_DIAGNOSIS,
     VIEW_LEDGER,
     VIEW_DEVICES,
     VIEW_HELP, /* this and the next have no tab */

@@ -50,7 +50,8 @@ static void draw_reading(const struct plot *plot, struct canvas row)
     }
     int x = canvas_print(row, 1, 0, STYLE_PLAIN, "#%s  ", format_exact(record).text);
     if (run_is_timed(run) && row.width >= 70)
-        x = canvas_print(row, x, 0, STYLE_PLAIN, "%s  ", look_time(run_time_of(run, record)).text);
+        x = canvas_print(row, x, 0, STYLE_PLAIN, "%s  ",
+                         status_time(run_time_of(run, record)).text);
     x = draw_value(plot, history_extent(run, plot->series, record, record + 1).max, row, x);
     x = canvas_text(row, x + 2, 0, STYLE_DIM, last->flags & RECORD_END ? "end of " : "start of ");
     x = canvas_text(row, x, 0, STYLE_PLAIN, run_site_label(run, last->site));
@@ -117,7 +118,7 @@ static bool act(struct ui_state *ui, const struct frame_data *frame, int action)
     else if (action == ACTION_SCALE)
         state->scale = plot.to_data ? SCALE_CAPACITY : SCALE_DATA;
     else if (action == ACTION_OPEN)
-        ui_open(ui, VIEW_RINGS);
+        ui_open(ui, VIEW_MAIN);
     else
         return view_step_pool(ui, frame, action);
     return true;

@@ -91,8 +91,9 @@ static void choose_columns(struct devices *devices, struct canvas canvas)
 static void draw_percent_column(struct canvas canvas, int x, const struct run *run,
                                 struct pool_peak fullest)
 {
-    graph_column(canvas, x, fullest.percent / 100,
-                 look_alert_style(look_level(run, fullest.pool, fullest.percent), STYLE_CALM));
+    graph_column(
+        canvas, x, fullest.percent / 100,
+        status_alert_style(status_alert_level(run, fullest.pool, fullest.percent), STYLE_CALM));
 }
 
 /* The fullest pool through one run. Columns of whole blocks cost nothing to measure. */
@@ -131,11 +132,12 @@ static void draw_source_sparkline(const struct devices *devices,
 static void draw_summary(const struct run_summary *summary, int64_t time, struct table_row row)
 {
     const struct pool_peak fullest = summary->peak;
-    table_text(row, STATE, look_severity_style(verdict_kind_severity(summary->kind)),
+    table_text(row, STATE, status_severity_style(verdict_kind_severity(summary->kind)),
                verdict_kind_banner(summary->kind));
     if (fullest.percent >= 0) {
-        look_draw_percent(table_cell(row, PEAK), fullest.percent,
-                          look_level(summary->run, fullest.pool, fullest.percent), STYLE_PLAIN);
+        status_draw_percent(table_cell(row, PEAK), fullest.percent,
+                            status_alert_level(summary->run, fullest.pool, fullest.percent),
+                            STYLE_PLAIN);
         table_text(row, POOL, STYLE_DIM, pool_label(fullest.pool).text);
     }
     const enum style style =
@@ -165,17 +167,17 @@ static void draw_source(const void *context, int index, struct table_row row)
                source->label + devices->ranking.shared_folder);
     table_text(row, COUNT, STYLE_PLAIN, format_count(source->runs_begun).text);
     if (refused) {
-        table_text(row, STATE, STYLE_WARN, look_refusal(source));
+        table_text(row, STATE, STYLE_WARN, status_refusal_word(source));
         table_text(row, VERDICT, STYLE_PLAIN, source->info.problem);
     } else if (!summary->current.run) {
         table_text(row, STATE, STYLE_DIM,
-                   exited ? look_absence(devices->session, source) : "WAITING");
+                   exited ? status_absence_word(devices->session, source) : "WAITING");
     } else {
         draw_summary(&summary->current, devices->time, row);
         draw_source_sparkline(devices, summary, table_cell(row, SPARKLINE));
         if (exited && summary->severity == SEVERITY_FINE && !figure_known(devices->time)) {
             canvas_fill(table_cell(row, STATE), STYLE_PLAIN, ' ');
-            table_text(row, STATE, STYLE_DIM, look_absence(devices->session, source));
+            table_text(row, STATE, STYLE_DIM, status_absence_word(devices->session, source));
         }
     }
 }
@@ -321,7 +323,7 @@ static bool act(struct ui_state *ui, const struct frame_data *frame, int action)
     } else if (!on_runs && select_source(ui, frame, action)) {
         return true;
     } else if (action == ACTION_OPEN) {
-        ui_open(ui, VIEW_RINGS);
+        ui_open(ui, VIEW_MAIN);
     } else if (action == ACTION_MODE) {
         state->mode = on_runs ? FOCUS_SOURCES : FOCUS_RUNS;
     } else {

@@ -110,11 +110,11 @@ static void draw_row(const void *context, int index, struct table_row row)
     const struct gauge *const gauge = &peaks->gauges[index];
     const enum resource resource = gauge->pool.resource;
     const struct mark peak = gauge->best[METRIC_LEVEL];
-    const enum alert_level level = look_level(peaks->run, gauge->pool, gauge->peak_percent);
+    const enum alert_level level = status_alert_level(peaks->run, gauge->pool, gauge->peak_percent);
     table_text(row, POOL, STYLE_PLAIN, pool_label(gauge->pool).text);
-    look_draw_percent(table_cell(row, USE), gauge->peak_percent, level, STYLE_PLAIN);
+    status_draw_percent(table_cell(row, USE), gauge->peak_percent, level, STYLE_PLAIN);
     graph_bar(table_cell(row, BAR), gauge->peak_percent / 100, 0,
-              look_alert_style(level, STYLE_CALM));
+              status_alert_style(level, STYLE_CALM));
     table_text(row, PEAK, STYLE_PLAIN, resource_format_short(resource, gauge->peak).text);
     table_text(row, CAPACITY, STYLE_DIM, resource_format_short(resource, gauge->capacity).text);
     if (gauge->peak > peak.value) {

@@ -93,12 +93,13 @@ static void draw_columns(const struct plot *plot, struct ruler ruler, struct can
         plot->has_cursor ? chart_columns_cell_of(plot->chart, frame_record(plot->frame)) : -1;
     for (int x = 0; x < canvas.width; x++) {
         const int64_t value = chart_columns_extent(plot->chart, 0, x).max;
-        const enum alert_level level = plot->series.metric == METRIC_HIGH_WATER
-                                           ? ALERT_NONE
-                                           : look_level(plot->frame->run, plot->series.pool,
-                                                        figure_percent(value, plot->gauge.usable));
+        const enum alert_level level =
+            plot->series.metric == METRIC_HIGH_WATER
+                ? ALERT_NONE
+                : status_alert_level(plot->frame->run, plot->series.pool,
+                                     figure_percent(value, plot->gauge.usable));
         graph_column(canvas, x, share_of(ruler, value),
-                     x == cursor ? STYLE_PLAIN : look_alert_style(level, STYLE_CALM));
+                     x == cursor ? STYLE_PLAIN : status_alert_style(level, STYLE_CALM));
     }
     for (int y = 0; y < canvas.height; y++)
         put_behind(canvas, cursor, y, STYLE_DIM, U'┊');

@@ -99,10 +99,10 @@ static void draw_sparkline(const struct board *board, int index, const struct ga
         to_data ? figure_max(chart_columns_highest(chart, (size_t)index), 1) : gauge->usable;
     for (int x = 0; x < canvas.width; x++) {
         const int64_t level = chart_columns_extent(chart, (size_t)index, x).max;
-        const enum alert_level alert =
-            look_level(board->frame->run, gauge->pool, figure_percent(level, gauge->usable));
+        const enum alert_level alert = status_alert_level(board->frame->run, gauge->pool,
+                                                          figure_percent(level, gauge->usable));
         graph_column(canvas, x, figure_percent(level, top) / 100,
-                     look_alert_style(alert, STYLE_CALM));
+                     status_alert_style(alert, STYLE_CALM));
     }
 }
 
@@ -142,22 +142,22 @@ static void draw_gauge(const struct board *board, int index, struct canvas canva
 
     draw_name(board, pool, index == board->chosen, table_cell(row, NAME));
     /* All that changes in a row has one colour, which saves a link the codes between them. */
-    const enum style style = look_alert_style(gauge.alert, STYLE_CALM);
+    const enum style style = status_alert_style(gauge.alert, STYLE_CALM);
     table_text(row, LEVEL, style, resource_format_short(pool.resource, gauge.level).text);
     canvas_print(table_cell(row, CAPACITY), 0, 0, STYLE_DIM, "/ %s",
                  resource_format_short(pool.resource, gauge.capacity).text);
     graph_bar(table_cell(row, BAR), gauge.percent / 100, gauge.peak_percent / 100, style);
-    look_draw_percent(table_cell(row, PERCENT), gauge.percent, gauge.alert, STYLE_CALM);
+    status_draw_percent(table_cell(row, PERCENT), gauge.percent, gauge.alert, STYLE_CALM);
     if (is_stale(board, &gauge))
         canvas_put(table_cell(row, PERCENT), 3 - (int)strlen(format_percent(gauge.percent).text), 0,
                    STYLE_WARN, '~');
 
     const struct canvas peak = table_cell(row, PEAK);
-    canvas_print(peak, canvas_text(peak, 0, 0, STYLE_DIM, "peak"), 0,
-                 look_alert_style(look_level(run, pool, gauge.peak_percent), STYLE_PLAIN), "%5s",
-                 figure_known(gauge.usable)
-                     ? format_percent(gauge.peak_percent).text
-                     : resource_format_short(pool.resource, gauge.peak).text);
+    canvas_print(
+        peak, canvas_text(peak, 0, 0, STYLE_DIM, "peak"), 0,
+        status_alert_style(status_alert_level(run, pool, gauge.peak_percent), STYLE_PLAIN), "%5s",
+        figure_known(gauge.usable) ? format_percent(gauge.peak_percent).text
+                                   : resource_format_short(pool.resource, gauge.peak).text);
     if (is_stale(board, &gauge))
         canvas_print(table_cell(row, AGE), 0, 0, STYLE_DIM, "%5s ago",
                      format_count(gauge.age).text);
@@ -256,8 +256,8 @@ static void draw_alerts(const struct board *board, struct canvas canvas)
         char *const text = alert_describe(alert);
         if (y == canvas.height - 1 && count > canvas.height && row.width >= 70)
             canvas_print(canvas_take_right(&row, 9), 1, 0, STYLE_DIM, "+%d more", count - y - 1);
-        const int x = canvas_text(row, 1, 0, look_alert_style(alert->level, STYLE_PLAIN),
-                                  look_alert_word(alert->level));
+        const int x = canvas_text(row, 1, 0, status_alert_style(alert->level, STYLE_PLAIN),
+                                  status_alert_word(alert->level));
         canvas_text(row, x + 1, 0, alert->active ? STYLE_PLAIN : STYLE_DIM, text);
         free(text);
     }
@@ -340,7 +340,7 @@ static bool act(struct ui_state *ui, const struct frame_data *frame, int action)
     return true;
 }
 
-const struct view RINGS_VIEW = {
+const struct view MAIN_VIEW = {
     .name = "Rings",
     .hints = "s:scale|+-:zoom|b:go to|Enter:chart|p:peak|←→:step|",
     .draw = draw,

@@ -183,13 +183,13 @@ static void draw_row(const void *context, int index, struct table_row cells)
 
     const struct site_peak peak = peak_of(run, row);
     if (peak.percent >= 0)
-        look_draw_percent(table_cell(cells, PEAK), peak.percent,
-                          look_level(run, peak.pool, peak.percent), STYLE_PLAIN);
+        status_draw_percent(table_cell(cells, PEAK), peak.percent,
+                            status_alert_level(run, peak.pool, peak.percent), STYLE_PLAIN);
     else
         canvas_print(table_cell(cells, PEAK), 0, 0, STYLE_PLAIN, "%4s",
                      format_count(row->totals->peak[peak.pool.resource]).text);
     graph_bar(table_cell(cells, BAR), peak.percent / 100, 0,
-              look_alert_style(look_level(run, peak.pool, peak.percent), STYLE_CALM));
+              status_alert_style(status_alert_level(run, peak.pool, peak.percent), STYLE_CALM));
     table_text(cells, PEAK_POOL, STYLE_DIM, resource_label(peak.pool.resource));
 }
 

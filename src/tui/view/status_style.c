@@ -7,41 +7,41 @@
 #include "tui/widget/chrome.h"
 #include "tui/widget/document.h"
 
-enum alert_level look_level(const struct run *run, struct pool pool, double percent)
+enum alert_level status_alert_level(const struct run *run, struct pool pool, double percent)
 {
     return alert_level_for(pool, percent, run->settings);
 }
 
-enum style look_alert_style(enum alert_level level, enum style calm)
+enum style status_alert_style(enum alert_level level, enum style calm)
 {
     return level == ALERT_CRITICAL ? STYLE_BAD : level == ALERT_WARNING ? STYLE_WARN : calm;
 }
 
-const char *look_alert_mark(enum alert_level level)
+const char *status_alert_mark(enum alert_level level)
 {
     return level == ALERT_CRITICAL ? "!!" : level == ALERT_WARNING ? "!" : "";
 }
 
-const char *look_alert_word(enum alert_level level)
+const char *status_alert_word(enum alert_level level)
 {
     return level == ALERT_CRITICAL ? "CRIT" : "WARN";
 }
 
-void look_draw_percent(struct canvas canvas, double percent, enum alert_level level,
-                       enum style calm)
+void status_draw_percent(struct canvas canvas, double percent, enum alert_level level,
+                         enum style calm)
 {
-    canvas_print(canvas, 0, 0, look_alert_style(level, calm), "%4s%s", format_percent(percent).text,
-                 look_alert_mark(level));
+    canvas_print(canvas, 0, 0, status_alert_style(level, calm), "%4s%s",
+                 format_percent(percent).text, status_alert_mark(level));
 }
 
-enum style look_severity_style(enum severity severity)
+enum style status_severity_style(enum severity severity)
 {
     return severity == SEVERITY_FINE   ? STYLE_GOOD
            : severity < SEVERITY_STALL ? STYLE_WARN
                                        : STYLE_BAD;
 }
 
-int look_draw_verdict(struct canvas canvas, const struct verdict *verdict, bool shows_outcome)
+int status_draw_verdict(struct canvas canvas, const struct verdict *verdict, bool shows_outcome)
 {
     static const enum style BADGES[] = {
         [SEVERITY_FINE] = STYLE_BADGE_GOOD,   [SEVERITY_UNCLEAR] = STYLE_BADGE,
@@ -61,14 +61,14 @@ int look_draw_verdict(struct canvas canvas, const struct verdict *verdict, bool 
     return rows;
 }
 
-const char *look_refusal(const struct source *source)
+const char *status_refusal_word(const struct source *source)
 {
     if (source->info.kind == SOURCE_HOST)
         return "NO LINK";
     return source->info.visibility == VISIBILITY_STATS_OFF ? "STATS OFF" : "REFUSED";
 }
 
-const char *look_absence(const struct session *session, const struct source *source)
+const char *status_absence_word(const struct session *session, const struct source *source)
 {
     ARRAY_EACH (other, &session->sources) {
         const struct source_info *const link = &(*other)->info;
@@ -79,7 +79,7 @@ const char *look_absence(const struct session *session, const struct source *sou
     return "EXITED";
 }
 
-struct label look_time(int64_t time)
+struct label status_time(int64_t time)
 {
     struct label label = format_time(time);
     const size_t length = strlen(label.text);

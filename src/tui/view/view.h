@@ -22,11 +22,11 @@ struct view {
     bool (*act)(struct ui_state *ui, const struct frame_data *frame, int action);
 };
 
-extern const struct view RINGS_VIEW;
+extern const struct view MAIN_VIEW;
 extern const struct view PEAKS_VIEW;
 extern const struct view SCOPES_VIEW;
 extern const struct view CHART_VIEW;
-extern const struct view ALERTS_VIEW;
+extern const struct view DIAGNOSIS_VIEW;
 extern const struct view LEDGER_VIEW;
 extern const struct view DEVICES_VIEW;
 extern const struct view HELP_VIEW;

@@ -115,8 +115,8 @@ static void draw_entry(const struct entry *entry, struct canvas row)
         return;
     }
     char *const text = alert_describe(&entry->alert);
-    canvas_text(row, 1, 0, look_alert_style(entry->alert.level, STYLE_PLAIN),
-                look_alert_word(entry->alert.level));
+    canvas_text(row, 1, 0, status_alert_style(entry->alert.level, STYLE_PLAIN),
+                status_alert_word(entry->alert.level));
     canvas_text(row, 7, 0, STYLE_PLAIN, text);
     free(text);
 }
@@ -139,7 +139,7 @@ static void draw(struct ui_state *ui, const struct frame_data *frame, struct can
     const struct verdict *const verdict = frame_verdict(frame);
     const struct canvas summary =
         canvas_part(canvas, 0, 0, canvas.width, int_max(canvas.height / 4, 1));
-    canvas_take_top(&canvas, int_min(look_draw_verdict(summary, verdict, frame->shows_outcome),
+    canvas_take_top(&canvas, int_min(status_draw_verdict(summary, verdict, frame->shows_outcome),
                                      summary.height));
     view_draw_heading(&canvas, state, "Diagnosis", "↑↓:scroll|Enter:go there");
 
@@ -188,7 +188,7 @@ static void go_there(struct ui_state *ui, const struct frame_data *frame)
         ui_seek(ui, holder);
     }
     if (entry || figure_known(holder))
-        ui_open(ui, VIEW_RINGS);
+        ui_open(ui, VIEW_MAIN);
     ARRAY_FREE(&history);
 }
 
@@ -216,8 +216,8 @@ static bool act(struct ui_state *ui, const struct frame_data *frame, int action)
     return true;
 }
 
-const struct view ALERTS_VIEW = {.name = "Alerts",
-                                 .hints = "v:code|n:next alert|",
-                                 .has_no_verdict = true,
-                                 .draw = draw,
-                                 .act = act};
+const struct view DIAGNOSIS_VIEW = {.name = "Alerts",
+                                    .hints = "v:code|n:next alert|",
+                                    .has_no_verdict = true,
+                                    .draw = draw,
+                                    .act = act};
