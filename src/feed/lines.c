@@ -66,12 +66,6 @@ void lines_pass(struct lines *lines, struct line rest, size_t count)
     lines->number += (int64_t)count;
 }
 
-void lines_resume(struct lines *lines)
-{
-    buffer_clear(&lines->partial);
-    lines->too_long = false;
-}
-
 void lines_free(struct lines *lines)
 {
     buffer_free(&lines->partial);

@@ -34,6 +34,4 @@ void lines_pass(struct lines *lines, struct line rest, size_t count);
 /* At the end of the input: a last line that has no newline. */
 bool lines_last(struct lines *lines, struct line *line);
 
-/* Goes on after a line that is too long, as if it had been cut there. */
-void lines_resume(struct lines *lines);
 void lines_free(struct lines *lines);

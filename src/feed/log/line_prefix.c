@@ -2,8 +2,10 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/array.h"
+#include "base/clock.h"
 #include "base/text.h"
 #include "feed/log/message.h"
 
@@ -51,26 +53,20 @@ static bool has_shape(const char *text, const char *shape)
     return true;
 }
 
-/* Its digits, down to microseconds, as one number: later is larger, which is all that we need. */
+/* In nanoseconds, as if it were UTC: no log names its time zone, and only differences matter. */
 static int64_t read_time_stamp(const char **text)
 {
-    enum {
-        CENTURY = 2,
-        STAMP_DIGITS = 18
-    };
     static const char SHAPE[] = "2099-99-99?99:99:99";
-    if (!has_shape(*text, SHAPE))
+    struct tm date = {0};
+    if (!has_shape(*text, SHAPE) || !strptime(*text, "%Y-%m-%d", &date) ||
+        !strptime(*text + strlen("2099-99-99?"), "%H:%M:%S", &date))
         return UNKNOWN;
-    const char *const end =
-        *text + sizeof SHAPE - 1 + strspn(*text + sizeof SHAPE - 1, ".,0123456789");
-    const char *at = *text + CENTURY;
-    int64_t stamp = 0;
-    for (int digit = 0; digit < STAMP_DIGITS; digit++) {
-        while (at < end && !isdigit((unsigned char)*at))
-            at++;
-        stamp = stamp * 10 + (at < end ? *at++ - '0' : 0);
-    }
-    *text = end + (*end == 'Z');
+    int64_t stamp = timegm(&date) * SECOND;
+    const char *at = *text + strlen(SHAPE);
+    /* The driver writes its fraction in two groups: 51.225.925. */
+    for (int64_t unit = SECOND; *at && strchr(".,0123456789", *at); at++)
+        stamp += isdigit((unsigned char)*at) ? (*at - '0') * (unit /= 10) : 0;
+    *text = at + (*at == 'Z');
     return stamp;
 }
 
@@ -94,10 +90,30 @@ static int64_t read_launcher_prefix(const char **text)
     return rank;
 }
 
+/* The length of a name such as "aicpu_execute" or "simpler.WorkerError". */
+static size_t name_length(const char *text)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || (text[length] && strchr("_.~", text[length])))
+        length++;
+    return length;
+}
+
+static bool starts_entry(const char *text)
+{
+    static const char *const OPENINGS[] = {"[mono_ns=",  "[2099-99-99 ", "[ERROR]",     "[WARN",
+                                           "[INFO",      "[DEBUG]",      "[EVENT]",     "[TIMING]",
+                                           "E?9999[PID", "Traceback (",  "TraceBack (", "FAILED "};
+    text += strspn(text, " ");
+    for (size_t i = 0; i < COUNT_OF(OPENINGS); i++)
+        if (has_shape(text, OPENINGS[i]))
+            return true;
+    const size_t name = name_length(text);
+    return name > strlen("Error") && text_starts_with(text + name - strlen("Error"), "Error:");
+}
+
 struct bare_line line_prefix_strip(struct line line, struct buffer *scratch)
 {
-    static const char *const LEVELS[] = {"[mono_ns=", "[ERROR]", "[WARN",
-                                         "[INFO",     "[DEBUG]", "[EVENT]"};
     copy_without_colours(line, scratch);
     const char *text = text_skip_bom(buffer_text(scratch), scratch->length);
 
@@ -111,9 +127,73 @@ struct bare_line line_prefix_strip(struct line line, struct buffer *scratch)
     text += text_starts_with(text, "E  ") ? strspn(text + 1, " ") + 1 : 0;
 
     bare.text = (struct line){text, text_starts_with(text, "# ") ? 0 : strlen(text)};
-    for (size_t i = 0; i < COUNT_OF(LEVELS); i++)
-        bare.starts_entry |= text_starts_with(text + strspn(text, " "), LEVELS[i]);
+    bare.starts_entry = starts_entry(text);
     return bare;
+}
+
+/* Past "[file.cpp:123]" and the space after it, or NULL if that is not next. */
+static const char *after_source_line(const char *text)
+{
+    if (*text != '[')
+        return NULL;
+    const char *const colon = text + strcspn(text, ": ]");
+    const size_t digits = *colon == ':' ? strspn(colon + 1, DIGITS) : 0;
+    if (digits == 0 || colon[1 + digits] != ']' || !memchr(text, '.', (size_t)(colon - text)))
+        return NULL;
+    return colon + 2 + digits + (colon[2 + digits] == ' ');
+}
+
+/* MODULE(pid,name):time [file:line]tid, and then the driver's Func:... or our func "...". */
+static bool parse_driver_prefix(const char *text, struct logger_prefix *prefix)
+{
+    const char *const time = strstr(text, "):20");
+    if (!isupper((unsigned char)*text) || !has_shape(text + name_length(text), "(9") || !time)
+        return false;
+    const char *at = time + strcspn(time, " ");
+    at += *at == ' ';
+    const bool ours = text_starts_with(at, "[device_log.");
+    at = after_source_line(at) ? after_source_line(at) : at;
+    at += strspn(at, "0123456789 ");
+    const char *const quote = strchr(at, '"');
+    prefix->logger =
+        ours || (text_starts_with(text, "AICPU(") && quote && after_source_line(quote + 1))
+            ? LOGGER_DEVICE
+            : LOGGER_DRIVER;
+    if (prefix->logger == LOGGER_DEVICE)
+        at = quote ? quote + 1 : at + strlen(at);
+    prefix->body = after_source_line(at) ? after_source_line(at) : at;
+    return true;
+}
+
+/* func: [file:line]. The host's lines are known by their thread, even with no file. */
+static void parse_runtime_prefix(const char *text, bool has_thread, struct logger_prefix *prefix)
+{
+    const char *const space = text + strcspn(text, " ");
+    const bool has_function = space > text && space[-1] == ':';
+    const char *const rest = has_function ? space + (*space == ' ') : text;
+    const char *const body = has_function ? after_source_line(rest) : NULL;
+    prefix->logger = body || has_thread ? LOGGER_RUNTIME : LOGGER_NONE;
+    prefix->body = body ? body : rest;
+}
+
+struct logger_prefix line_prefix_parse(const char *message)
+{
+    static const char *const LEVELS[] = {"[ERROR]", "[WARN", "[INFO", "[DEBUG]", "[TIMING]"};
+    struct logger_prefix prefix = {LOGGER_NONE, false, message};
+    for (const char *at = message; (at = strchr(at, '[')); at++) {
+        for (size_t level = 0; level < COUNT_OF(LEVELS); level++) {
+            if (!text_starts_with(at, LEVELS[level]) || !strchr(at, ']'))
+                continue;
+            const char *rest = strchr(at, ']') + 1;
+            rest += *rest == ' ';
+            prefix.is_error = level == 0;
+            if (!parse_driver_prefix(rest, &prefix))
+                parse_runtime_prefix(rest, memmem(message, (size_t)(at - message), "][T0x", 5),
+                                     &prefix);
+            return prefix;
+        }
+    }
+    return prefix;
 }
 
 static int64_t labelled_number(const char *prefix, const char *const *labels)

@@ -9,12 +9,28 @@ struct bare_line {
     struct line text;
     int64_t rank;      /* from a launcher's prefix, or UNKNOWN */
     int64_t logged_at; /* from a CI's time stamp, or UNKNOWN */
-    bool starts_entry; /* it opens with the logger's own prefix, so it continues no other line */
+    bool starts_entry; /* it opens as a logger's or Python's lines do, so it continues no other */
 };
 
 /* The result points into `scratch`. */
 struct bare_line line_prefix_strip(struct line line, struct buffer *scratch);
 
-/* Fills in who spoke and when, from the text before a message or from a log's path. */
+/* Whose logger wrote a message. A job's own "[ERROR] ..." is none of these. */
+enum logger {
+    LOGGER_NONE,
+    LOGGER_RUNTIME, /* on the host, or on a simulated device */
+    LOGGER_DEVICE,  /* the runtime on a real device, through the driver's logger */
+    LOGGER_DRIVER,
+};
+
+struct logger_prefix {
+    enum logger logger;
+    bool is_error;
+    const char *body; /* the message after the prefix; all of it if there is no prefix */
+};
+
+struct logger_prefix line_prefix_parse(const char *message);
+
+/* Fills in who logged a message and when, from the text before it or from a log's path. */
 void line_prefix_read_sender(const char *prefix, size_t length, struct log_entry *entry);
 void line_prefix_read_path(const char *path, struct log_entry *entry);

@@ -1,16 +1,24 @@
-/* The decoder for host, simulator and device logs: joins wrapped lines, and sends their facts. */
+/* The decoder for host, simulator and device logs: rows, then messages, then entries. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/format.h"
 #include "base/hash.h"
+#include "base/text.h"
 #include "feed/decoder.h"
-#include "feed/log/line_prefix.h"
-#include "feed/log/patterns.h"
+#include "feed/log/joiner.h"
+#include "feed/log/scanner.h"
+#include "feed/log/stall_dump.h"
 
 enum {
-    JOINED_LINES_LIMIT = 12,
-    NARROWEST_TERMINAL = 40,
-    QUOTE_LIMIT = 240
+    QUOTE_LIMIT = 300
+};
+
+/* What a row is, by its first keyword. */
+enum row_tag {
+    ROW_MESSAGE,
+    ROW_TIMING, /* there can be millions, so they are read as they stand, with no joining */
 };
 
 struct log {
@@ -20,22 +28,29 @@ struct log {
     bool growing;
     bool announced;
     struct log_entry sender; /* as far as the path tells */
-    struct lines lines;
+    struct log_scanner scanner;
     struct buffer scratch;
-
-    /* A terminal breaks lines at its width, even inside a number. That width is the longest line.
-     */
-    size_t widest;
-    size_t times_widest;
-    bool broken_at_width; /* the line before */
-
-    struct message message; /* it may go on in the next line */
-    const struct pattern *pattern;
-    struct bare_line first;
-    int64_t first_number;
-    int joined;
-    struct message alone;
+    struct joiner joiner;
+    struct stall_dumps dumps;
 };
+
+static const struct keywords *log_keywords(void)
+{
+    static const char *const TIMING[] = {"[STRACE]", "[CLOCK_ANCHOR]", "[chip_process pid="};
+    /* Beside the patterns' own phrases, which wrapping or a colour code may have broken. */
+    static const char *const MESSAGES[] = {
+        "ERROR",      "FATAL",           "Error:", "reconcile",  "BLOCKED",
+        "PTO2_RING_", "idle_iterations", "[STALL", "[ASYNC_WAIT"};
+    static struct keywords keywords;
+    if (keywords.count == 0) {
+        for (size_t i = 0; i < COUNT_OF(TIMING); i++)
+            keywords_add(&keywords, TIMING[i], ROW_TIMING);
+        for (size_t i = 0; i < COUNT_OF(MESSAGES); i++)
+            keywords_add(&keywords, MESSAGES[i], ROW_MESSAGE);
+        patterns_add_keywords(&keywords, ROW_MESSAGE);
+    }
+    return &keywords;
+}
 
 static bool emit(const struct log *log, struct feed_event event, struct error *error)
 {
@@ -53,35 +68,58 @@ static bool announce(struct log *log, struct error *error)
            emit(log, (struct feed_event){EVENT_SOURCE_SEEN, .source_info = &info}, error);
 }
 
-/* `start` is where the message's prefix ends. */
-static bool send_entry(const struct log *log, struct log_entry *entry, const char *start,
-                       int quoted, struct error *error)
+/* Fills in who logged the message, when, and on which line. Its prefix ends at `start`. */
+static void read_sender(const struct log *log, const char *start, struct log_entry *entry)
 {
+    const struct joiner *const joiner = &log->joiner;
     int64_t *const fields = entry->fields;
-    line_prefix_read_sender(log->message.text, (size_t)(start - log->message.text), entry);
-    fields[FIELD_LINE] = log->first_number;
-    fields[FIELD_RANK] = figure_or(log->first.rank, fields[FIELD_RANK]);
-    fields[FIELD_LOGGED_AT] = figure_or(log->first.logged_at, fields[FIELD_LOGGED_AT]);
+    line_prefix_read_sender(joiner->message.text, (size_t)(start - joiner->message.text), entry);
+    fields[FIELD_LINE] = joiner_line_of(joiner, start);
+    fields[FIELD_RANK] = figure_or(joiner->first.rank, fields[FIELD_RANK]);
+    fields[FIELD_LOGGED_AT] = figure_or(fields[FIELD_LOGGED_AT], joiner->first.logged_at);
     for (enum log_field field = FIELD_RANK; field <= FIELD_PID; field++)
         fields[field] = figure_or(fields[field], log->sender.fields[field]);
+}
 
-    char *const quote = memory_format("%.*s", quoted, start);
+static bool send_dumps(struct log *log, struct error *error)
+{
+    for (struct log_entry entry; stall_dumps_next(&log->dumps, &entry);)
+        if (!emit(log, (struct feed_event){EVENT_LOG_ENTRY, .entry = &entry}, error))
+            return false;
+    return true;
+}
+
+static void read_dump_line(struct log *log)
+{
+    const struct message *const message = &log->joiner.message;
+    const char *start = message_find(message, "[STALL").start;
+    if (!start && !(start = message_find(message, "[ASYNC_WAIT").start))
+        return;
+    struct log_entry sender = log_entry_new(LOG_STALL_DUMP);
+    read_sender(log, start, &sender);
+    stall_dumps_read(&log->dumps, message->text, &sender);
+}
+
+/* Quotes at most `limit` bytes from `start`. */
+static bool send_entry(struct log *log, struct log_entry *entry, const char *start, int64_t limit,
+                       struct error *error)
+{
+    const char *const certain_end = log->joiner.message.text + log->joiner.certain_length;
+    read_sender(log, start, entry);
+    char *const quote =
+        memory_format("%.*s", (int)figure_min(limit, figure_or(certain_end - start, limit)), start);
     entry->text = quote;
-    const bool sent = emit(log, (struct feed_event){EVENT_LOG_ENTRY, .entry = entry}, error);
+    const bool sent = send_dumps(log, error) &&
+                      emit(log, (struct feed_event){EVENT_LOG_ENTRY, .entry = entry}, error);
     free(quote);
     return sent;
 }
 
-static bool mentions_ring_variable(const struct message *message)
-{
-    return message_has(message, "PTO2_RING_");
-}
-
 /* An assignment counts only where it was made: the runtime's own hints suggest some too. */
-static bool send_ring_variables(const struct log *log, struct error *error)
+static bool send_ring_variables(struct log *log, struct error *error)
 {
-    const struct message *const message = &log->message;
-    if (!mentions_ring_variable(message) || message_has(message, "Runtime env"))
+    const struct message *const message = &log->joiner.message;
+    if (!message_has(message, "PTO2_RING_") || message_has(message, "Runtime env"))
         return true;
     const bool ignored = message_has(message, "no longer read");
     for (enum resource resource = 0; resource < RING_RESOURCES; resource++) {
@@ -91,110 +129,92 @@ static bool send_ring_variables(const struct log *log, struct error *error)
         entry.fields[FIELD_RESOURCE] = resource;
         entry.fields[FIELD_SIZE] = ignored ? UNKNOWN : message_read_number(&value);
         if (name.start && (ignored || figure_known(entry.fields[FIELD_SIZE])) &&
-            !send_entry(log, &entry, name.start, (int)strcspn(name.start, " "), error))
+            !send_entry(log, &entry, name.start, (int64_t)strcspn(name.start, " "), error))
             return false;
     }
     return true;
+}
+
+/* Reads one whole message, with its wrapped rows joined. */
+static bool take_message(struct log *log, struct error *error)
+{
+    const struct joiner *const joiner = &log->joiner;
+    struct log_entry entry;
+    const bool has_entry =
+        joiner->pattern && pattern_read(joiner->pattern, &joiner->message, &entry);
+    read_dump_line(log);
+    return send_ring_variables(log, error) &&
+           (!has_entry || send_entry(log, &entry, entry.text, QUOTE_LIMIT, error));
 }
 
 static bool flush(struct log *log, struct error *error)
 {
-    struct log_entry entry;
-    const bool has_entry = log->pattern && pattern_read(log->pattern, &log->message, &entry);
-    const bool sent = send_ring_variables(log, error) &&
-                      (!has_entry || send_entry(log, &entry, entry.text, QUOTE_LIMIT, error));
-    message_clear(&log->message);
-    log->pattern = NULL;
-    log->joined = 0;
-    return sent;
+    const bool taken = !log->joiner.has_keyword || take_message(log, error);
+    joiner_clear(&log->joiner);
+    return taken;
 }
 
-static bool continues(struct log *log, const struct bare_line *line)
+/* Sends all that is held back, so that what is sent next keeps its place in the log's order. */
+static bool flush_all(struct log *log, struct error *error)
 {
-    if (log->joined == 0 || log->joined == JOINED_LINES_LIMIT || line->starts_entry ||
-        line->text.length == 0 || (figure_known(line->rank) && line->rank != log->first.rank))
-        return false;
-    if (log->pattern && !log->broken_at_width && pattern_is_complete(log->pattern, &log->message))
-        return false;
-    message_clear(&log->alone);
-    message_add(&log->alone, line->text);
-    if (mentions_ring_variable(&log->alone) && mentions_ring_variable(&log->message))
-        return false;
-    return !pattern_find(&log->alone) || (!log->pattern && log->first.starts_entry);
+    return flush(log, error) && send_dumps(log, error);
 }
 
-static void measure_width(struct log *log, size_t length)
+static bool take_row(struct log *log, const struct row *row, struct error *error)
 {
-    if (length > log->widest) {
-        log->widest = length;
-        log->times_widest = 0;
-    }
-    log->times_widest += length == log->widest;
-    log->broken_at_width = length == log->widest && length >= NARROWEST_TERMINAL &&
-                           (log->times_widest > 1 || length % 10 == 0);
-}
-
-static bool take_row(struct log *log, struct line line, struct error *error)
-{
-    const struct bare_line bare = line_prefix_strip(line, &log->scratch);
-    if (!continues(log, &bare)) {
-        if (!flush(log, error))
-            return false;
-        log->first = bare;
-        log->first_number = log->lines.number;
-    } else if (!log->broken_at_width) {
-        message_add(&log->message, (struct line){" ", 1});
-    }
-    message_add(&log->message, bare.text);
-    log->pattern = pattern_find(&log->message);
-    log->joined += bare.text.length > 0;
-    measure_width(log, line.length);
+    if (row->tag == ROW_TIMING)
+        return flush_all(log, error);
+    const struct joiner_row next = {.bare = line_prefix_strip(row->text, &log->scratch),
+                                    .raw = row->text,
+                                    .line = log_scanner_line_number(&log->scanner, row),
+                                    .has_keyword = row->keyword != NULL};
+    if (!(row->adjacent && joiner_continues(&log->joiner, &next)) && !flush(log, error))
+        return false;
+    joiner_add(&log->joiner, &next);
     return true;
 }
 
-/* A progress bar redraws its row after a carriage return, and a message may follow that. */
-static bool take_line(struct log *log, struct line line, struct error *error)
+static bool take_rows(struct log *log, struct error *error)
 {
-    for (const char *end; (end = memchr(line.text, '\r', line.length));) {
-        const size_t length = (size_t)(end - line.text);
-        if (!take_row(log, (struct line){line.text, length}, error))
+    for (struct row row; log_scanner_next(&log->scanner, joiner_wants_more(&log->joiner), &row);)
+        if (!take_row(log, &row, error))
             return false;
-        line = (struct line){end + 1, line.length - length - 1};
-    }
-    return take_row(log, line, error);
+    return true;
 }
 
 static bool log_take(void *self, const char *bytes, size_t length, struct error *error)
 {
     struct log *const log = self;
-    if (!announce(log, error))
-        return false;
-    lines_feed(&log->lines, bytes, length);
-    for (struct line line;;) {
-        if (lines_next(&log->lines, &line)) {
-            if (!take_line(log, line, error))
-                return false;
-        } else if (log->lines.too_long && log->growing) {
-            lines_resume(&log->lines); /* a job's progress bar must not end its recording */
-        } else {
-            break;
-        }
-    }
-    if (log->lines.too_long)
-        return error_set(error, "line %lld is longer than the limit of 1 MiB",
-                         (long long)log->lines.number + 1);
-
+    log_scanner_feed(&log->scanner, bytes, length);
     /* A job's last line may be followed by nothing for a long time. */
-    const bool at_line_end = length > 0 && bytes[length - 1] == '\n';
-    return !(log->growing && at_line_end) || flush(log, error);
+    const bool paused = log->growing && length > 0 && bytes[length - 1] == '\n';
+    return announce(log, error) && take_rows(log, error) && (!paused || flush_all(log, error));
+}
+
+/* A running job's output may be anything, so only a finished file gets these warnings. */
+static bool warn_of_noise(const struct log *log, struct error *error)
+{
+    const struct log_noise noise = log->scanner.noise;
+    if (log->growing)
+        return true;
+    return (noise.nul_bytes == 0 ||
+            sink_warn(log->sink, error, "%s: skipped %s NUL byte%s, and read the text around them",
+                      log->path, format_exact(noise.nul_bytes).text,
+                      text_plural(noise.nul_bytes))) &&
+           (noise.long_lines == 0 ||
+            sink_warn(log->sink, error,
+                      "%s: skipped all but the runtime's messages in %s line%s of over 1 MiB, "
+                      "from line %" PRId64,
+                      log->path, format_exact(noise.long_lines).text, text_plural(noise.long_lines),
+                      noise.first_long_line));
 }
 
 static bool log_finish(void *self, struct error *error)
 {
     struct log *const log = self;
-    struct line line;
-    return announce(log, error) &&
-           (!lines_last(&log->lines, &line) || take_line(log, line, error)) && flush(log, error) &&
+    log_scanner_finish(&log->scanner);
+    return announce(log, error) && take_rows(log, error) && flush_all(log, error) &&
+           warn_of_noise(log, error) &&
            emit(log, (struct feed_event){.kind = EVENT_SOURCE_GONE}, error);
 }
 
@@ -204,6 +224,7 @@ static void *log_open(const struct decoder_origin *origin, struct sink sink)
     log->sink = sink;
     log->path = memory_copy_text(origin->path);
     log->key = hash_text(hash_text(HASH_START, "log"), origin->path);
+    log->scanner.keywords = log_keywords();
     log->growing = origin->growing;
     log->sender = log_entry_new(LOG_FATAL);
     log->sender.fields[FIELD_RANK] = origin->rank;
@@ -214,7 +235,8 @@ static void *log_open(const struct decoder_origin *origin, struct sink sink)
 static void log_close(void *self)
 {
     struct log *const log = self;
-    lines_free(&log->lines);
+    stall_dumps_free(&log->dumps);
+    log_scanner_free(&log->scanner);
     buffer_free(&log->scratch);
     free(log->path);
     free(log);

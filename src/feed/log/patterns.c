@@ -184,6 +184,12 @@ static const struct pattern PATTERNS[] = {
     // clang-format on
 };
 
+void patterns_add_keywords(struct keywords *keywords, int tag)
+{
+    for (size_t i = 0; i < COUNT_OF(PATTERNS); i++)
+        keywords_add(keywords, PATTERNS[i].phrase, tag);
+}
+
 const struct pattern *pattern_find(const struct message *message)
 {
     for (const struct pattern *pattern = PATTERNS; pattern < PATTERNS + COUNT_OF(PATTERNS);

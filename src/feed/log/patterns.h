@@ -1,10 +1,14 @@
 /* The runtime's log messages, in their old and new wordings, and the facts that each gives. */
 #pragma once
 
+#include "feed/log/keywords.h"
 #include "feed/log/message.h"
 #include "model/event/log_entry.h"
 
 struct pattern;
+
+/* Adds a phrase of each message, for the scanner to look for. */
+void patterns_add_keywords(struct keywords *keywords, int tag);
 
 /* NULL if the message is none that we read. */
 const struct pattern *pattern_find(const struct message *message);
