@@ -7,9 +7,11 @@
 #include "base/buffer.h"
 #include "base/clock.h"
 #include "base/format.h"
+#include "base/path.h"
 #include "feed/file_feed.h"
 #include "feed/follow/follow.h"
 #include "feed/live/live.h"
+#include "feed/names/name_finder.h"
 #include "feed/paths_feed.h"
 #include "feed/ssh/ssh.h"
 #include "model/intake/intake.h"
@@ -23,6 +25,7 @@ void app_open(struct app *app, const struct options *options, enum retention ret
     *app = (struct app){
         .options = options, .loop = event_base_new(), .session = session_new(settings)};
     app->scheduler = feed_scheduler_new(app->loop);
+    app->names = name_finder_new(app_sink(app));
 }
 
 void app_close(struct app *app)
@@ -32,6 +35,7 @@ void app_close(struct app *app)
     ARRAY_FREE(&app->stop_signals);
     ARRAY_FREE(&app->sinks);
     feed_scheduler_free(app->scheduler);
+    name_finder_free(app->names);
     session_free(app->session);
     event_base_free(app->loop);
 }
@@ -55,7 +59,7 @@ static bool take_event(void *context, const struct feed_event *event, struct err
     ARRAY_EACH (sink, &app->sinks)
         if (!sink_send(*sink, event, error))
             return false;
-    return true;
+    return name_finder_take(app->names, event, error);
 }
 
 void app_add_sink(struct app *app, struct sink sink)
@@ -125,13 +129,25 @@ static bool add_hosts(struct app *app, enum app_span span, struct error *error)
     return ssh_add_feeds(&ssh, app_sink(app), app->scheduler, error);
 }
 
+bool app_read_names(struct app *app, struct error *error)
+{
+    ARRAY_EACH (path, &app->options->paths)
+        if (path_is_folder(*path))
+            name_finder_add_folder(app->names, *path);
+    ARRAY_EACH (path, &app->options->names)
+        if (!name_finder_add_given(app->names, *path, error))
+            return false;
+    return true;
+}
+
 bool app_add_feeds(struct app *app, enum app_span span, struct error *error)
 {
     const struct options *const options = app->options;
     const bool logs_alone =
         span == APP_AS_IT_STANDS && options->logs.count > 0 && !options->pid && !options->hosts;
     const bool live = options->paths.count == 0 && !logs_alone;
-    return add_files(app, span == APP_AS_IT_GOES && (live || options->follow), error) &&
+    return app_read_names(app, error) &&
+           add_files(app, span == APP_AS_IT_GOES && (live || options->follow), error) &&
            (!live || (options->hosts ? add_hosts : add_processes)(app, span, error));
 }
 

@@ -10,6 +10,7 @@ struct app {
     struct event_base *loop;
     struct session *session;
     struct feed_scheduler *scheduler;
+    struct name_finder *names;
     ARRAY(struct sink) sinks; /* each gets every event, after the session has */
     ARRAY(struct event *) stop_signals;
     bool has_screen; /* warnings and progress stay off standard error */
@@ -30,6 +31,9 @@ enum app_span {
     APP_AS_IT_STANDS, /* read what there is now, and be done */
     APP_AS_IT_GOES,   /* keep watching */
 };
+
+/* Reads the files of --names. app_add_feeds() does that too. */
+bool app_read_names(struct app *app, struct error *error);
 
 /* Adds feeds for the paths, logs, process or hosts in the options; with none, every process. */
 bool app_add_feeds(struct app *app, enum app_span span, struct error *error);

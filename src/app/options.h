@@ -26,6 +26,7 @@ struct options {
     /* What to read. */
     words paths;
     words logs;
+    words names;
     int64_t pid;       /* or 0 */
     const char *hosts; /* separated by commas; this and the other strings may be NULL */
     const char *ssh;

@@ -235,4 +235,5 @@ void options_free(struct options *options)
 {
     ARRAY_FREE(&options->paths);
     ARRAY_FREE(&options->logs);
+    ARRAY_FREE(&options->names);
 }

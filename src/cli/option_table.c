@@ -40,6 +40,8 @@ const struct option_row OPTION_ROWS[] = {
     {"follow", 'f', NULL, VALUE_NONE, WATCH, AT(follow),
      "keep reading a growing capture or folder"},
     {"log", 0, "FILE", VALUE_WORDS, LIVE | EXPORT, AT(logs), "also read this log; may be repeated"},
+    {"names", 0, "PATH", VALUE_WORDS, LIVE, AT(names),
+     "name kernels from this kernel_config.py, name map or folder"},
     {"once", 0, NULL, VALUE_NONE, RECORD, AT(once), "record the state as it stands, and end"},
     {"tap", 0, NULL, VALUE_NONE, RECORD, AT(tap), "read device memory from inside COMMAND"},
 

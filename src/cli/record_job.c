@@ -151,7 +151,8 @@ int record_job(const struct options *options, struct error *error)
 {
     struct wrapper wrapper = {.job = JOB_NOT_STARTED};
     app_open(&wrapper.app, options, RETAIN_RECENT);
-    const bool ready = (!options->tap || open_taps(&wrapper, error)) &&
+    const bool ready = app_read_names(&wrapper.app, error) &&
+                       (!options->tap || open_taps(&wrapper, error)) &&
                        recorder_open(&wrapper.recorder, &wrapper.app, false, error);
     if (ready)
         run_job(&wrapper, error);

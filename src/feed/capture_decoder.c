@@ -85,6 +85,7 @@ static bool send_event(struct reader *reader, const msgpack_object *map, struct 
     struct unpacked_event unpacked;
     if (!schema_unpack(map, &reader->zone, &unpacked))
         return true;
+    unpacked.event.is_replayed = true;
     const struct feed_event *const event = &unpacked.event;
     if (reader->missed_frames && !is_announced(reader, event))
         return true;

@@ -144,7 +144,8 @@ struct feed_event {
         const struct log_entry *entry;
         const char *warning;
     };
-    bool is_loss; /* a warning that input was lost, which may have held whole runs */
+    bool is_loss;     /* a warning that input was lost, which may have held whole runs */
+    bool is_replayed; /* it comes from a capture or another host, so its paths are not ours */
 };
 
 /* Where events go: a session, a capture writer, an export. A failure stops the feed. */
