@@ -87,6 +87,7 @@ include tests/limits/module.am
 include tests/model/diagnosis/module.am
 include tests/model/intake/module.am
 include tests/model/run/module.am
+include tests/model/summary/module.am
 include tests/output/module.am
 include tests/output/export/module.am
 include tests/output/html/module.am

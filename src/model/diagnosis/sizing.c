@@ -14,6 +14,11 @@ static const int64_t SMALLEST[RING_RESOURCES] = {4, 1024, 4};
 static const int64_t LARGEST[RING_RESOURCES] = {INT64_C(1) << 30, INT64_C(1) << 48,
                                                 INT64_C(1) << 30};
 
+int64_t sizing_device_bytes(enum resource resource, int64_t amount)
+{
+    return figure_min(amount, LARGEST[resource]) * BYTES_PER_UNIT[resource];
+}
+
 /* A power of two, as windows must be and pypto wants of heaps, with a quarter to spare. */
 static int64_t size_for(enum resource resource, int64_t need, int64_t capacity)
 {
@@ -61,7 +66,7 @@ static void enlarge(struct sizing *sizing, struct pool pool, int64_t capacity, i
         const struct pool each = {pool.resource, pool.ring == NO_RING ? i : pool.ring};
         int64_t *const advised = &sizing->sizes[pool_index(each)];
         const int64_t added = figure_max(size - (*advised > 0 ? *advised : capacity), 0);
-        sizing->extra_bytes += added * BYTES_PER_UNIT[pool.resource];
+        sizing->extra_bytes += sizing_device_bytes(pool.resource, added);
         *advised = figure_max(*advised, size);
     }
     sizing->resize = true;
@@ -110,6 +115,12 @@ static void add_setting(struct sizing *sizing, enum resource resource)
     buffer_free(&list);
 }
 
+void sizing_add_settings(struct sizing *sizing)
+{
+    for (enum resource resource = 0; resource < RING_RESOURCES; resource++)
+        add_setting(sizing, resource);
+}
+
 void sizing_of(struct sizing *sizing, const struct snapshot *snapshot,
                const struct verdict *verdict)
 {
@@ -126,8 +137,7 @@ void sizing_of(struct sizing *sizing, const struct snapshot *snapshot,
     if (!sizing->resize)
         return;
 
-    for (enum resource resource = 0; resource < RING_RESOURCES; resource++)
-        add_setting(sizing, resource);
+    sizing_add_settings(sizing);
     string_list_add(&sizing->reasons, "this takes about %s more device memory",
                     format_size(sizing->extra_bytes).text);
     sizing->lower_bound = failed || snapshot->totals.open_count > 0;

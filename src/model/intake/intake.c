@@ -4,6 +4,7 @@
 #include "model/diagnosis/verdict_rules.h"
 #include "model/intake/eviction.h"
 #include "model/intake/log_match.h"
+#include "model/run/run_usage.h"
 #include "model/summary/run_summary.h"
 
 enum {
@@ -66,6 +67,16 @@ static bool see_source(struct session *session, const struct feed_event *event, 
     return true;
 }
 
+static void note_usage(struct session *session, const struct run *run)
+{
+    if (run->records == 0)
+        return;
+    struct source *const source = session_find_source(session, run->source->key);
+    if (!source->usage)
+        source->usage = usage_new();
+    usage_add_ended_run(source->usage, run);
+}
+
 static bool pass_to_run(struct session *session, struct run *run, const struct feed_event *event,
                         struct error *error)
 {
@@ -76,6 +87,7 @@ static bool pass_to_run(struct session *session, struct run *run, const struct f
         run->end_kind = verdict_kind_of(run);
         run->end_percent = run_fullest_pool(run).percent;
         run->failed = verdict_kind_is_bad(run->end_kind);
+        note_usage(session, run);
     }
     return taken;
 }

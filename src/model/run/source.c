@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "model/run/usage.h"
 
 struct source *source_new(uint64_t key)
 {
@@ -30,6 +31,7 @@ void source_free(struct source *source)
     ARRAY_FREE(&source->runs);
     ARRAY_FREE(&source->log_groups);
     kernel_names_free(&source->names);
+    usage_free(source->usage);
     free_info(source);
     free(source);
 }

@@ -23,6 +23,7 @@ struct source {
     int64_t runs_begun;
     int64_t runs_missed;
     struct evicted_runs evicted;
+    struct usage *usage; /* NULL until a run with records has ended */
     struct kernel_names names;
     log_group_list log_groups; /* of a SOURCE_LOG */
 };

@@ -1,5 +1,7 @@
 #include "output/report/json_values.h"
 
+#include "model/diagnosis/ring_variables.h"
+
 static json_object *put(json_object *object, const char *key, json_object *value)
 {
     json_object_object_add_ex(object, key, value,
@@ -50,6 +52,22 @@ void json_put_strings(json_object *object, const char *key, const string_list *l
     json_object *const array = json_put_array(object, key);
     ARRAY_EACH (sentence, list)
         json_object_array_add(array, json_object_new_string(*sentence));
+}
+
+void json_put_sizes(json_object *object, const struct sizing *sizing)
+{
+    for (enum resource resource = 0; resource < RING_RESOURCES; resource++) {
+        const int rings = sizing_ring_count(sizing, resource);
+        if (rings == 0) {
+            json_put_text(object, ring_knob_name(resource), NULL);
+            continue;
+        }
+        json_object *const sizes = json_put_array(object, ring_knob_name(resource));
+        for (int ring = 0; ring < rings; ring++)
+            json_object_array_add(
+                sizes,
+                json_object_new_int64(sizing->sizes[pool_index((struct pool){resource, ring})]));
+    }
 }
 
 void json_put_pool(json_object *object, struct pool pool)

@@ -4,6 +4,7 @@
 #include <json.h>
 #include <stdio.h>
 
+#include "model/diagnosis/sizing.h"
 #include "model/diagnosis/verdict.h"
 
 void json_put_text(json_object *object, const char *key, const char *text);
@@ -11,6 +12,9 @@ void json_put_figure(json_object *object, const char *key, int64_t figure);
 void json_put_flag(json_object *object, const char *key, bool flag);
 void json_put_percent(json_object *object, const char *key, double percent);
 void json_put_strings(json_object *object, const char *key, const string_list *list);
+
+/* Adds "ring_task_window", "ring_heap" and "ring_dep_pool". */
+void json_put_sizes(json_object *object, const struct sizing *sizing);
 
 /* Adds "resource" and "ring". */
 void json_put_pool(json_object *object, struct pool pool);

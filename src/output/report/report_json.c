@@ -1,7 +1,7 @@
 /* report --json. docs/report.md describes each field; none may change its name or meaning. */
-#include "model/diagnosis/ring_variables.h"
 #include "model/summary/run_report.h"
 #include "model/summary/source_ranking.h"
+#include "output/report/headroom_report.h"
 #include "output/report/json_values.h"
 #include "output/report/report.h"
 
@@ -104,18 +104,7 @@ static void put_sizing(json_object *out, const struct advice *advice)
         return;
     }
     json_object *const sizing = json_put_object(out, "sizing");
-    for (enum resource resource = 0; resource < RING_RESOURCES; resource++) {
-        const int rings = sizing_ring_count(&advice->sizing, resource);
-        if (rings == 0) {
-            json_put_text(sizing, ring_knob_name(resource), NULL);
-            continue;
-        }
-        json_object *const sizes = json_put_array(sizing, ring_knob_name(resource));
-        for (int ring = 0; ring < rings; ring++)
-            json_object_array_add(
-                sizes, json_object_new_int64(
-                           advice->sizing.sizes[pool_index((struct pool){resource, ring})]));
-    }
+    json_put_sizes(sizing, &advice->sizing);
     json_put_figure(sizing, "extra_bytes", advice->sizing.extra_bytes);
     json_put_flag(sizing, "lower_bound", advice->sizing.lower_bound);
     json_put_strings(sizing, "reasons", &advice->sizing.reasons);
@@ -171,6 +160,7 @@ static void put_source(json_object *row, const struct source_summary *summary)
     json_put_percent(peak, "percent", worst->peak.percent);
     json_put_flag(row, "differs", summary->differs);
     json_put_text(row, "problem", source->info.problem);
+    json_object_object_add(row, "headroom", headroom_json_of_source(source));
 }
 
 static json_object *sources_json(const struct session *session)
@@ -195,6 +185,8 @@ void report_json_write(FILE *out, const struct session *session, double fail_ove
     }
     fputs("], \"sources\": ", out);
     json_print(out, sources_json(session));
+    fputs(", \"headroom\": ", out);
+    json_print(out, headroom_json_of_session(session));
     fprintf(out, ", \"sources_dropped\": %lld}\n", (long long)session->sources_dropped);
     report_order_free(&order);
 }

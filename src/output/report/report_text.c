@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "model/summary/source_ranking.h"
+#include "output/report/headroom_report.h"
 #include "output/report/report.h"
 #include "output/report/run_text.h"
 #include "output/report/text_wrap.h"
@@ -144,6 +145,7 @@ void report_text_write(FILE *out, const struct session *session, double fail_ove
             write_run(out, *run, fail_over);
         }
     }
+    headroom_write_text(out, session);
     free(dropped);
     report_order_free(&order);
     source_ranking_free(&ranking);

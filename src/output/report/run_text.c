@@ -31,14 +31,8 @@ static void write_verdict(FILE *out, const struct verdict *verdict)
 
 static void write_sizes(FILE *out, const struct advice *advice)
 {
-    if (!advice->sizing.resize)
-        return;
-    fprintf(out, "\nSizes for CallConfig.runtime_env or RunConfig%s\n",
-            advice->sizing.lower_bound ? " (a lower bound)" : "");
-    ARRAY_EACH (setting, &advice->sizing.settings)
-        fprintf(out, "    %s\n", *setting);
-    ARRAY_EACH (reason, &advice->sizing.reasons)
-        text_wrap(out, "  - ", *reason);
+    if (advice->sizing.resize)
+        text_write_sizes(out, "Sizes for CallConfig.runtime_env or RunConfig", &advice->sizing);
 }
 
 static void write_alerts(FILE *out, const struct run_report *report)

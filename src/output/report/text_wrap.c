@@ -34,6 +34,15 @@ void text_write_section(FILE *out, const char *heading, const string_list *items
         text_wrap(out, "  - ", *item);
 }
 
+void text_write_sizes(FILE *out, const char *heading, const struct sizing *sizing)
+{
+    fprintf(out, "\n%s%s\n", heading, sizing->lower_bound ? " (a lower bound)" : "");
+    ARRAY_EACH (setting, &sizing->settings)
+        fprintf(out, "    %s\n", *setting);
+    ARRAY_EACH (reason, &sizing->reasons)
+        text_wrap(out, "  - ", *reason);
+}
+
 void text_write_rule(FILE *out)
 {
     fputc('\n', out);
