@@ -99,7 +99,7 @@ static bool show_profiles(struct profile_loader *loader, const struct options *o
 }
 
 /* The last failure is the command's own; any before it are printed here. */
-static bool check_failures(const text_lines *failures, struct error *error)
+static bool check_failures(const string_list *failures, struct error *error)
 {
     for (size_t i = 0; i + 1 < failures->count; i++)
         fprintf(stderr, "scopetop: %s\n", failures->items[i]);

@@ -75,7 +75,7 @@ static int is_worth_a_look(const struct dirent *entry)
     return entry->d_name[0] != '.' && strcmp(entry->d_name, "dump") != 0;
 }
 
-static bool list_folder(const char *folder, text_lines *names)
+static bool list_folder(const char *folder, string_list *names)
 {
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, is_worth_a_look, versionsort);
@@ -96,7 +96,7 @@ static void add_file(struct found_profile *profile, char *path, bool is_spare_tr
 }
 
 /* The first name that matches, so that x.gz is left out if x is there. */
-static void add_first(struct found_profile *profile, const char *folder, const text_lines *names,
+static void add_first(struct found_profile *profile, const char *folder, const string_list *names,
                       const char *wanted)
 {
     ARRAY_EACH (name, names) {
@@ -109,7 +109,7 @@ static void add_first(struct found_profile *profile, const char *folder, const t
 }
 
 /* True if the folder's own files hold the timeline of all its cores. */
-static bool add_folder_files(const char *folder, const text_lines *names, found_profiles *found)
+static bool add_folder_files(const char *folder, const string_list *names, found_profiles *found)
 {
     struct found_profile profile = {0};
     add_first(&profile, folder, names, BLOCKS_NAME);
@@ -172,7 +172,7 @@ static bool is_real_folder(const char *path)
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than DEPTH_LIMIT
 static void search(const char *folder, int depth, found_profiles *found)
 {
-    text_lines names = {0};
+    string_list names = {0};
     if (!list_folder(folder, &names)) {
         /* Opening it as a file fails the same way, and is reported like any file that fails. */
         struct found_profile unreadable = {.origin = origin_of(folder, true)};
@@ -191,7 +191,7 @@ static void search(const char *folder, int depth, found_profiles *found)
             add_lone_file(found, memory_copy_text(path));
         free(path);
     }
-    text_lines_free(&names);
+    string_list_free(&names);
 }
 
 bool profile_find(const char *path, found_profiles *found, struct error *error)
@@ -236,7 +236,7 @@ struct glance {
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than DEPTH_LIMIT
 static void glance_at(const char *folder, int depth, struct glance *glance)
 {
-    text_lines names = {0};
+    string_list names = {0};
     list_folder(folder, &names);
     ARRAY_EACH (name, &names) {
         if (glance->saw_run || ++glance->entries_seen > GLANCE_LIMIT)
@@ -251,7 +251,7 @@ static void glance_at(const char *folder, int depth, struct glance *glance)
             glance_at(path, depth + 1, glance);
         free(path);
     }
-    text_lines_free(&names);
+    string_list_free(&names);
 }
 
 static bool recognise_folder(const char *path, file_test *is_run)

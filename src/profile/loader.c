@@ -21,7 +21,7 @@ struct profile_loader {
     bool had_failure;
 
     profile_list profiles;
-    text_lines failures;
+    string_list failures;
 };
 
 struct profile_loader *profile_loader_new(const char *const *paths, size_t count,
@@ -50,7 +50,7 @@ void profile_loader_free(struct profile_loader *loader)
     profile_free(loader->profile);
     profile_list_free(&loader->profiles);
     found_profiles_free(&loader->found);
-    text_lines_free(&loader->failures);
+    string_list_free(&loader->failures);
     free(loader);
 }
 
@@ -81,7 +81,7 @@ static void end_profile(struct profile_loader *loader)
     if (!profile_is_empty(profile)) {
         ARRAY_PUSH(&loader->profiles, profile);
     } else {
-        const text_lines *const notes = &profile->notes;
+        const string_list *const notes = &profile->notes;
         char *const cause = memory_format("nothing to show: %s",
                                           notes->count ? notes->items[0] : "it holds no figures");
         if (!loader->had_failure)
@@ -214,7 +214,7 @@ const profile_list *profile_loader_profiles(const struct profile_loader *loader)
     return &loader->profiles;
 }
 
-const text_lines *profile_loader_failures(const struct profile_loader *loader)
+const string_list *profile_loader_failures(const struct profile_loader *loader)
 {
     return &loader->failures;
 }

@@ -31,4 +31,4 @@ struct loader_progress profile_loader_progress(const struct profile_loader *load
 const profile_list *profile_loader_profiles(const struct profile_loader *loader);
 
 /* For each file that gave nothing, its path and the cause. The others are read all the same. */
-const text_lines *profile_loader_failures(const struct profile_loader *loader);
+const string_list *profile_loader_failures(const struct profile_loader *loader);

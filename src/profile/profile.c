@@ -40,21 +40,14 @@ void profile_origin_free(struct profile_origin *origin)
     *origin = (struct profile_origin){0};
 }
 
-void text_lines_free(text_lines *lines)
-{
-    ARRAY_EACH (line, lines)
-        free(*line);
-    ARRAY_FREE(lines);
-}
-
 void profile_free(struct profile *profile)
 {
     if (!profile)
         return;
     profile_origin_free(&profile->origin);
     ARRAY_FREE(&profile->blocks);
-    text_lines_free(&profile->notes);
-    text_lines_free(&profile->advice);
+    string_list_free(&profile->notes);
+    string_list_free(&profile->advice);
     kernel_facts_clear(&profile->kernel);
     occupancy_free(&profile->occupancy);
     sheets_free(&profile->pipe_use);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/figure.h"
+#include "base/string_list.h"
 #include "profile/cache.h"
 #include "profile/hot_spots.h"
 #include "profile/lanes.h"
@@ -12,8 +13,6 @@
 #include "profile/onchip.h"
 #include "profile/roofline.h"
 #include "profile/sheet.h"
-
-typedef ARRAY(char *) text_lines;
 
 /* Where a folder of profiles keeps this one. */
 struct profile_origin {
@@ -59,10 +58,10 @@ struct kernel_facts {
 struct profile {
     struct profile_origin origin;
     ARRAY(struct block_header) blocks;
-    int64_t cut_at;   /* the length of a file that ends too soon */
-    text_lines notes; /* on what was cut, damaged or skipped */
-    bool has_advice;  /* the file has a place for it, even if that is empty */
-    text_lines advice;
+    int64_t cut_at;    /* the length of a file that ends too soon */
+    string_list notes; /* on what was cut, damaged or skipped */
+    bool has_advice;   /* the file has a place for it, even if that is empty */
+    string_list advice;
 
     struct kernel_facts kernel;
     struct occupancy occupancy;
@@ -97,7 +96,6 @@ struct profile *profile_new(struct profile_origin origin);
 void profile_free(struct profile *profile);
 void profile_list_free(profile_list *profiles);
 void profile_origin_free(struct profile_origin *origin);
-void text_lines_free(text_lines *lines);
 
 void profile_note(struct profile *profile, const char *format, ...) PRINTF_LIKE(2);
 

@@ -46,7 +46,7 @@ static void visit(const struct page *page, const profile_list *profiles, size_t 
                                   ACTION_LAST,  ACTION_SORT_NEXT, PAGE_NEXT_CHOICE};
     struct grid grid = {0};
     struct page_place place = {0};
-    const struct page_view view = {profiles->items[0], profiles, &(text_lines){0}, &place};
+    const struct page_view view = {profiles->items[0], profiles, &(string_list){0}, &place};
     page->draw(&view, grid_reset(&grid, 20, 3));
     for (size_t i = 0; i < COUNT_OF(ACTIONS); i++) {
         if (!page->act || !page->act(&view, ACTIONS[i]))

@@ -49,7 +49,7 @@ TEST(test_a_bad_file_spares_the_others)
     fixture_write_sample("OPPROF_3/b/0/visualize_data.bin", sample_add_board);
     fixture_write_json("OPPROF_3/b/0/memory_info.json", "");
     struct profile_loader *const loader = fixture_load("OPPROF_3");
-    const text_lines *const failures = profile_loader_failures(loader);
+    const string_list *const failures = profile_loader_failures(loader);
     assert_int_equal(profile_loader_profiles(loader)->count, 1);
     assert_true(profile_has(profile_loader_profiles(loader)->items[0], SECTION_ROOFLINE));
     assert_int_equal(failures->count, 2);

@@ -17,7 +17,7 @@ static const struct {
     [SECTION_ONCHIP] = {"onchip_memory", part_onchip},
 };
 
-static void put_lines(json_object *list, const text_lines *lines)
+static void put_lines(json_object *list, const string_list *lines)
 {
     ARRAY_EACH (line, lines)
         json_object_array_add(list, json_object_new_string(*line));

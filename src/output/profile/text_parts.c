@@ -58,5 +58,5 @@ void text_table_print(struct text_table *table, FILE *out)
         }
     }
     free(widths);
-    text_lines_free(&table->cells);
+    string_list_free(&table->cells);
 }

@@ -8,7 +8,7 @@
 /* Cells that line up when printed. */
 struct text_table {
     const char *alignments; /* an 'l' or an 'r' for each column */
-    text_lines cells;       /* row by row */
+    string_list cells;      /* row by row */
 };
 
 void text_table_add(struct text_table *table, const char *text);

@@ -41,7 +41,7 @@ struct page_place {
 struct page_view {
     const struct profile *profile;
     const profile_list *profiles;
-    const text_lines *failures;
+    const string_list *failures;
     struct page_place *place;
 };
 
