@@ -7,9 +7,11 @@
 
 static size_t pipe_rank(const char *pipe)
 {
-    static const char *const ORDER[] = {"MTE2",     "MTE1",      "CUBE", "VECTOR", "FIXP",
-                                        "FIXPIPE",  "MTE3",      "",     "SCALAR", "SCALARLDST",
-                                        "FLOWCTRL", "CACHEMISS", "ALL"};
+    /* The empty name stands for any pipe that is not listed. */
+    static const char *const ORDER[] = {"MTE2",       "MTE1",     "RVECLD",    "CUBE",   "VECTOR",
+                                        "PUSHQ",      "RVECEX",   "RVECSU",    "RVECLP", "RVECST",
+                                        "FIXP",       "FIXPIPE",  "MTE3",      "",       "SCALAR",
+                                        "SCALARLDST", "FLOWCTRL", "CACHEMISS", "ALL"};
     size_t others = 0;
     for (size_t i = 0; i < COUNT_OF(ORDER); i++) {
         if (strcasecmp(ORDER[i], pipe) == 0)

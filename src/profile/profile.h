@@ -55,6 +55,9 @@ struct kernel_facts {
 #define ACTIVITY_SHEET "Activity"
 #define L2_SHEET "L2 cache"
 
+/* A column of the pipe tables in `memory_tables`. */
+#define PIPE_ACTIVE_RATE "active rate(%)"
+
 struct profile {
     struct profile_origin origin;
     ARRAY(struct block_header) blocks;

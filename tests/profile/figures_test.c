@@ -122,7 +122,26 @@ TEST(test_compute_and_memory)
     assert_json(report, "/0/memory/paths/1/peak_percent/mean", "30");
     assert_json(report, "/0/memory/paths/2/name", "'path 99'");
     assert_json(report, "/0/memory/tables/0/rows/0/columns/hit/mean", "60");
-    assert_json(report, "/0/memory/tables/1/rows/0/columns/column 2/mean", "5");
+    assert_json(report, "/0/memory/tables/1/rows/0/columns/active rate(%)/mean", "71.5");
+}
+
+TEST(test_tables_with_more_values_than_headings)
+{
+    json_object *const report = fixture_report(fixture_write_block(
+        "early.bin", 9,
+        "{'table_per_block':[{'block_id':0,'table_detail':[{'table_name':'Pipe',"
+        "'header_name':['','instructions','cycle','throughput','active rate(%)'],'row':["
+        "{'name':'MTE2','value':[4,500,0,2000,0.25]},{'name':'Scalar','value':[0,900,0,0,0]},"
+        "{'name':'FIXP','value':[0,0,0,0,0]}]},"
+        "{'table_name':'New','header_name':['','a','b'],'row':[{'name':'x','value':[1,2,3]}]}]}]"
+        "}"));
+    assert_json(report, "/0/memory/tables/0/rows/0/columns/cycle/mean", "500");
+    assert_json(report, "/0/memory/tables/0/rows/0/columns/total cycles/mean", "2000");
+    assert_json(report, "/0/memory/tables/0/rows/0/columns/active rate(%)/mean", "25");
+    assert_json(report, "/0/memory/tables/0/rows/1/columns/active rate(%)/mean", "null");
+    assert_json(report, "/0/memory/tables/0/rows/2/columns/active rate(%)/mean", "0");
+    assert_json(report, "/0/memory/tables/1/rows/0/columns/column 1/mean", "1");
+    assert_json(report, "/0/memory/tables/1/rows/0/columns/b", "(absent)");
 }
 
 TEST(test_cache)
@@ -237,6 +256,7 @@ int main(void)
         cmocka_unit_test(test_occupancy_keeps_engines_apart),
         cmocka_unit_test(test_950_cores_are_unpacked),
         cmocka_unit_test(test_compute_and_memory),
+        cmocka_unit_test(test_tables_with_more_values_than_headings),
         cmocka_unit_test(test_cache),
         cmocka_unit_test(test_roofline),
         cmocka_unit_test(test_hot_spots),

@@ -39,7 +39,7 @@ static const char TABLES[] =
     "{'name':'L2 Cache Read','value':['60','10','70','85.7']},"
     "{'name':'L2 Cache Total','value':['90','10','100','90']}]},"
     "{'table_name':'Pipe Cube','header_name':['','active rate(%)'],'row':["
-    "{'name':'MTE2','value':['71.5','5']}]}]},"
+    "{'name':'MTE2','value':['71.5']}]}]},"
     "{'block_id':'1','table_detail':["
     "{'table_name':'Cache','header_name':['','hit','miss','total','hit rate(%)'],'row':["
     "{'name':'L2 Cache Read','value':['NA','NA','NA','NA']},"

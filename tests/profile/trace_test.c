@@ -91,6 +91,88 @@ TEST(test_trace_of_one_core)
     assert_json(report, "/0/timeline/lanes/2", "(absent)");
 }
 
+static void add_pipe(struct buffer *file, int pid, const char *name)
+{
+    buffer_format(file, "{'ph':'M','pid':%d,'tid':0,'name':'process_name','args':{'name':'%s'}},",
+                  pid, name);
+}
+
+static void add_instruction(struct buffer *file, int pid, const char *name, const char *colour,
+                            int duration)
+{
+    buffer_format(file, "{'ph':'X','pid':%d,'tid':1,'name':'%s','cname':'%s','ts':0,'dur':%d},",
+                  pid, name, colour, duration);
+}
+
+/* Compares each lane's pipe and busy time, as in "MTE2=3 CUBE=1 ". Frees the events. */
+static void assert_lanes(struct buffer *events, const char *expected)
+{
+    char *const json = memory_format("[%s]", events->bytes);
+    struct profile_loader *const loader = fixture_load(fixture_write_json("lanes.json", json));
+    struct buffer lanes = {0};
+    assert_int_equal(profile_loader_profiles(loader)->count, 1);
+    ARRAY_EACH (lane, &profile_loader_profiles(loader)->items[0]->timeline.lanes)
+        buffer_format(&lanes, "%s=%g ", lane->pipe, lane->work.whole.total);
+    assert_string_equal(buffer_text(&lanes), expected);
+    buffer_free(&lanes);
+    buffer_free(events);
+    profile_loader_free(loader);
+    free(json);
+}
+
+TEST(test_pipes_that_share_a_pid_keep_their_own_lanes)
+{
+    static const char *const PIPES[][2] = {{"PUSHQ", "thread_state_unknown"},
+                                           {"RVECLP", "thread_state_iowait"},
+                                           {"RVECSU", "yellow"},
+                                           {"RVECEX", "thread_state_running"},
+                                           {"RVECST", "thread_state_runnable"},
+                                           {"RVECLD", "startup"}};
+    struct buffer events = {0};
+    buffer_add_text(&events,
+                    "{'ph':'M','pid':0,'tid':1,'name':'thread_name','args':{'name':'PUSHQ_1'}},");
+    for (size_t i = 0; i < COUNT_OF(PIPES); i++) {
+        add_instruction(&events, 0, "RV_SEND", PIPES[i][1], (int)i + 1);
+        add_pipe(&events, 0, PIPES[i][0]);
+    }
+    add_instruction(&events, 0, "SET_FLAG", "black", 7);
+    add_instruction(&events, 60, "LOAD", "thread_state_iowait", 8);
+    assert_lanes(&events, "MTE2=8 RVECLD=6 PUSHQ=1 RVECEX=4 RVECSU=3 RVECLP=2 RVECST=5 OTHER=7 ");
+}
+
+TEST(test_a_warp_can_have_the_pid_of_a_pipe)
+{
+    struct buffer events = {0};
+    add_pipe(&events, 0, "PUSHQ");
+    add_pipe(&events, 0, "WARP_0");
+    add_pipe(&events, 10, "SCALAR");
+    add_pipe(&events, 10, "WARP_10");
+    add_instruction(&events, 0, "VF", "thread_state_unknown", 1);
+    add_instruction(&events, 0, "SIMT_END", "thread_state_unknown", 2);
+    add_instruction(&events, 10, "SIMT_STG", "startup", 3);
+    add_instruction(&events, 10, "MOV", "startup", 4);
+    assert_lanes(&events, "PUSHQ=1 WARP_0=2 WARP_10=3 SCALAR=4 ");
+}
+
+TEST(test_colours_split_nothing_in_another_kind_of_trace)
+{
+    struct buffer events = {0};
+    add_pipe(&events, 0, "host");
+    add_instruction(&events, 0, "a", "yellow", 1);
+    add_instruction(&events, 0, "b", "startup", 2);
+    buffer_add_text(&events,
+                    "{'ph':'M','pid':0,'tid':1,'name':'thread_name','args':{'name':'main'}},");
+    assert_lanes(&events, "main=2 ");
+}
+
+TEST(test_sublanes_for_perfetto_are_joined_again)
+{
+    struct buffer events = {0};
+    buffer_add_text(&events, "{'ph':'X','pid':'core0.cubecore0','tid':'MTE1#0','ts':0,'dur':3},"
+                             "{'ph':'X','pid':'core0.cubecore0','tid':'MTE1#1','ts':2,'dur':3}");
+    assert_lanes(&events, "MTE1=5 ");
+}
+
 TEST(test_pairs_and_bad_events)
 {
     json_object *const report = fixture_report(fixture_write_json(
@@ -190,6 +272,10 @@ int main(void)
         cmocka_unit_test(test_ordinary_variants),
         cmocka_unit_test(test_a_byte_at_a_time),
         cmocka_unit_test(test_trace_of_one_core),
+        cmocka_unit_test(test_pipes_that_share_a_pid_keep_their_own_lanes),
+        cmocka_unit_test(test_a_warp_can_have_the_pid_of_a_pipe),
+        cmocka_unit_test(test_colours_split_nothing_in_another_kind_of_trace),
+        cmocka_unit_test(test_sublanes_for_perfetto_are_joined_again),
         cmocka_unit_test(test_pairs_and_bad_events),
         cmocka_unit_test(test_cut_trace_keeps_whole_events),
         cmocka_unit_test(test_union_matches_a_count_of_ticks),

@@ -1,4 +1,6 @@
 /* Block types 8, 9 and 14: memory paths, memory tables and cache lines. */
+#include <string.h>
+
 #include "profile/read/section.h"
 
 /* "v1" marks the second vector core of a block. */
@@ -112,21 +114,58 @@ static bool read_core_paths(struct profile *profile, json_object *core, struct e
     return add_row(paths, L2_SHEET, "L2 Cache Total", L2, field_of(core, "L2cache"), error);
 }
 
+static size_t heading_count(const json_object *headings)
+{
+    return list_length(headings) > 0 ? list_length(headings) - 1
+                                     : 0; /* the first is over the names */
+}
+
+/*
+ * The earliest pipe table has four headings and five values. The fourth value, which has no
+ * heading, is the total of cycles. The fifth is the active rate, as a fraction.
+ */
+static bool is_early_pipe_row(const json_object *headings, const json_object *cells)
+{
+    json_object *const last = list_item(headings, 4);
+    return heading_count(headings) == 4 && list_length(cells) == 5 && last &&
+           strcmp(json_object_get_string(last), PIPE_ACTIVE_RATE) == 0;
+}
+
+static bool add_early_pipe_rate(struct sheet_set *tables, struct sheet_address address,
+                                const json_object *cells, struct error *error)
+{
+    const double cycles = number_from_json(list_item(cells, 1));
+    const double total = number_from_json(list_item(cells, 3));
+    /* The scalar pipe has cycles but a total of 0, so its rate of 0 is no measurement. */
+    const bool is_measured = total > 0 || cycles == 0;
+    address.column = "total cycles";
+    if (!sheets_add(tables, address, is_measured ? total : MISSING, error))
+        return false;
+    address.column = PIPE_ACTIVE_RATE;
+    return sheets_add(tables, address,
+                      is_measured ? 100 * number_from_json(list_item(cells, 4)) : MISSING, error);
+}
+
 static bool read_table_row(struct sheet_set *tables, const char *table, const json_object *headings,
                            const json_object *row, struct error *error)
 {
     const json_object *const cells = field_of(row, "value");
+    const bool is_early = is_early_pipe_row(headings, cells);
+    /* With more values than headings in any other table, no heading is sure to be over its value.
+     */
+    const bool has_headings = is_early || list_length(cells) <= heading_count(headings);
     char *const name = field_line(row, "name", "?");
+    struct sheet_address address = {table, name, NULL, MEASURE_PLAIN};
     bool fine = true;
-    for (size_t i = 0; fine && i < list_length(cells); i++) {
-        /* The first heading is over the names, and an early table has too few. */
-        char *column = line_from_json(list_item(headings, i + 1), NULL);
+    for (size_t i = 0; fine && i < (is_early ? 3 : list_length(cells)); i++) {
+        char *column = has_headings ? line_from_json(list_item(headings, i + 1), NULL) : NULL;
         if (!column)
             column = memory_format("column %zu", i + 1);
-        const struct sheet_address address = {table, name, column, MEASURE_PLAIN};
+        address.column = column;
         fine = sheets_add(tables, address, number_from_json(list_item(cells, i)), error);
         free(column);
     }
+    fine = fine && (!is_early || add_early_pipe_rate(tables, address, cells, error));
     free(name);
     return fine;
 }

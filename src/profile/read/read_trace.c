@@ -110,21 +110,6 @@ static void add_mark(struct trace_reader *reader, struct trace_thread *thread,
                });
 }
 
-static void add_title(struct trace_reader *reader, struct trace_thread *thread,
-                      const struct trace_event *event)
-{
-    const struct json_slice name = trace_event_arguments(event).name;
-    char **title = NULL;
-    if (scan_equals(event->name, "thread_name"))
-        title = &thread->title;
-    else if (scan_equals(event->name, "process_name"))
-        title = &reader->threads.processes.items[thread->process].title;
-    if (title && name.length > 0) {
-        free(*title);
-        *title = scan_decode(name);
-    }
-}
-
 static bool add_counter_samples(struct trace_reader *reader, const struct trace_event *event,
                                 struct error *error)
 {
@@ -162,12 +147,11 @@ bool trace_reader_add(struct trace_reader *reader, const struct trace_event *eve
         return add_counter_samples(reader, event, error);
     if (phase != 'X' && phase != 'B' && phase != 'E' && phase != 'M')
         return true;
-    struct trace_thread *const thread =
-        trace_threads_find(&reader->threads, event->process, event->thread, error);
+    struct trace_thread *const thread = trace_threads_find(&reader->threads, event, error);
     if (!thread)
         return false;
     if (phase == 'M')
-        add_title(reader, thread, event);
+        trace_threads_add_title(&reader->threads, thread, event);
     else if (isnan(event->time) || (phase == 'X' && !(event->duration >= 0)))
         reader->timeless_count++;
     else if (phase == 'X')

@@ -3,26 +3,24 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "profile/read/pipe_names.h"
 
 enum {
     THREAD_LIMIT = 65536,
     KEY_BUDGET = 16 << 20,
+    TITLE_LIMIT = 16,   /* of one process */
     PAIRING_REACH = 64, /* how many open B events an E looks through for its own name */
 };
 
-/* In a trace of one core, a process is a pipe, and its threads only keep overlaps apart. */
-static const struct {
-    const char *id;
-    const char *name;
-} PIPES[] = {{"10", "SCALAR"},   {"20", "SCALARLDST"}, {"30", "VECTOR"},     {"40", "CUBE"},
-             {"50", "MTE1"},     {"60", "MTE2"},       {"70", "MTE3"},       {"80", "FIXP"},
-             {"90", "FLOWCTRL"}, {"100", "ALL"},       {"110", "CACHEMISS"}, {"120", "USERMARK"}};
-
-struct trace_thread *trace_threads_find(struct trace_threads *threads, struct json_slice pid,
-                                        struct json_slice tid, struct error *error)
+static struct trace_thread *find_thread(struct trace_threads *threads,
+                                        const struct trace_event *event, const char *hint,
+                                        struct error *error)
 {
+    const struct json_slice pid = event->process;
+    const struct json_slice tid = event->thread;
     struct buffer *const key = &threads->key;
     buffer_clear(key);
+    buffer_add(key, (const void *)&hint, sizeof hint);
     buffer_add(key, &pid.length, sizeof pid.length);
     buffer_add(key, pid.start, pid.length);
     buffer_add(key, tid.start, tid.length);
@@ -36,10 +34,50 @@ struct trace_thread *trace_threads_find(struct trace_threads *threads, struct js
             catalog_add(&threads->process_keys, pid.start, pid.length, UINT32_MAX);
         if (process == threads->processes.count)
             ARRAY_PUSH(&threads->processes, (struct trace_process){.id = scan_decode(pid)});
-        ARRAY_PUSH(&threads->threads,
-                   (struct trace_thread){.process = process, .id = scan_decode(tid)});
+        ARRAY_PUSH(&threads->threads, (struct trace_thread){.process = process,
+                                                            .id = scan_decode(tid),
+                                                            .hint = hint,
+                                                            .unhinted = entry});
     }
     return &threads->threads.items[entry];
+}
+
+struct trace_thread *trace_threads_find(struct trace_threads *threads,
+                                        const struct trace_event *event, struct error *error)
+{
+    struct trace_thread *thread = find_thread(threads, event, NULL, error);
+    const char *const hint = pipe_hint(event);
+    if (!thread || !hint)
+        return thread;
+    const size_t unhinted = thread->unhinted;
+    thread = find_thread(threads, event, hint, error);
+    if (thread)
+        thread->unhinted = unhinted;
+    return thread;
+}
+
+/* Takes ownership of the title. */
+static void add_process_title(string_list *titles, char *title)
+{
+    bool is_wanted = titles->count < TITLE_LIMIT;
+    ARRAY_EACH (known, titles)
+        is_wanted = is_wanted && strcmp(*known, title) != 0;
+    if (is_wanted)
+        ARRAY_PUSH(titles, title);
+    else
+        free(title);
+}
+
+void trace_threads_add_title(struct trace_threads *threads, struct trace_thread *thread,
+                             const struct trace_event *event)
+{
+    const struct json_slice name = trace_event_arguments(event).name;
+    if (name.length > 0 && scan_equals(event->name, "process_name"))
+        add_process_title(&threads->processes.items[thread->process].titles, scan_decode(name));
+    if (name.length > 0 && scan_equals(event->name, "thread_name")) {
+        free(thread->title);
+        thread->title = scan_decode(name);
+    }
 }
 
 void trace_thread_add(struct trace_thread *thread, const struct lanes *lanes,
@@ -117,27 +155,32 @@ static bool is_number(const char *text)
     return *text && !text[strspn(text, "0123456789")];
 }
 
-static const char *pipe_named_by(const struct trace_process *process)
+static const char *process_name(const struct trace_process *process)
 {
-    for (size_t i = 0; i < COUNT_OF(PIPES); i++) {
-        if (process->title ? strcasecmp(process->title, PIPES[i].name) == 0
-                           : strcmp(process->id, PIPES[i].id) == 0)
-            return PIPES[i].name;
-    }
-    return NULL;
+    return process->titles.count > 0 ? ARRAY_LAST(&process->titles) : process->id;
 }
 
+/* In a trace of one core, a process is a pipe, and its threads only keep overlaps apart. */
 static bool shows_one_core(const struct trace_threads *threads)
 {
     bool has_pipe = false;
     ARRAY_EACH (thread, &threads->threads) {
         const struct trace_process *const process = &threads->processes.items[thread->process];
-        if (is_number(process->id) && is_number(thread->id) && pipe_named_by(process))
+        if (is_number(process->id) && is_number(thread->id) &&
+            pipe_is_known(process->id, &process->titles))
             has_pipe = true;
-        else if (process->title && text_starts_with(process->title, "core"))
+        else if (process->titles.count > 0 && text_starts_with(process_name(process), "core"))
             return false;
     }
     return has_pipe;
+}
+
+/* For Perfetto, the runtime's tools split a pipe into MTE1#0, MTE1#1 and so on. */
+static void drop_sublane_number(char *tid)
+{
+    char *const mark = strrchr(tid, '#');
+    if (mark && mark > tid && is_number(mark + 1))
+        *mark = '\0';
 }
 
 static void move_intervals(struct track *to, struct track *from)
@@ -173,12 +216,14 @@ void trace_threads_make_lanes(struct trace_threads *threads, struct lanes *lanes
         if (thread->work.intervals.count + thread->waits.intervals.count == 0)
             continue;
         const struct trace_process *const process = &threads->processes.items[thread->process];
-        const char *outer = process->title ? process->title : process->id;
-        const char *inner = thread->title ? thread->title : thread->id;
+        const char *const title = threads->threads.items[thread->unhinted].title;
+        const char *outer = process_name(process);
+        const char *inner = title ? title : thread->id;
         if (one_core && is_number(process->id)) {
-            const char *const pipe = pipe_named_by(process);
-            inner = pipe ? pipe : outer;
+            inner = pipe_name(process->id, &process->titles, thread->hint);
             outer = core ? core : "core";
+        } else if (text_starts_with(outer, "core")) {
+            drop_sublane_number(thread->id);
         }
         struct lane *const lane = lane_named(lanes, &keys, outer, inner);
         move_intervals(&lane->work, &thread->work);
@@ -198,7 +243,7 @@ void trace_threads_free(struct trace_threads *threads)
     }
     ARRAY_EACH (process, &threads->processes) {
         free(process->id);
-        free(process->title);
+        string_list_free(&process->titles);
     }
     ARRAY_FREE(&threads->threads);
     ARRAY_FREE(&threads->processes);

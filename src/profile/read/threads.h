@@ -1,9 +1,10 @@
 /* The threads of a Chrome trace while it is being read, and how they become lanes. */
 #pragma once
 
+#include "base/string_list.h"
 #include "profile/lanes.h"
-#include "profile/read/scan.h"
 #include "profile/read/sorter.h"
+#include "profile/read/trace_event.h"
 
 /* A B or an E event. Events come in any order, so these are paired only at the end. */
 struct trace_mark {
@@ -14,10 +15,13 @@ struct trace_mark {
     uint32_t detail;
 };
 
+/* Events with one pid, tid and pipe hint (see pipe_names.h). */
 struct trace_thread {
     size_t process; /* in the list of processes */
     char *id;
-    char *title; /* from metadata, or NULL */
+    const char *hint;
+    size_t unhinted; /* the thread with the same pid and tid, and no hint: it has the title */
+    char *title;     /* from metadata, or NULL */
     struct track work;
     struct track waits;
     ARRAY(struct trace_mark) marks;
@@ -25,7 +29,7 @@ struct trace_thread {
 
 struct trace_process {
     char *id;
-    char *title;
+    string_list titles; /* from metadata: several, if pipes share the pid */
 };
 
 struct trace_threads {
@@ -37,11 +41,15 @@ struct trace_threads {
     size_t unpaired_count; /* marks */
 };
 
-/* Makes the thread if it is new. Fails past the limit on lanes. */
-struct trace_thread *trace_threads_find(struct trace_threads *threads, struct json_slice pid,
-                                        struct json_slice tid, struct error *error);
+/* The event's thread, which is added if it is new. Fails past the limit on lanes. */
+struct trace_thread *trace_threads_find(struct trace_threads *threads,
+                                        const struct trace_event *event, struct error *error);
 
-/* Files the interval under work or waits, by its name. */
+/* Takes the name of a thread or of its process from a metadata event. */
+void trace_threads_add_title(struct trace_threads *threads, struct trace_thread *thread,
+                             const struct trace_event *event);
+
+/* Adds the interval to the thread's work or to its waits, by its name. */
 void trace_thread_add(struct trace_thread *thread, const struct lanes *lanes,
                       struct interval interval);
 

@@ -7,7 +7,7 @@ static const struct json_slice NOTHING = {"", 0};
 bool trace_event_parse(struct json_slice text, struct trace_event *event)
 {
     *event = (struct trace_event){text.length, 0,       MISSING, MISSING, NOTHING,
-                                  NOTHING,     NOTHING, NOTHING, NOTHING};
+                                  NOTHING,     NOTHING, NOTHING, NOTHING, NOTHING};
     struct member_scan scan = scan_members(text);
     while (scan_next_member(&scan)) {
         if (!scan.is_string && scan_equals(scan.value, "null"))
@@ -26,6 +26,8 @@ bool trace_event_parse(struct json_slice text, struct trace_event *event)
             event->thread = scan.value;
         else if (scan_equals(scan.key, "id"))
             event->id = scan.value;
+        else if (scan_equals(scan.key, "cname"))
+            event->colour = scan.value;
         else if (scan_equals(scan.key, "args") && !scan.is_string)
             event->arguments = scan.value;
     }

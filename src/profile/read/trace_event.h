@@ -13,6 +13,7 @@ struct trace_event {
     struct json_slice process;
     struct json_slice thread;
     struct json_slice id;
+    struct json_slice colour;
     struct json_slice arguments; /* an object */
 };
 

@@ -40,7 +40,7 @@ static void add_other_pipes(pipe_figures *figures, const struct sheet_set *table
             continue;
         const char *const group = sheet->name + strlen("Pipe");
         ARRAY_EACH (row, &sheet->rows) {
-            const struct sheet_cell *const cell = sheet_find_cell(sheet, row, "active rate(%)");
+            const struct sheet_cell *const cell = sheet_find_cell(sheet, row, PIPE_ACTIVE_RATE);
             if (cell)
                 ARRAY_PUSH(figures, (struct pipe_figure){group + strspn(group, " "), row->name,
                                                          MEASURE_PERCENT, cell});
