@@ -119,15 +119,16 @@ msgpack_object schema_tasks_value(const struct task_state *state, msgpack_zone *
     const msgpack_object cores = list_new(zone, state->cores.count);
     for (size_t i = 0; i < state->cores.count; i++)
         cores.via.array.ptr[i] = core_value(&state->cores.items[i], zone);
-    const msgpack_object kept = list_new(zone, RUNTIME_RINGS);
+    const msgpack_object ring_waits = list_new(zone, RUNTIME_RINGS);
     for (size_t ring = 0; ring < RUNTIME_RINGS; ring++)
-        kept.via.array.ptr[ring] = figures_value(
-            (const int64_t[]){state->kept[ring].task, state->kept[ring].reader}, 2, zone);
+        ring_waits.via.array.ptr[ring] = figures_value(
+            (const int64_t[]){state->ring_waits[ring].oldest, state->ring_waits[ring].root}, 2,
+            zone);
 
     struct map map = {.count = 0};
     map_put(&map, "tasks", tasks_value(state->tasks.items, state->tasks.count, zone));
     map_put(&map, "cores", cores);
-    map_put(&map, "kept", kept);
+    map_put(&map, "ring_waits", ring_waits);
     map_put(&map, "completed", value_of_figure(state->completed));
     map_put(&map, "total", value_of_figure(state->total));
     for (enum task_status status = 0; status < TASK_STATUS_COUNT; status++)
@@ -147,9 +148,9 @@ const struct task_state *schema_tasks_read(const msgpack_object *map, msgpack_zo
         state->cores.items[i] = read_core(value_item(cores, i));
 
     for (size_t ring = 0; ring < RUNTIME_RINGS; ring++) {
-        const msgpack_object *const pair = value_item(value_member(map, "kept"), ring);
-        state->kept[ring] = (struct kept_task){value_figure(value_item(pair, 0)),
-                                               value_figure(value_item(pair, 1))};
+        const msgpack_object *const pair = value_item(value_member(map, "ring_waits"), ring);
+        state->ring_waits[ring] = (struct ring_wait){value_figure(value_item(pair, 0)),
+                                                     value_figure(value_item(pair, 1))};
     }
     state->completed = figure_member(map, "completed");
     state->total = figure_member(map, "total");

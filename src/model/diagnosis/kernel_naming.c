@@ -41,6 +41,11 @@ static bool lists_every_kernel(const struct name_file *file)
     return file->origin == NAMES_FOUND && file->kernels.count > 0 && file->kernels.items[0].source;
 }
 
+static bool is_name_map(const struct name_file *file)
+{
+    return file->origin == NAMES_FOUND && file->kernels.count > 0 && !lists_every_kernel(file);
+}
+
 /* Each of these returns what shows that the file is another program's, or NULL. */
 
 static char *check_kernel(const struct name_file *file, int64_t id, enum core_unit unit)
@@ -101,11 +106,12 @@ static void admit(struct kernel_naming *naming, const struct name_file *file,
 static void compare(struct kernel_naming *naming, const struct name_file *a,
                     const struct name_file *b)
 {
+    naming->several_programs |= is_name_map(a) && is_name_map(b);
     ARRAY_EACH (kernel, &a->kernels) {
         const struct kernel_name *const other = name_file_find(b, kernel->id);
         if (naming->disagree || !other || strcmp(other->name, kernel->name) == 0)
             continue;
-        naming->disagree = true;
+        naming->disagree = naming->several_programs = true;
         string_list_add(&naming->doubts,
                         "%s and %s disagree: kernel %" PRId64
                         " is %s in one and %s in the other. Choose with --names",
@@ -144,14 +150,14 @@ void kernel_naming_free(struct kernel_naming *naming)
     string_list_free(&naming->doubts);
 }
 
-/* Files that disagree are of different programs, so then a name must be in all of them. */
+/* If the files may be of several programs, a name must be in all of them. */
 static const char *name_in_files(const struct kernel_naming *naming, int64_t id)
 {
     const char *name = NULL;
     ARRAY_EACH (file, &naming->files) {
         const struct kernel_name *const kernel = name_file_find(*file, id);
         if (kernel ? name && strcmp(name, kernel->name) != 0
-                   : naming->disagree && (*file)->kernels.count > 0)
+                   : naming->several_programs && (*file)->kernels.count > 0)
             return NULL;
         name = kernel ? kernel->name : name;
     }

@@ -9,6 +9,7 @@ struct kernel_naming {
     ARRAY(const struct name_file *) files; /* those that fit the run */
     const struct name_file *image;         /* or NULL */
     bool disagree;                         /* two of `files` give one id different names */
+    bool several_programs;                 /* that, or there are several name maps */
     string_list doubts;                    /* why a file is not used */
 };
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "model/diagnosis/blame.h"
 #include "model/diagnosis/known_tasks.h"
 
@@ -10,6 +11,7 @@ static struct stuck_task stuck_task_none(void)
 {
     return (struct stuck_task){.id = UNKNOWN,
                                .kernel = {UNKNOWN, NULL},
+                               .kernels = {UNKNOWN, UNKNOWN, UNKNOWN},
                                .core = UNKNOWN,
                                .unit = UNIT_UNKNOWN,
                                .running_for = UNKNOWN,
@@ -66,11 +68,19 @@ static const struct task *most_stuck(const struct task_state *state, const bool 
 /* Marks `task` and all that it waits for. Each is visited once, so a cycle does no harm. */
 static void mark_chain(const struct known_tasks *known, const struct task *task, bool *marks)
 {
-    marks[task - known->state.tasks.items] = true;
-    ARRAY_EACH (other, &known->state.tasks)
-        if (!marks[other - known->state.tasks.items] &&
-            known_tasks_waits_for(known, task, other->id))
-            mark_chain(known, other, marks);
+    const struct task *const tasks = known->state.tasks.items;
+    ARRAY(const struct task *) queue = {0};
+    ARRAY_PUSH(&queue, task);
+    marks[task - tasks] = true;
+    for (size_t i = 0; i < queue.count; i++) {
+        ARRAY_EACH (other, &known->state.tasks) {
+            if (marks[other - tasks] || !known_tasks_waits_for(known, queue.items[i], other->id))
+                continue;
+            marks[other - tasks] = true;
+            ARRAY_PUSH(&queue, other);
+        }
+    }
+    ARRAY_FREE(&queue);
 }
 
 /* The most stuck of the tasks that `start` waits for, itself included. NULL if it is not listed. */
@@ -78,8 +88,8 @@ static const struct task *end_of_chain(const struct known_tasks *known, int64_t 
 {
     const struct task_state *const state = &known->state;
     for (int ring = 0; ring < RUNTIME_RINGS; ring++)
-        if (state->kept[ring].task == start)
-            start = state->kept[ring].reader;
+        if (state->ring_waits[ring].oldest == start)
+            start = state->ring_waits[ring].root;
     const struct task *const first = task_state_find(state, start);
     if (!first)
         return NULL;
@@ -114,6 +124,13 @@ static void count_waiters(struct stuck_task *stuck, const struct task_state *sta
         stuck->waiters = counts[TASK_WAITING];
 }
 
+static bool was_there_at_first_look(const struct core *core, const struct run *run)
+{
+    const int64_t moment = 250 * MILLISECOND;
+    return figure_known(core->since) && core->since - run->first_seen < moment &&
+           run->first_seen - run->info.started > moment;
+}
+
 static void describe(struct stuck_task *stuck, const struct known_tasks *known,
                      const struct task *task, const struct snapshot *snapshot)
 {
@@ -121,9 +138,11 @@ static void describe(struct stuck_task *stuck, const struct known_tasks *known,
     stuck->kind = kind_of(&known->state, task);
     stuck->id = task->id;
     stuck->kernel = known_tasks_kernel(known, task);
+    memcpy(stuck->kernels, task->kernels, sizeof stuck->kernels);
     stuck->core = core ? core->id : UNKNOWN;
     stuck->unit = core ? core->unit : UNIT_UNKNOWN;
     stuck->running_for = core_busy_for(core, snapshot);
+    stuck->began_unseen = core && was_there_at_first_look(core, snapshot->run);
     stuck->rivals = count_rivals(&known->state, task);
     stuck->holder =
         blame_task(snapshot, task_id_ring(task->id), (uint64_t)task_id_number(task->id));
@@ -147,6 +166,7 @@ static void read_fault(struct stuck_task *stuck, const struct snapshot *snapshot
                 length--;
         snprintf(stuck->fault, sizeof stuck->fault, "%.*s", (int)length, phrase);
         stuck->kind = STALL_IN_KERNEL;
+        stuck->core = figure_or(stuck->core, entry->fields[FIELD_CORE]);
         if (mark)
             return;
     }
@@ -181,7 +201,8 @@ void verdict_blame_stuck_task(struct verdict *verdict, const struct stuck_task *
                          kind == VERDICT_TENSOR_WAIT || (kind == VERDICT_NO_PROGRESS && has_pool);
     const bool stalled = kind == VERDICT_KERNEL_STALLED || kind == VERDICT_SCHEDULER_STALLED ||
                          (kind == VERDICT_NO_PROGRESS && !has_pool);
-    const bool found = stuck->kind > STALL_NO_PRODUCER;
+    /* A task may be ready for a moment in any run: only the scheduler's timeout blames that. */
+    const bool found = stuck->kind > (stalled ? STALL_NO_PRODUCER : STALL_NOT_DISPATCHED);
     verdict->stuck = found && (held_up || stalled) ? *stuck : stuck_task_none();
     if (stalled && figure_known(verdict->stuck.id)) {
         verdict->pool.ring = task_id_ring(stuck->id);

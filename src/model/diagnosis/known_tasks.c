@@ -6,8 +6,6 @@ enum {
 
 static const struct task_state *state_in_memory(const struct snapshot *snapshot)
 {
-    if (snapshot->ended && snapshot->run->end.code == 0)
-        return NULL;
     return task_history_at(&snapshot->run->tasks, snapshot->latest ? INT64_MAX : snapshot->time);
 }
 
@@ -17,6 +15,28 @@ static bool is_of_timeout(const struct task_state *state, const struct log_entry
     const int64_t completed = timeout ? timeout->fields[FIELD_COMPLETED] : UNKNOWN;
     return state && (!figure_known(completed) || !figure_known(state->completed) ||
                      completed == state->completed);
+}
+
+/* A dump that lists a task which the ring has since reclaimed is of an earlier pause, too. */
+static bool is_overtaken(const struct task_state *dump, const struct log_entry *window)
+{
+    ARRAY_EACH (task, &dump->tasks)
+        if (task_id_ring(task->id) == window->fields[FIELD_RING] &&
+            task_id_number(task->id) < window->fields[FIELD_TAIL])
+            return true;
+    return false;
+}
+
+/* Early builds count a task once for each time that its slot was used, which gives too many. */
+static void drop_inflated_counts(struct task_state *state)
+{
+    int64_t counted = 0;
+    for (enum task_status status = 0; status < TASK_STATUS_COUNT; status++)
+        counted = figure_sum(counted, state->counts[status]);
+    if (!figure_known(state->total) || figure_sum(counted, state->completed) <= state->total)
+        return;
+    for (enum task_status status = 0; status < TASK_STATUS_COUNT; status++)
+        state->counts[status] = UNKNOWN;
 }
 
 /* Only a dump reads a core's own register, and the list of waits for transfers. */
@@ -58,7 +78,8 @@ static void add_timeout(struct task_state *state, const struct log_entry *timeou
     for (enum task_status status = 0; status < TASK_STATUS_COUNT; status++)
         state->counts[status] = figure_or(state->counts[status], fields[COUNTS[status]]);
     state->completed = figure_or(state->completed, fields[FIELD_COMPLETED]);
-    state->total = figure_or(state->total, fields[FIELD_TOTAL]);
+    if (fields[FIELD_TOTAL] > 0) /* it is 0 until orchestration has finished */
+        state->total = figure_or(state->total, fields[FIELD_TOTAL]);
     if (fields[FIELD_RING] < RING_LIMIT)
         add_named(state, fields[FIELD_STALL_CLASS],
                   task_id_of((int)fields[FIELD_RING], fields[FIELD_TASK]), fields[FIELD_CORE]);
@@ -88,6 +109,9 @@ static void add_planned(struct known_tasks *known, struct task *task)
 
 void known_tasks_of(struct known_tasks *known, const struct snapshot *snapshot)
 {
+    *known = (struct known_tasks){.state = task_state_new()};
+    if (snapshot->ended && snapshot->run->end.code == 0)
+        return;
     const struct log_entry *timeout = NULL;
     const struct task_state *dump = NULL;
     struct log_cursor at = {0};
@@ -97,6 +121,8 @@ void known_tasks_of(struct known_tasks *known, const struct snapshot *snapshot)
             timeout = entry;
         if (entry->kind == LOG_STALL_DUMP)
             dump = entry->tasks;
+        if (entry->kind == LOG_WINDOW_STATE && dump && is_overtaken(dump, entry))
+            dump = NULL;
     }
     const struct task_state *memory = state_in_memory(snapshot);
     memory = is_of_timeout(memory, timeout) ? memory : NULL;
@@ -104,15 +130,16 @@ void known_tasks_of(struct known_tasks *known, const struct snapshot *snapshot)
     const struct reading *const reading = &snapshot->observed.reading;
     const bool timed_out = timeout || reading->stall_class > 0;
 
-    *known = (struct known_tasks){.origin = memory      ? TASKS_FROM_MEMORY
-                                            : dump      ? TASKS_FROM_DUMP
-                                            : timed_out ? TASKS_FROM_TIMEOUT
-                                                        : TASKS_UNKNOWN,
-                                  .state = task_state_new()};
+    known->origin = memory      ? TASKS_FROM_MEMORY
+                    : dump      ? TASKS_FROM_DUMP
+                    : timed_out ? TASKS_FROM_TIMEOUT
+                                : TASKS_UNKNOWN;
     if (known->origin == TASKS_UNKNOWN)
         return;
     if (memory || dump)
         known->state = task_state_copy(memory ? memory : dump);
+    if (!memory)
+        drop_inflated_counts(&known->state);
     if (memory && dump && memory->completed == dump->completed)
         overlay_dump(&known->state, dump);
     if (timeout)

@@ -27,9 +27,11 @@ struct stuck_task {
     enum stall_kind kind;
     int64_t id; /* this and the other figures may be UNKNOWN */
     struct kernel kernel;
+    int64_t kernels[UNIT_COUNT]; /* all that the task has */
     int64_t core;
     enum core_unit unit;
     int64_t running_for; /* at least this long */
+    bool began_unseen;   /* it was on its core before scopetop attached, so maybe far longer */
     int64_t waiters;
     bool waiters_traced; /* else they are the tasks that wait, with nothing else to wait for */
     int64_t rivals;      /* other tasks that are stuck in the same way */
@@ -37,6 +39,14 @@ struct stuck_task {
     int64_t victim; /* the task that holds the ring or the tensor, if it only waits for this one */
     char fault[FAULT_SIZE]; /* the hardware's exception, or empty */
 };
+
+/* As `report --json` gives it. NULL for STALL_NONE. */
+static inline const char *stall_kind_key(enum stall_kind kind)
+{
+    static const char *const KEYS[] = {
+        NULL, "no-producer", "not-dispatched", "completion-missed", "async-wait", "in-kernel"};
+    return KEYS[kind];
+}
 
 /* Is there a kernel to look at? A scheduler that misses or withholds a task is not its fault. */
 static inline bool stuck_task_blames_kernel(const struct stuck_task *stuck)

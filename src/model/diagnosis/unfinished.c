@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "model/diagnosis/blame.h"
 #include "model/run/source.h"
 
@@ -30,20 +31,37 @@ static struct task_row row_of(const struct tree_builder *builder, const struct t
                              .running_for = core_busy_for(running_on, builder->snapshot),
                              .holder = blame_task(builder->snapshot, ring, (uint64_t)number),
                              .depth = depth,
+                             .has_returned = running_on && running_on->status == CORE_FINISHED,
                              .is_stuck = task->id == builder->stuck};
 }
 
-/* A task that waits for several others is listed once, under the first of them. */
-static void add_subtree(struct tree_builder *builder, const struct task *task, int depth)
+static const struct task *next_waiter(const struct tree_builder *builder, int64_t id)
 {
     const struct task_state *const state = &builder->known->state;
-    if (builder->added[task - state->tasks.items])
-        return;
-    builder->added[task - state->tasks.items] = true;
-    ARRAY_PUSH(&builder->unfinished->tasks, row_of(builder, task, depth));
-    ARRAY_EACH (other, &state->tasks)
-        if (known_tasks_waits_for(builder->known, other, task->id))
-            add_subtree(builder, other, depth + 1);
+    ARRAY_EACH (task, &state->tasks)
+        if (!builder->added[task - state->tasks.items] &&
+            known_tasks_waits_for(builder->known, task, id))
+            return task;
+    return NULL;
+}
+
+/* Depth first. A task that waits for several others is listed once, under the first of them. */
+static void add_subtree(struct tree_builder *builder, const struct task *root)
+{
+    const struct task_state *const state = &builder->known->state;
+    ARRAY(const struct task *) path = {0};
+    for (const struct task *next = builder->added[root - state->tasks.items] ? NULL : root;
+         next || path.count > 0;) {
+        if (next) {
+            builder->added[next - state->tasks.items] = true;
+            ARRAY_PUSH(&builder->unfinished->tasks, row_of(builder, next, (int)path.count));
+            ARRAY_PUSH(&path, next);
+        } else {
+            path.count--;
+        }
+        next = path.count > 0 ? next_waiter(builder, ARRAY_LAST(&path)->id) : NULL;
+    }
+    ARRAY_FREE(&path);
 }
 
 static void add_tasks(struct tree_builder *builder)
@@ -51,11 +69,11 @@ static void add_tasks(struct tree_builder *builder)
     const struct task_state *const state = &builder->known->state;
     const struct task *const stuck = task_state_find(state, builder->stuck);
     if (stuck)
-        add_subtree(builder, stuck, 0);
+        add_subtree(builder, stuck);
     for (enum task_status status = 0; status < TASK_STATUS_COUNT; status++)
         ARRAY_EACH (task, &state->tasks)
             if (task->status == status)
-                add_subtree(builder, task, 0);
+                add_subtree(builder, task);
 }
 
 static int compare_cores(const void *left, const void *right)
@@ -88,22 +106,22 @@ static const char *const STATUS_WORDS[TASK_STATUS_COUNT] = {
     "running", "waiting for a transfer or a peer", "ready", "waiting"};
 
 static const char HOW_TO_GET_A_DUMP[] =
-    "the stall dump would: run with --log-level info, and on hardware ASCEND_GLOBAL_LOG_LEVEL=1 "
-    "(2 is enough from 19 September 2026), then pass the device's log with --log";
+    "get the stall dump: run with --log-level info, or on hardware ASCEND_GLOBAL_LOG_LEVEL=1 "
+    "(2 is enough for builds from 2026-09-19), and add the device's log with --log.";
 
-static void note_no_tasks(struct unfinished *unfinished, const struct snapshot *snapshot)
+static void explain_no_tasks(struct unfinished *unfinished, const struct snapshot *snapshot)
 {
     if (snapshot->ended && snapshot->run->end.code == 0)
-        string_list_add(&unfinished->notes, "the run succeeded, so no task is unfinished");
+        string_list_add(&unfinished->hints, "The run succeeded, so no task is unfinished.");
     else if (figure_known(snapshot->observed.reading_records))
-        string_list_add(&unfinished->notes,
-                        "tasks are read only while the run stands still, and it was moving");
+        string_list_add(&unfinished->hints, "Tasks are read only while a run stands still.");
     else
-        string_list_add(&unfinished->notes, "nothing here shows the tasks; %s", HOW_TO_GET_A_DUMP);
+        string_list_add(&unfinished->hints, "To see a stalled run's tasks, %s", HOW_TO_GET_A_DUMP);
 }
 
 static void note_cut_lists(struct unfinished *unfinished)
 {
+    const char *const list = unfinished->origin == TASKS_FROM_DUMP ? "the dump's list" : "the list";
     for (enum task_status status = 0; status < TASK_STATUS_COUNT; status++) {
         int64_t listed = 0;
         ARRAY_EACH (row, &unfinished->tasks)
@@ -111,12 +129,14 @@ static void note_cut_lists(struct unfinished *unfinished)
         if (listed < unfinished->counts[status])
             string_list_add(
                 &unfinished->notes, "%s is cut: it has %" PRId64 " of the %s tasks that are %s",
-                unfinished->origin == TASKS_FROM_DUMP ? "the dump's list" : "the list", listed,
-                format_exact(unfinished->counts[status]).text, STATUS_WORDS[status]);
+                list, listed, format_exact(unfinished->counts[status]).text, STATUS_WORDS[status]);
     }
+    if (!figure_known(unfinished->counts[TASK_WAITING]))
+        string_list_add(&unfinished->notes, "%s may be cut: no count says how many tasks wait",
+                        list);
 }
 
-static void note_unknowns(struct unfinished *unfinished, const struct known_tasks *known)
+static void explain_unknowns(struct unfinished *unfinished, const struct known_tasks *known)
 {
     bool lacks_id = false;
     bool lacks_name = false;
@@ -126,23 +146,23 @@ static void note_unknowns(struct unfinished *unfinished, const struct known_task
         lacks_name |= figure_known(row->kernel.id) && !row->kernel.name;
         lacks_producers |= row->task.status == TASK_WAITING && row->task.producer_count == 0;
     }
-    string_list *const notes = &unfinished->notes;
-    if (unfinished->origin == TASKS_FROM_TIMEOUT)
-        string_list_add(notes, "the timeout doesn't say %swhich tasks wait; %s",
-                        lacks_id ? "which kernel it is, or " : "", HOW_TO_GET_A_DUMP);
+    string_list *const hints = &unfinished->hints;
+    const bool timeout_alone = unfinished->origin == TASKS_FROM_TIMEOUT;
+    ARRAY_EACH (doubt, &known->naming.doubts)
+        string_list_add(&unfinished->notes, "%s", *doubt);
+    if (lacks_name)
+        string_list_add(hints, "For the kernels' names, give this program's kernel_config.py or "
+                               "name_map*.json with --names.");
+    if (timeout_alone)
+        string_list_add(hints, "To see %swhich tasks wait, %s",
+                        lacks_id ? "which kernel it is and " : "", HOW_TO_GET_A_DUMP);
     else
         note_cut_lists(unfinished);
-    if (unfinished->origin == TASKS_FROM_TIMEOUT
-            ? lacks_id
-            : unfinished->origin == TASKS_FROM_DUMP && lacks_producers)
-        string_list_add(notes,
-                        "deps.json beside the log, from a run with --enable-dep-gen, would tell %s",
+    if (timeout_alone ? lacks_id : unfinished->origin == TASKS_FROM_DUMP && lacks_producers)
+        string_list_add(hints,
+                        "A deps.json beside the log, from a good run with --enable-dep-gen, would "
+                        "tell %s.",
                         lacks_producers ? "what each task waits for" : "the kernel too");
-    ARRAY_EACH (doubt, &known->naming.doubts)
-        string_list_add(notes, "%s", *doubt);
-    if (lacks_name && known->naming.doubts.count == 0)
-        string_list_add(notes, "for kernel names, give the program's kernel_config.py or "
-                               "name_map*.json with --names");
 }
 
 void unfinished_of(struct unfinished *unfinished, const struct snapshot *snapshot, int64_t stuck)
@@ -158,9 +178,9 @@ void unfinished_of(struct unfinished *unfinished, const struct snapshot *snapsho
     add_tasks(&builder);
     add_cores(&builder);
     if (known.origin == TASKS_UNKNOWN)
-        note_no_tasks(unfinished, snapshot);
+        explain_no_tasks(unfinished, snapshot);
     else
-        note_unknowns(unfinished, &known);
+        explain_unknowns(unfinished, &known);
     free(builder.added);
     known_tasks_free(&known);
 }
@@ -170,6 +190,7 @@ void unfinished_free(struct unfinished *unfinished)
     ARRAY_FREE(&unfinished->cores);
     ARRAY_FREE(&unfinished->tasks);
     string_list_free(&unfinished->notes);
+    string_list_free(&unfinished->hints);
 }
 
 struct label kernel_label(struct kernel kernel)
@@ -177,6 +198,52 @@ struct label kernel_label(struct kernel kernel)
     if (kernel.name)
         return label_of("%s", kernel.name);
     return figure_known(kernel.id) ? label_of("kernel %" PRId64, kernel.id) : label_of("?");
+}
+
+struct label task_label(int64_t id)
+{
+    return label_of("task %" PRId64 " of ring %d", task_id_number(id), task_id_ring(id));
+}
+
+const char *task_origin_label(enum task_origin origin)
+{
+    static const char *const LABELS[] = {"not known", "read from the process",
+                                         "from the stall dump", "from the scheduler's timeout"};
+    return LABELS[origin];
+}
+
+static void describe_wait(struct buffer *text, const struct task_row *row)
+{
+    const struct task *const task = &row->task;
+    const int64_t first = task->producers[0];
+    if (task->producer_count == 0 && task->missing > 0)
+        buffer_format(text, "waits for %" PRId64 " task%s", task->missing,
+                      text_plural(task->missing));
+    else if (task->producer_count == 0)
+        buffer_add_text(text, "waiting");
+    else if (task_id_ring(first) == row->ring)
+        buffer_format(text, "waits for task %" PRId64, task_id_number(first));
+    else
+        buffer_format(text, "waits for %s", task_label(first).text);
+    const int64_t more = figure_max(task->missing, task->producer_count) - 1;
+    if (task->producer_count > 0 && more > 0)
+        buffer_format(text, " and %" PRId64 " more", more);
+}
+
+char *task_row_describe(const struct task_row *row)
+{
+    struct buffer text = {0};
+    const enum task_status status = row->task.status;
+    if (status == TASK_WAITING)
+        describe_wait(&text, row);
+    else
+        buffer_add_text(&text, row->has_returned ? "finished unnoticed" : STATUS_WORDS[status]);
+    if (figure_known(row->core))
+        buffer_format(&text, "%s on core %" PRId64, status == TASK_RUNNING ? "" : ", queued",
+                      row->core);
+    if (row->running_for > 0)
+        buffer_format(&text, " for %s", format_duration(row->running_for).text);
+    return buffer_release(&text);
 }
 
 char *unfinished_describe_counts(const struct unfinished *unfinished)

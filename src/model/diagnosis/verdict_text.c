@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "model/diagnosis/evidence.h"
+#include "model/diagnosis/kernel_text.h"
 #include "model/diagnosis/ring_variables.h"
 #include "model/event/error_code.h"
 
@@ -167,10 +168,6 @@ static void tell_tensor_wait(const struct verdict_text *words)
 
 static void tell_kernel_stalled(const struct verdict_text *words)
 {
-    if (words->inputs->entries[LOG_CORE_EXCEPTION]) {
-        SUMMARY(words, "a kernel crashed on an AICore, so its task never ended%s", words->from);
-        return;
-    }
     SUMMARY(words, "a kernel never returned: %s%s", words->task, words->from);
     NEXT(words, "Look at the kernel of %s%s. A larger ring will not help.", words->task,
          words->from);
@@ -186,12 +183,15 @@ static void tell_scheduler_stalled(const struct verdict_text *words)
             stall_class == 3   ? ": tasks are ready, and no core takes them"
             : stall_class == 4 ? ": every task waits for another"
             : stall_class == 5 ? ": the orchestrator sends it nothing"
+            : stall_class == 6 ? ": a task waits for a transfer or a peer"
                                : ", for a reason that is not shown");
     NEXT(words, "%s A larger ring will not help.",
          stall_class == 3 ? "Check for a sync-start task that needs more cores than can be free."
          : stall_class == 4
              ? "Check explicit dependencies for a cycle, or for a task never submitted."
          : stall_class == 5 ? "Check what the orchestration code is doing or waiting for."
+         : stall_class == 6 ? "Find the rank or the transfer that should complete it: the stall "
+                              "dump's ASYNC_WAIT lines name the task."
                             : "Read the sub_class= line in the log.");
     if (words->verdict->confidence != CONFIDENCE_PROVEN) {
         CANDIDATE(words, VERDICT_KERNEL_STALLED, "a kernel hung or crashed, the usual cause");
@@ -459,10 +459,11 @@ void verdict_text_write(struct verdict *verdict, const struct verdict_inputs *in
         .from = buffer_text(&from),
     };
     evidence_list(verdict, inputs);
-    if (inputs->entries[LOG_CORE_EXCEPTION])
+    if (inputs->entries[LOG_CORE_EXCEPTION] && !*verdict->stuck.fault)
         NEXT(&words,
              "Fix the AICore exception first: it is the real cause, and the rest follows from it.");
-    TELLERS[verdict->kind](&words);
+    if (!kernel_text_write(verdict, inputs))
+        TELLERS[verdict->kind](&words);
     buffer_free(&from);
     buffer_free(&task);
 }

@@ -1,5 +1,7 @@
 #include "model/event/tasks.h"
 
+#include <string.h>
+
 int64_t task_id_of(int ring, int64_t number)
 {
     const bool valid = ring >= 0 && ring < RING_LIMIT && number >= 0 && number <= UINT32_MAX;
@@ -44,7 +46,7 @@ struct task_state task_state_new(void)
     for (int status = 0; status < TASK_STATUS_COUNT; status++)
         state.counts[status] = UNKNOWN;
     for (int ring = 0; ring < RUNTIME_RINGS; ring++)
-        state.kept[ring] = (struct kept_task){UNKNOWN, UNKNOWN};
+        state.ring_waits[ring] = (struct ring_wait){UNKNOWN, UNKNOWN};
     return state;
 }
 
@@ -69,6 +71,23 @@ void task_state_free(struct task_state *state)
 size_t task_state_bytes(const struct task_state *state)
 {
     return ARRAY_BYTES(&state->tasks) + ARRAY_BYTES(&state->cores);
+}
+
+bool task_states_equal(const struct task_state *a, const struct task_state *b)
+{
+    bool equal = a->tasks.count == b->tasks.count && a->cores.count == b->cores.count &&
+                 a->completed == b->completed &&
+                 memcmp(a->counts, b->counts, sizeof a->counts) == 0;
+    for (size_t i = 0; equal && i < a->tasks.count; i++) {
+        const struct task *const x = &a->tasks.items[i];
+        const struct task *const y = &b->tasks.items[i];
+        equal = x->id == y->id && x->status == y->status && x->waiters == y->waiters &&
+                memcmp(x->kernels, y->kernels, sizeof x->kernels) == 0;
+    }
+    for (size_t i = 0; equal && i < a->cores.count; i++)
+        equal = a->cores.items[i].task == b->cores.items[i].task &&
+                a->cores.items[i].queued == b->cores.items[i].queued;
+    return equal;
 }
 
 bool task_state_is_empty(const struct task_state *state)

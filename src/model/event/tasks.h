@@ -62,19 +62,22 @@ struct core {
     int64_t since;  /* when it was first seen with this task */
 };
 
-/* A ring's oldest task may have finished, and be kept only for a task that reads its output. */
-struct kept_task {
-    int64_t task;
-    int64_t reader;
+/*
+ * The task at the end of the waits that keep a ring's oldest one. The chain between them may be
+ * longer than a state can list, and the oldest may have finished, and be kept for a reader.
+ */
+struct ring_wait {
+    int64_t oldest;
+    int64_t root;
 };
 
 struct task_state {
     ARRAY(struct task) tasks;
     ARRAY(struct core) cores;
-    int64_t counts[TASK_STATUS_COUNT];    /* of all such tasks, listed or not; or UNKNOWN */
-    int64_t completed;                    /* or UNKNOWN */
-    int64_t total;                        /* submitted so far, or UNKNOWN */
-    struct kept_task kept[RUNTIME_RINGS]; /* UNKNOWN where that is not the case, or not known */
+    int64_t counts[TASK_STATUS_COUNT];          /* of all such tasks, listed or not; or UNKNOWN */
+    int64_t completed;                          /* or UNKNOWN */
+    int64_t total;                              /* submitted so far, or UNKNOWN */
+    struct ring_wait ring_waits[RUNTIME_RINGS]; /* each may be UNKNOWN */
 };
 
 /* Each starts with every figure UNKNOWN. */
@@ -85,6 +88,8 @@ struct task_state task_state_new(void);
 struct task_state task_state_copy(const struct task_state *state);
 void task_state_free(struct task_state *state);
 size_t task_state_bytes(const struct task_state *state);
+
+bool task_states_equal(const struct task_state *a, const struct task_state *b);
 
 /* An empty state says that the run is moving again, so that earlier states no longer hold. */
 bool task_state_is_empty(const struct task_state *state);

@@ -1,5 +1,7 @@
 #include "output/report/json_values.h"
 
+#include "output/report/tasks_report.h"
+
 #include "model/diagnosis/ring_variables.h"
 
 static json_object *put(json_object *object, const char *key, json_object *value)
@@ -91,6 +93,7 @@ void json_put_verdict(json_object *object, const struct verdict *verdict, const 
         put(out, "holder", NULL);
     }
     json_put_figure(out, "task", verdict->task);
+    tasks_put_stuck(out, &verdict->stuck);
     json_put_text(out, "resize", resize_key(verdict->resize));
     json_put_text(out, "summary", verdict->summary);
     json_put_strings(out, "evidence", &verdict->evidence);

@@ -4,6 +4,7 @@
 #include "output/report/headroom_report.h"
 #include "output/report/json_values.h"
 #include "output/report/report.h"
+#include "output/report/tasks_report.h"
 
 static void put_open_scopes(json_object *out, const struct run_report *report)
 {
@@ -136,6 +137,7 @@ static json_object *run_json(const struct run *run, double fail_over)
     put_peaks(out, report);
     put_alerts(out, report);
     json_put_verdict(out, &report->verdict, run);
+    tasks_put_unfinished(out, report);
     json_put_strings(out, "pressure", &report->advice.pressure);
     json_put_strings(out, "warnings", &report->advice.warnings);
     put_sizing(out, &report->advice);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/buffer.h"
+#include "output/report/tasks_report.h"
 #include "output/report/text_wrap.h"
 
 void run_text_write_name(FILE *out, const struct run *run)
@@ -125,6 +126,7 @@ void run_text_write(FILE *out, const struct run_report *report)
         out, verdict->kind == VERDICT_DIED_IN_SCOPE ? "Candidates" : "Other causes that fit",
         &verdict->candidates);
     text_write_section(out, "Evidence", &verdict->evidence);
+    tasks_write_text(out, report);
     write_alerts(out, report);
     text_write_section(out, "Pressure", &report->advice.pressure);
     write_peaks(out, report);
