@@ -29,6 +29,13 @@
         (array)->count++;                                                                          \
     } while (0)
 
+#define ARRAY_INSERT(array, at, ...)                                                               \
+    do {                                                                                           \
+        ARRAY_RESERVE(array, (array)->count + 1);                                                  \
+        array_open_gap((array)->items, &(array)->count, at, ARRAY_ITEM_SIZE(array));               \
+        (array)->items[at] = (__VA_ARGS__);                                                        \
+    } while (0)
+
 #define ARRAY_REMOVE(array, first, how_many)                                                       \
     array_remove((array)->items, &(array)->count, first, how_many, ARRAY_ITEM_SIZE(array))
 
@@ -46,6 +53,7 @@
 // NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression)
 
 void *array_grow(void *items, size_t *room, size_t wanted, size_t item_size) NEVER_NULL;
+void array_open_gap(void *items, size_t *count, size_t at, size_t item_size);
 void array_remove(void *items, size_t *count, size_t first, size_t how_many, size_t item_size);
 
 static inline void *array_reserve(void *items, size_t *room, size_t wanted, size_t item_size)

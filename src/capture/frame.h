@@ -18,7 +18,7 @@
 
 enum {
     CAPTURE_MAJOR = 1,
-    CAPTURE_MINOR = 0,
+    CAPTURE_MINOR = 1,
     FRAME_MARKER_BYTES = sizeof FRAME_MARKER - 1,
     FRAME_HEADER_BYTES = 32,
     FRAME_LIMIT = 16 << 20,        /* on a payload, packed or not */

@@ -2,17 +2,32 @@
 
 #include <stddef.h>
 
+#include "capture/members.h"
 #include "capture/schema_tasks.h"
+#include "capture/schema_timing.h"
 
 static const char *const EVENT_NAMES[] = {
-    [EVENT_SOURCE_SEEN] = "source", [EVENT_SOURCE_GONE] = "gone",
-    [EVENT_TICK] = "tick",          [EVENT_RUNS_MISSED] = "missed",
-    [EVENT_RUN_BEGAN] = "run",      [EVENT_CAPACITIES] = "capacities",
-    [EVENT_RECORDS] = "records",    [EVENT_COUNTERS] = "counters",
-    [EVENT_READING] = "reading",    [EVENT_RUN_ENDED] = "end",
-    [EVENT_LOG_ENTRY] = "fact",     [EVENT_WARNING] = "warning",
-    [EVENT_TASKS] = "tasks",        [EVENT_RUN_NAMES] = "run_names",
+    [EVENT_SOURCE_SEEN] = "source",
+    [EVENT_SOURCE_GONE] = "gone",
+    [EVENT_TICK] = "tick",
+    [EVENT_RUNS_MISSED] = "missed",
+    [EVENT_RUN_BEGAN] = "run",
+    [EVENT_CAPACITIES] = "capacities",
+    [EVENT_RECORDS] = "records",
+    [EVENT_COUNTERS] = "counters",
+    [EVENT_READING] = "reading",
+    [EVENT_RUN_ENDED] = "end",
+    [EVENT_LOG_ENTRY] = "fact",
+    [EVENT_WARNING] = "warning",
+    [EVENT_TASKS] = "tasks",
+    [EVENT_RUN_NAMES] = "run_names",
     [EVENT_SOURCE_NAMES] = "names",
+    [EVENT_UNWATCHED] = "unwatched",
+    [EVENT_RUN_TIMED] = "timed",
+    [EVENT_LOGGED_RUN] = "logged_run",
+    [EVENT_LOGGED_PROCESS] = "logged_process",
+    [EVENT_DISPATCH] = "dispatch",
+    [EVENT_COMMAND_ENDED] = "command",
 };
 
 static const char *const SOURCE_KINDS[] = {
@@ -56,17 +71,6 @@ static int choice(const msgpack_object *value, const char *const *names, int cou
     return otherwise;
 }
 
-/* The plain members of a struct, which one table both packs and unpacks. */
-struct member {
-    const char *key;
-    enum {
-        FIGURE,
-        FLAG,
-        TEXT
-    } type;
-    size_t offset;
-};
-
 static const struct member SOURCE_MEMBERS[] = {
     {"name", TEXT, offsetof(struct source_info, name)},
     {"host", TEXT, offsetof(struct source_info, host)},
@@ -76,6 +80,10 @@ static const struct member SOURCE_MEMBERS[] = {
     {"pid", FIGURE, offsetof(struct source_info, pid)},
     {"device", FIGURE, offsetof(struct source_info, device)},
     {"rank", FIGURE, offsetof(struct source_info, rank)},
+    {"launcher", FIGURE, offsetof(struct source_info, launcher)},
+    {"inner_pid", FIGURE, offsetof(struct source_info, inner_pid)},
+    {"first_run", FIGURE, offsetof(struct source_info, first_run)},
+    {"stopped", FLAG, offsetof(struct source_info, stopped)},
     {0},
 };
 
@@ -126,34 +134,6 @@ static msgpack_zone *zone_of(struct draft *draft)
     return draft->zone;
 }
 
-static void put_members(struct map *map, const struct member *members, const void *object)
-{
-    for (const struct member *member = members; member->key; member++) {
-        const void *const place = (const char *)object + member->offset;
-        if (member->type == FIGURE)
-            map_put(map, member->key, value_of_figure(*(const int64_t *)place));
-        else if (member->type == FLAG)
-            map_put(map, member->key, value_of_flag(*(const bool *)place));
-        else
-            map_put(map, member->key, value_of_text(*(const char *const *)place));
-    }
-}
-
-static void get_members(const msgpack_object *map, const struct member *members, void *object,
-                        msgpack_zone *zone)
-{
-    for (const struct member *member = members; member->key; member++) {
-        const msgpack_object *const value = value_member(map, member->key);
-        void *const place = (char *)object + member->offset;
-        if (member->type == FIGURE)
-            *(int64_t *)place = value_figure(value);
-        else if (member->type == FLAG)
-            *(bool *)place = value_flag(value);
-        else
-            *(const char **)place = value_text(value, zone);
-    }
-}
-
 static void put_capacities(struct draft *draft, const struct capacities *capacities)
 {
     for (enum resource resource = 0; resource < RESOURCE_TENSORMAP; resource++) {
@@ -194,7 +174,7 @@ static void put_reading(struct draft *draft, const struct reading *reading)
         draft->rings[ring] = value_of_list(row, 4);
     }
     map_put(&draft->map, "rings", value_of_list(draft->rings, RUNTIME_RINGS));
-    put_members(&draft->map, READING_MEMBERS, reading);
+    members_put(&draft->map, READING_MEMBERS, reading);
 }
 
 static void get_reading(const msgpack_object *map, struct reading *reading)
@@ -208,7 +188,7 @@ static void get_reading(const msgpack_object *map, struct reading *reading)
         reading->rings[ring].heap = value_figure(value_item(row, 2));
         reading->rings[ring].deps = value_figure(value_item(row, 3));
     }
-    get_members(map, READING_MEMBERS, reading, NULL);
+    members_get(map, READING_MEMBERS, reading, NULL);
 }
 
 static msgpack_object value_of_field(enum log_field field, int64_t figure)
@@ -272,7 +252,7 @@ void schema_begin(struct map *map, const struct feed_event *event)
 {
     map->count = 0;
     map_put(map, "event", value_of_text(EVENT_NAMES[event->kind]));
-    if (event->kind != EVENT_WARNING)
+    if (event->kind != EVENT_WARNING && event->kind != EVENT_COMMAND_ENDED)
         map_put(map, "source", value_of_number(event->source));
     if (schema_is_about_run(event->kind))
         map_put(map, "run", value_of_number(event->run));
@@ -290,20 +270,20 @@ void schema_pack(struct buffer *out, const struct feed_event *event)
     case EVENT_SOURCE_SEEN:
         map_put(map, "kind", value_of_text(SOURCE_KINDS[event->source_info->kind]));
         map_put(map, "sight", value_of_text(VISIBILITIES[event->source_info->visibility]));
-        put_members(map, SOURCE_MEMBERS, event->source_info);
+        members_put(map, SOURCE_MEMBERS, event->source_info);
         break;
     case EVENT_RUNS_MISSED:
         map_put(map, "count", value_of_figure(event->runs_missed));
         break;
     case EVENT_RUN_BEGAN:
-        put_members(map, RUN_MEMBERS, event->run_info);
+        members_put(map, RUN_MEMBERS, event->run_info);
         break;
     case EVENT_CAPACITIES:
         put_capacities(&draft, event->capacities);
         break;
     case EVENT_COUNTERS:
         map_put(map, "collector", value_of_text(COLLECTORS[event->counters->collector]));
-        put_members(map, COUNTERS_MEMBERS, event->counters);
+        members_put(map, COUNTERS_MEMBERS, event->counters);
         break;
     case EVENT_READING:
         put_reading(&draft, event->reading);
@@ -321,6 +301,14 @@ void schema_pack(struct buffer *out, const struct feed_event *event)
         break;
     case EVENT_LOG_ENTRY:
         put_entry(&draft, event->entry);
+        break;
+    case EVENT_UNWATCHED:
+    case EVENT_RUN_TIMED:
+    case EVENT_LOGGED_RUN:
+    case EVENT_LOGGED_PROCESS:
+    case EVENT_DISPATCH:
+    case EVENT_COMMAND_ENDED:
+        schema_timing_put(map, event);
         break;
     case EVENT_WARNING:
         map_put(map, "text", value_of_text(event->warning));
@@ -341,7 +329,7 @@ static void get_source(const msgpack_object *map, msgpack_zone *zone, struct sou
         (enum source_kind)CHOICE(value_member(map, "kind"), SOURCE_KINDS, SOURCE_PROCESS), "");
     info->visibility =
         (enum visibility)CHOICE(value_member(map, "sight"), VISIBILITIES, VISIBILITY_FULL);
-    get_members(map, SOURCE_MEMBERS, info, zone);
+    members_get(map, SOURCE_MEMBERS, info, zone);
     info->name = text_or_empty(info->name);
 }
 
@@ -349,7 +337,7 @@ static bool get_counters(const msgpack_object *map, struct counters *counters)
 {
     *counters = counters_new(
         (enum collector)CHOICE(value_member(map, "collector"), COLLECTORS, COLLECTOR_COUNT));
-    get_members(map, COUNTERS_MEMBERS, counters, NULL);
+    members_get(map, COUNTERS_MEMBERS, counters, NULL);
     return counters->collector != COLLECTOR_COUNT;
 }
 
@@ -374,7 +362,7 @@ bool schema_unpack(const msgpack_object *map, msgpack_zone *zone, struct unpacke
     case EVENT_RUN_BEGAN:
         event->run_info = &out->run_info;
         out->run_info = (struct run_info){0};
-        get_members(map, RUN_MEMBERS, &out->run_info, zone);
+        members_get(map, RUN_MEMBERS, &out->run_info, zone);
         break;
     case EVENT_CAPACITIES:
         event->capacities = &out->capacities;
@@ -403,6 +391,14 @@ bool schema_unpack(const msgpack_object *map, msgpack_zone *zone, struct unpacke
     case EVENT_LOG_ENTRY:
         event->entry = &out->entry;
         return get_entry(map, zone, &out->entry);
+    case EVENT_UNWATCHED:
+    case EVENT_RUN_TIMED:
+    case EVENT_LOGGED_RUN:
+    case EVENT_LOGGED_PROCESS:
+    case EVENT_DISPATCH:
+    case EVENT_COMMAND_ENDED:
+        schema_timing_get(map, out);
+        break;
     case EVENT_WARNING:
         event->is_loss = value_flag(value_member(map, "loss"));
         event->warning = text_or_empty(value_text(value_member(map, "text"), zone));

@@ -15,6 +15,10 @@ struct unpacked_event {
         struct reading reading;
         struct run_end run_end;
         struct log_entry entry;
+        struct logged_run logged_run;
+        struct logged_process logged_process;
+        struct dispatch dispatch;
+        struct command_end command_end;
     };
 };
 

@@ -73,7 +73,7 @@ static bool send_records(struct reader *reader, const msgpack_object *map, struc
 static bool is_announced(const struct reader *reader, const struct feed_event *event)
 {
     if (event->kind == EVENT_SOURCE_SEEN || event->kind == EVENT_WARNING ||
-        event->kind == EVENT_TICK)
+        event->kind == EVENT_TICK || event->kind == EVENT_COMMAND_ENDED)
         return true;
     if (event->kind == EVENT_RUN_BEGAN)
         return open_runs_find(&reader->open_runs, (struct open_runs_key){.source = event->source});

@@ -43,14 +43,25 @@ static void tell_sources(struct sink sink)
 {
     const struct source_info infos[] = {
         {SOURCE_PROCESS, VISIBILITY_STORE_ONLY, "python d\xc3\xa9mo.py", "node1", "a2a3",
-         "use --tap", "PTO2_RING_HEAP=1024", 15290, 0, 3},
+         "use --tap", "PTO2_RING_HEAP=1024", .pid = 15290, .device = 0, .rank = 3},
         {SOURCE_FILE, VISIBILITY_FULL, "out/rank0", .pid = UNKNOWN, .device = UNKNOWN},
         {SOURCE_HOST, VISIBILITY_NONE, "node2", .problem = "", .pid = UNKNOWN, .device = UNKNOWN},
         {SOURCE_PROCESS, VISIBILITY_STATS_OFF, "", .pid = 1, .device = 15, .rank = UNKNOWN},
     };
-    for (size_t i = 0; i < COUNT_OF(infos); i++)
+    for (size_t i = 0; i < COUNT_OF(infos); i++) {
+        /* What later formats have added is unknown in this one. */
+        struct source_info info = source_info_new(infos[i].kind, infos[i].name);
+        info.visibility = infos[i].visibility;
+        info.host = infos[i].host;
+        info.platform = infos[i].platform;
+        info.problem = infos[i].problem;
+        info.settings = infos[i].settings;
+        info.pid = infos[i].pid;
+        info.device = infos[i].device;
+        info.rank = infos[i].rank;
         tape_send(sink, (struct feed_event){EVENT_SOURCE_SEEN, SOURCE + i, 0, UNKNOWN,
-                                            .source_info = &infos[i]});
+                                            .source_info = &info});
+    }
 }
 
 static void tell_extreme_records(struct sink sink)

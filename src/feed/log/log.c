@@ -10,6 +10,7 @@
 #include "feed/log/joiner.h"
 #include "feed/log/scanner.h"
 #include "feed/log/stall_dump.h"
+#include "feed/log/strace.h"
 
 enum {
     QUOTE_LIMIT = 300
@@ -32,6 +33,7 @@ struct log {
     struct buffer scratch;
     struct joiner joiner;
     struct stall_dumps dumps;
+    struct strace *strace;
 };
 
 static const struct keywords *log_keywords(void)
@@ -163,7 +165,9 @@ static bool flush_all(struct log *log, struct error *error)
 static bool take_row(struct log *log, const struct row *row, struct error *error)
 {
     if (row->tag == ROW_TIMING)
-        return flush_all(log, error);
+        return flush_all(log, error) &&
+               strace_take_row(log->strace, row, log_scanner_line_number(&log->scanner, row),
+                               error);
     const struct joiner_row next = {.bare = line_prefix_strip(row->text, &log->scratch),
                                     .raw = row->text,
                                     .line = log_scanner_line_number(&log->scanner, row),
@@ -188,7 +192,8 @@ static bool log_take(void *self, const char *bytes, size_t length, struct error 
     log_scanner_feed(&log->scanner, bytes, length);
     /* A job's last line may be followed by nothing for a long time. */
     const bool paused = log->growing && length > 0 && bytes[length - 1] == '\n';
-    return announce(log, error) && take_rows(log, error) && (!paused || flush_all(log, error));
+    return announce(log, error) && take_rows(log, error) &&
+           (!paused || (flush_all(log, error) && strace_flush(log->strace, error)));
 }
 
 /* A running job's output may be anything, so only a finished file gets these warnings. */
@@ -214,7 +219,7 @@ static bool log_finish(void *self, struct error *error)
     struct log *const log = self;
     log_scanner_finish(&log->scanner);
     return announce(log, error) && take_rows(log, error) && flush_all(log, error) &&
-           warn_of_noise(log, error) &&
+           strace_flush(log->strace, error) && warn_of_noise(log, error) &&
            emit(log, (struct feed_event){.kind = EVENT_SOURCE_GONE}, error);
 }
 
@@ -229,12 +234,14 @@ static void *log_open(const struct decoder_origin *origin, struct sink sink)
     log->sender = log_entry_new(LOG_FATAL);
     log->sender.fields[FIELD_RANK] = origin->rank;
     line_prefix_read_path(origin->path, &log->sender);
+    log->strace = strace_new(sink, log->key, log->growing, log->sender.fields[FIELD_RANK]);
     return log;
 }
 
 static void log_close(void *self)
 {
     struct log *const log = self;
+    strace_free(log->strace);
     stall_dumps_free(&log->dumps);
     log_scanner_free(&log->scanner);
     buffer_free(&log->scratch);
@@ -245,6 +252,7 @@ static void log_close(void *self)
 static bool note_entry(void *found, const struct feed_event *event, struct error *error)
 {
     (void)error;
+    *(bool *)found |= event->kind == EVENT_LOGGED_RUN;
     *(bool *)found |= event->kind == EVENT_LOG_ENTRY && event->entry->kind != LOG_IGNORED_SETTING;
     return true;
 }

@@ -196,12 +196,15 @@ static bool going(const struct verdict_inputs *in)
 
 static bool end_not_seen(const struct verdict_inputs *in)
 {
-    return in->snapshot->run->end.ending != ENDING_SEEN;
+    const struct run_timing *const timing = &run_timed(in->snapshot->run)->timing;
+    const bool logged_end = timing->exact && figure_known(timing->duration);
+    return in->snapshot->run->end.ending != ENDING_SEEN && !logged_end && !in->succeeded;
 }
 
 static bool no_records(const struct verdict_inputs *in)
 {
-    return in->snapshot->totals.records == 0;
+    return in->snapshot->totals.records == 0 && !in->succeeded &&
+           !figure_known(run_timed(in->snapshot->run)->timing.duration);
 }
 
 static bool succeeded(const struct verdict_inputs *in)

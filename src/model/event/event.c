@@ -19,8 +19,14 @@ bool sink_warn(struct sink sink, struct error *error, const char *format, ...)
 
 struct source_info source_info_new(enum source_kind kind, const char *name)
 {
-    return (struct source_info){
-        .kind = kind, .name = name, .pid = UNKNOWN, .device = UNKNOWN, .rank = UNKNOWN};
+    return (struct source_info){.kind = kind,
+                                .name = name,
+                                .pid = UNKNOWN,
+                                .device = UNKNOWN,
+                                .rank = UNKNOWN,
+                                .launcher = UNKNOWN,
+                                .inner_pid = UNKNOWN,
+                                .first_run = UNKNOWN};
 }
 
 struct counters counters_new(enum collector collector)

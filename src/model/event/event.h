@@ -14,6 +14,7 @@
 #include "model/event/log_entry.h"
 #include "model/event/record.h"
 #include "model/event/sites.h"
+#include "model/event/timing.h"
 
 enum source_kind {
     SOURCE_PROCESS, /* a runner in a process */
@@ -41,6 +42,10 @@ struct source_info {
     int64_t pid;
     int64_t device;
     int64_t rank;
+    int64_t launcher;  /* the pid that started the ranks */
+    int64_t inner_pid; /* in its own pid namespace, as its logs have it; UNKNOWN if the same */
+    int64_t first_run; /* the number from which the feed accounts for every run */
+    bool stopped;      /* by a signal or a debugger */
 };
 
 struct run_info {
@@ -112,6 +117,7 @@ enum feed_event_kind {
     EVENT_SOURCE_GONE,  /* any run that is still open ends as ENDING_NOT_SEEN */
     EVENT_TICK,         /* the source was looked at: time passes only through events */
     EVENT_RUNS_MISSED,  /* runs came and went unseen */
+    EVENT_UNWATCHED,    /* nobody looked at the source from `unwatched_since` until now */
     EVENT_SOURCE_NAMES, /* kernel names for all its runs, or all that a log is about */
     EVENT_RUN_BEGAN,
     EVENT_CAPACITIES,
@@ -120,15 +126,20 @@ enum feed_event_kind {
     EVENT_READING,
     EVENT_TASKS, /* sent while the run stands still; an empty state when it moves again */
     EVENT_RUN_NAMES,
+    EVENT_RUN_TIMED,
     EVENT_RUN_ENDED,
-    EVENT_LOG_ENTRY, /* from a SOURCE_LOG; the model works out which run it is about */
-    EVENT_WARNING,   /* for the user; belongs to no source */
+    EVENT_LOG_ENTRY,  /* from a SOURCE_LOG; the model works out which run it is about */
+    EVENT_LOGGED_RUN, /* these three too; the model finds the process by its pid */
+    EVENT_LOGGED_PROCESS,
+    EVENT_DISPATCH,
+    EVENT_COMMAND_ENDED, /* the wrapped command; belongs to no source */
+    EVENT_WARNING,       /* for the user; belongs to no source */
 };
 
 struct feed_event {
     enum feed_event_kind kind;
     uint64_t source; /* a hash of the source's identity, the same whenever it is met again */
-    uint64_t run;    /* tells the source's runs apart; a live feed uses the epoch */
+    uint64_t run;    /* tells the source's runs apart; for a process, it is the run's number */
     int64_t time;    /* when it was observed (base/clock.h), or UNKNOWN */
     union {
         const struct source_info *source_info;
@@ -142,6 +153,12 @@ struct feed_event {
         const struct kernel_names *names;
         const struct run_end *run_end;
         const struct log_entry *entry;
+        int64_t unwatched_since;
+        const struct run_timing *timing;
+        const struct logged_run *logged_run;
+        const struct logged_process *logged_process;
+        const struct dispatch *dispatch;
+        const struct command_end *command_end;
         const char *warning;
     };
     bool is_loss;     /* a warning that input was lost, which may have held whole runs */

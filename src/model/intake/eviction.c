@@ -61,22 +61,33 @@ static const struct sacrifice {
     {has_detail, false},          {is_past, true},
 };
 
-static void count_evicted(struct evicted_runs *evicted, enum verdict_kind kind, double percent)
+static void keep_fullest(struct evicted_runs *evicted, double percent)
+{
+    evicted->fullest = percent > evicted->fullest ? percent : evicted->fullest;
+}
+
+void eviction_keep_fullest(struct session *session, struct source *source, const struct run *run)
+{
+    struct snapshot snapshot;
+    snapshot_latest(&snapshot, run);
+    const double percent = pass_fail_fullest(&snapshot).percent;
+    keep_fullest(&source->evicted, percent);
+    keep_fullest(&session->evicted, percent);
+}
+
+static void count_evicted(struct evicted_runs *evicted, enum verdict_kind kind)
 {
     evicted->count++;
     evicted->by_kind[kind]++;
-    evicted->fullest = percent > evicted->fullest ? percent : evicted->fullest;
 }
 
 void eviction_evict_run(struct session *session, struct source *source, size_t index)
 {
     struct run *const run = source->runs.items[index];
-    struct snapshot snapshot;
-    snapshot_latest(&snapshot, run);
     const enum verdict_kind kind = verdict_kind_of(run);
-    const double percent = pass_fail_fullest(&snapshot).percent;
-    count_evicted(&source->evicted, kind, percent);
-    count_evicted(&session->evicted, kind, percent);
+    eviction_keep_fullest(session, source, run);
+    count_evicted(&source->evicted, kind);
+    count_evicted(&session->evicted, kind);
     log_match_forget(session, run);
     session_remove_run(session, source, index);
 }

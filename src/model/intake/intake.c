@@ -4,6 +4,10 @@
 #include "model/diagnosis/verdict_rules.h"
 #include "model/intake/eviction.h"
 #include "model/intake/log_match.h"
+#include "model/intake/logged_runs.h"
+#include "model/intake/source_limit.h"
+#include "model/intake/timed_files.h"
+#include "model/intake/timed_runs.h"
 #include "model/run/run_usage.h"
 #include "model/summary/run_summary.h"
 
@@ -11,55 +15,20 @@ enum {
     WARNINGS_KEPT = 100
 };
 
-static bool has_failed_run(const struct source *source)
-{
-    ARRAY_EACH (run, &source->runs)
-        if ((*run)->failed)
-            return true;
-    return false;
-}
-
-/* Processes come and go without end on a busy host, so those that are gone give up their place. */
-static bool forget_a_process(struct session *session, bool even_failed)
-{
-    for (size_t i = 0; i < session->sources.count; i++) {
-        struct source *const source = session->sources.items[i];
-        if (!source->gone || source->info.kind != SOURCE_PROCESS ||
-            (has_failed_run(source) && !even_failed))
-            continue;
-        while (source->runs.count > 0)
-            eviction_evict_run(session, source, source->runs.count - 1);
-        source_free(source);
-        ARRAY_REMOVE(&session->sources, i, 1);
-        session->sources_dropped++;
-        return true;
-    }
-    return false;
-}
-
-/* Logs have a limit of their own, since every run in a folder may bring one. */
-static bool make_room(struct session *session, bool for_log, struct error *error)
-{
-    size_t count = 0;
-    ARRAY_EACH (source, &session->sources)
-        count += ((*source)->info.kind == SOURCE_LOG) == for_log;
-    if (for_log)
-        return count < LOG_LIMIT || error_set(error, "more than the limit of 16,384 logs");
-    return count < SOURCE_LIMIT || forget_a_process(session, false) ||
-           forget_a_process(session, true) ||
-           error_set(error, "more than the limit of 1,024 sources");
-}
+/* A run's timing lines are read by this long after its end, if they are to come at all. */
+#define LOG_DELAY (2 * SECOND)
 
 static bool see_source(struct session *session, const struct feed_event *event, struct error *error)
 {
     struct source *source = session_find_source(session, event->source);
     const bool is_log = event->source_info->kind == SOURCE_LOG;
-    if (!source) {
-        if (!make_room(session, is_log, error))
-            return false;
-        source = source_new(event->source);
-        ARRAY_PUSH(&session->sources, source);
-    }
+    if (!source)
+        source = logged_runs_find_source(session, event->source_info);
+    if (!source &&
+        !(source = session_add_source(session, event->source, event->source_info, error)))
+        return false;
+    source->key = event->source;
+    source->only_logged = false;
     source_set_info(source, event->source_info);
     source->gone = false;
     source->last_seen = figure_max(source->last_seen, event->time);
@@ -67,32 +36,32 @@ static bool see_source(struct session *session, const struct feed_event *event, 
     return true;
 }
 
-static void note_usage(struct session *session, const struct run *run)
+static void note_usage(struct source *source, const struct run *run)
 {
     if (run->records == 0)
         return;
-    struct source *const source = session_find_source(session, run->source->key);
     if (!source->usage)
         source->usage = usage_new();
     usage_add_ended_run(source->usage, run);
 }
 
-static bool pass_to_run(struct session *session, struct run *run, const struct feed_event *event,
-                        struct error *error)
+static bool pass_to_run(struct session *session, struct source *source, struct run *run,
+                        const struct feed_event *event, struct error *error)
 {
     session->bytes -= run_bytes(run);
     const bool taken = run_take(run, event, error);
     session->bytes += run_bytes(run);
+    timed_runs_follow(session, source, run, event);
     if (event->kind == EVENT_RUN_ENDED) {
         run->end_kind = verdict_kind_of(run);
         run->end_percent = run_fullest_pool(run).percent;
         run->failed = verdict_kind_is_bad(run->end_kind);
-        note_usage(session, run);
+        note_usage(source, run);
     }
     return taken;
 }
 
-static void pass_to_open_runs(struct session *session, const struct source *source,
+static void pass_to_open_runs(struct session *session, struct source *source,
                               const struct feed_event *event, struct error *error)
 {
     /* The runtime has two runs under way at most, and a tick must not cost a walk over all. */
@@ -102,21 +71,43 @@ static void pass_to_open_runs(struct session *session, const struct source *sour
     for (size_t back = 0; back < source->runs.count && back < OPEN_RUNS_LIMIT; back++) {
         struct run *const run = source->runs.items[source->runs.count - 1 - back];
         if (!run->ended)
-            pass_to_run(session, run, event, error);
+            pass_to_run(session, source, run, event, error);
     }
+}
+
+/* `logged` is the same run as its timing lines showed it, or NULL. The new one takes its place. */
+static void begin_run(struct session *session, struct source *source, const struct run *logged,
+                      const struct feed_event *event)
+{
+    const uint64_t log = logged ? logged->log : 0;
+    const bool awaits_log_group = logged && logged->awaits_log_group;
+    if (logged) {
+        ARRAY_EACH (group, &logged->log_groups)
+            (*group)->run = NULL;
+        session_remove_run(session, source, source_index_of(logged));
+    }
+    struct run *const run = session_add_run(session, source, event);
+    run->log = log;
+    run->awaits_log_group = awaits_log_group;
+    timed_runs_follow(session, source, run, event);
+    timed_runs_fold(session, source);
 }
 
 static bool take_run_event(struct session *session, struct source *source,
                            const struct feed_event *event, struct error *error)
 {
     struct run *const run = source_find_run(source, event->run);
-    const bool begins = !run && event->kind == EVENT_RUN_BEGAN;
+    const bool begins = (!run || run->log_only) && event->kind == EVENT_RUN_BEGAN;
     if (begins && !eviction_admit_run(session, error))
         return false;
     if (begins)
-        session_add_run(session, source, event);
-    else if (run && !pass_to_run(session, run, event, error))
+        begin_run(session, source, source_find_run(source, event->run), event);
+    else if (run && !run->log_only && !pass_to_run(session, source, run, event, error))
         return false;
+    if (event->kind == EVENT_RUN_ENDED && source->info.kind == SOURCE_FILE) {
+        session->latest_file = source->key;
+        timed_files_pair_latest(session);
+    }
 
     if (begins || session->settings.retention == RETAIN_HISTORY) {
         if (begins && session->settings.retention == RETAIN_RECENT)
@@ -148,6 +139,10 @@ bool session_take(struct session *session, const struct feed_event *event, struc
         session->lost_input |= event->is_loss;
         return true;
     }
+    if (event->kind == EVENT_COMMAND_ENDED) {
+        session->command = *event->command_end;
+        return true;
+    }
 
     struct source *const source = session_find_source(session, event->source);
     if (!source)
@@ -159,13 +154,29 @@ bool session_take(struct session *session, const struct feed_event *event, struc
         pass_to_open_runs(
             session, source,
             &(struct feed_event){EVENT_RUN_ENDED, .time = UNKNOWN, .run_end = &UNSEEN}, error);
+        run_series_settle(&source->series, INT64_MAX);
+        logged_runs_follow_log(session, source, event);
+        if (source->times_runs)
+            timed_files_pair_latest(session);
         return true;
     case EVENT_TICK:
         pass_to_open_runs(session, source, event, error);
+        run_series_settle(&source->series, event->time - LOG_DELAY);
+        logged_runs_follow_log(session, source, event);
+        return true;
+    case EVENT_UNWATCHED:
+        if (figure_known(event->unwatched_since))
+            source->unwatched = figure_sum(source->unwatched, event->time - event->unwatched_since);
+        pass_to_open_runs(session, source, event, error);
         return true;
     case EVENT_RUNS_MISSED:
-        source->runs_missed = figure_max(source->runs_missed, event->runs_missed);
+        source->runs_not_polled = figure_max(source->runs_not_polled, event->runs_missed);
+        timed_runs_count_missed(source);
         return true;
+    case EVENT_LOGGED_RUN:
+    case EVENT_LOGGED_PROCESS:
+    case EVENT_DISPATCH:
+        return logged_runs_take(session, source, event, error);
     case EVENT_SOURCE_NAMES:
         kernel_names_merge(&source->names, event->names);
         return true;
@@ -189,7 +200,9 @@ struct sink session_sink(struct session *session)
 
 void session_match_logs(struct session *session)
 {
-    if (session->has_logs && session->logs_unmatched)
+    if (session->has_logs && session->logs_unmatched) {
+        timed_files_pair_all(session);
         log_match_all(session);
+    }
     session->logs_unmatched = false;
 }

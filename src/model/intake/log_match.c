@@ -1,5 +1,6 @@
 #include "model/intake/log_match.h"
 
+#include "model/intake/log_match_line.h"
 #include "model/intake/log_match_score.h"
 
 enum {
@@ -174,9 +175,20 @@ static bool can_be_placed(const struct placing *placing, const struct claim *cla
     return !group->contested && alike >= claim->best.count;
 }
 
+/* Its place among the log's timing lines says which run it is about. */
+static void place_by_line(const struct placing *placing, const struct claim *claim)
+{
+    struct run *const run = log_group_is_harmless(claim->group)
+                                ? NULL
+                                : logged_run_of_group(placing->session, claim->log, claim->group);
+    const bool may_have_a_file = run && run->source->only_logged && claim->best.count > 0;
+    if (run && !may_have_a_file && can_join(claim, run))
+        place(claim->group, run);
+}
+
 static void place_on_a_run(const struct placing *placing, const struct claim *claim)
 {
-    if (claim->best.count == 0 || !can_be_placed(placing, claim))
+    if (claim->group->run || claim->best.count == 0 || !can_be_placed(placing, claim))
         return;
     /* What is no failure was said as the latest of the runs went on or ended. */
     const bool failure = log_group_is_failure(claim->group);
@@ -240,13 +252,13 @@ static void place_on_its_own(struct placing *placing, const struct claim *claim)
 static void tidy_own_runs(const struct placing *placing, struct source *log)
 {
     bool nothing_to_show = log->info.kind == SOURCE_LOG && log->gone && placing->runs.count == 0 &&
-                           !figure_known(log->last_seen);
+                           !figure_known(log->last_seen) && !log->times_runs;
     ARRAY_EACH (claim, &placing->claims)
         nothing_to_show = nothing_to_show && !claim->group->run;
     if (nothing_to_show)
         own_run(placing->session, log, 0, UNKNOWN);
 
-    for (size_t i = log->runs.count; i-- > 0;) {
+    for (size_t i = log->info.kind == SOURCE_LOG ? log->runs.count : 0; i-- > 0;) {
         struct run *const run = log->runs.items[i];
         if (run->log_only && run->log_groups.count == 0 && !nothing_to_show)
             session_remove_run(placing->session, log, i);
@@ -272,6 +284,8 @@ void log_match_all(struct session *session)
 {
     struct placing placing = {.session = session};
     gather(&placing);
+    ARRAY_EACH (claim, &placing.claims)
+        place_by_line(&placing, claim);
     ARRAY_EACH (claim, &placing.claims)
         place_on_a_run(&placing, claim);
     ARRAY_EACH (claim, &placing.claims)

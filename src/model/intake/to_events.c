@@ -172,6 +172,9 @@ static void tell_run(struct event_writer *writer, const struct run *run)
     if (run->names.files.count > 0)
         tell_of_run(&story,
                     (struct feed_event){EVENT_RUN_NAMES, .time = UNKNOWN, .names = &run->names});
+    if (run_timed(run)->watched)
+        tell_of_run(&story, (struct feed_event){EVENT_RUN_TIMED, .time = UNKNOWN,
+                                                .timing = &run_timed(run)->timing});
     if (run->ended)
         tell_of_run(&story, (struct feed_event){EVENT_RUN_ENDED, .time = run->last_seen,
                                                 .run_end = &run->end});

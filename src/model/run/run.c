@@ -17,19 +17,37 @@ struct site_cache {
     uint16_t ours[SITE_CACHE_SIZE];
 };
 
-struct run *run_new(const struct source *source, const struct settings *settings,
-                    const struct feed_event *began)
+/* With no totals: they are large, and a log may have millions of runs. */
+static struct run *new_bare_run(const struct source *source, const struct settings *settings)
 {
     struct run *const run = memory_new(1, sizeof *run);
     run->source = source;
     run->settings = settings;
+    run->visibility = source->info.visibility;
+    run->first_seen = run->last_seen = run->timeline.progressed = UNKNOWN;
+    run->end.code = run->failed_at = run->logged_age = UNKNOWN;
+    run->observed = observation_new();
+    run->timed = (struct timed_run){.timing = run_timing_new(UNKNOWN), .slow = NOT_SLOW};
+    return run;
+}
+
+struct run *run_new_logged(const struct source *source, const struct settings *settings)
+{
+    struct run *const run = new_bare_run(source, settings);
+    run->info = (struct run_info){.epoch = UNKNOWN, .started = UNKNOWN};
+    run->end_percent = -1;
+    run->log_only = true;
+    return run;
+}
+
+struct run *run_new(const struct source *source, const struct settings *settings,
+                    const struct feed_event *began)
+{
+    struct run *const run = new_bare_run(source, settings);
     run->key = began->run;
     run->info = *began->run_info;
     run->info.path = text_copy_safe(run->info.path);
     run->first_seen = run->last_seen = run->timeline.progressed = began->time;
-    run->visibility = source->info.visibility;
-    run->end.code = run->failed_at = UNKNOWN;
-    run->observed = observation_new();
     run->totals = memory_new(1, sizeof *run->totals);
     run_totals_init(run->totals);
     if (settings->retention == RETAIN_HISTORY)
@@ -75,8 +93,15 @@ const struct run_totals *run_current_totals(const struct run *run, struct run_to
         return run->totals;
     struct unpacker packed = unpacker_of(&run->packed_totals);
     run_totals_init(room);
-    unpack_totals(&packed, room);
+    if (run->packed_totals.length > 0)
+        unpack_totals(&packed, room);
     return room;
+}
+
+const struct timed_run *run_timed(const struct run *run)
+{
+    const struct timed_run *const recent = run_series_find(&run->source->series, run->number);
+    return recent ? recent : &run->timed;
 }
 
 const char *run_site(const struct run *run, uint16_t site)
@@ -236,6 +261,16 @@ static void take_end(struct run *run, const struct run_end *end)
     run->totals = NULL;
 }
 
+/* Time in which nobody looked is not time in which nothing moved. */
+static void take_unwatched(struct run *run, int64_t since)
+{
+    const int64_t gap = figure_known(since) ? figure_max(run->last_seen - since, 0) : 0;
+    run->unwatched = figure_sum(run->unwatched, gap);
+    if (figure_known(run->timeline.progressed))
+        run->timeline.progressed =
+            figure_min(figure_sum(run->timeline.progressed, gap), run->last_seen);
+}
+
 static void resume(struct run *run)
 {
     struct run_totals *const totals = memory_new(1, sizeof *totals);
@@ -250,7 +285,7 @@ bool run_take(struct run *run, const struct feed_event *event, struct error *err
     /* A run whose end was not seen goes on if its link comes back or its next file is read. */
     if (run->ended && (run->end.ending != ENDING_NOT_SEEN || event->kind == EVENT_TICK))
         return true;
-    if (run->ended)
+    if (!run->totals)
         resume(run);
     run->visibility = run->source->info.visibility;
     run->last_seen = figure_max(run->last_seen, event->time);
@@ -272,6 +307,9 @@ bool run_take(struct run *run, const struct feed_event *event, struct error *err
         break;
     case EVENT_RUN_NAMES:
         kernel_names_merge(&run->names, event->names);
+        break;
+    case EVENT_UNWATCHED:
+        take_unwatched(run, event->unwatched_since);
         break;
     case EVENT_RUN_ENDED:
         take_end(run, event->run_end);

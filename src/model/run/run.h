@@ -5,6 +5,7 @@
 #include "model/event/event.h"
 #include "model/run/history.h"
 #include "model/run/owners.h"
+#include "model/run/run_series.h"
 #include "model/run/site_tree.h"
 #include "model/run/task_history.h"
 #include "model/run/timeline.h"
@@ -26,7 +27,7 @@ struct run {
     const struct settings *settings;
 
     uint64_t order; /* among all runs of the session */
-    int64_t number; /* from 1 within its source; it stays when older runs are let go */
+    int64_t number; /* the runtime's, for a process; from 1, for a file */
     struct run_info info;
     int64_t first_seen;         /* times, UNKNOWN for input that has none */
     int64_t last_seen;          /* stops when the run ends */
@@ -58,15 +59,27 @@ struct run {
     ARRAY(struct alert_raise) raises;     /* in order; thinned in the middle when they grow many */
     ARRAY(struct log_group *) log_groups; /* what logs say about it, earliest first */
     bool log_only;                        /* it is known from a log alone */
+
+    struct timed_run timed; /* read it through run_timed() */
+    uint64_t log;           /* the key of the log that has its timing lines, or 0 */
+    int64_t logged_age;     /* how far into it that log went on with no end in it, or UNKNOWN */
+    int64_t unwatched;      /* for how long, while it went on, nobody was looking */
+    bool feed_times_it;     /* its feed sends EVENT_RUN_TIMED */
+    bool awaits_log_group;  /* its log said something of note just before it ended */
+    bool was_kept;          /* when it ceased to be among the latest */
 };
 
 struct run *run_new(const struct source *source, const struct settings *settings,
                     const struct feed_event *began);
+struct run *run_new_logged(const struct source *source, const struct settings *settings);
 bool run_take(struct run *run, const struct feed_event *event, struct error *error);
 void run_free(struct run *run);
 size_t run_bytes(const struct run *run);
 
-/* The tally after its latest record. It may be unpacked into `room`, and lie there. */
+/* Its times. Never NULL, but any figure may be UNKNOWN. */
+const struct timed_run *run_timed(const struct run *run);
+
+/* The totals after its latest record. It may be unpacked into `room`, and lie there. */
 const struct run_totals *run_current_totals(const struct run *run, struct run_totals *room);
 
 const char *run_site(const struct run *run, uint16_t site);

@@ -6,6 +6,7 @@ struct session *session_new(struct settings settings)
 {
     struct session *const session = memory_new(1, sizeof *session);
     session->settings = settings;
+    session->command = (struct command_end){UNKNOWN, UNKNOWN};
     return session;
 }
 
@@ -52,16 +53,48 @@ struct run *source_find_run(const struct source *source, uint64_t key)
     return found ? *found : NULL;
 }
 
+size_t source_index_of(const struct run *run)
+{
+    size_t index = run->source->runs.count - 1;
+    while (run->source->runs.items[index] != run)
+        index--;
+    return index;
+}
+
+static struct run *insert_run(struct session *session, struct source *source, struct run *run)
+{
+    const bool has_number =
+        source->info.kind == SOURCE_PROCESS && run->key > 0 && run->key < INT64_MAX / 2;
+    run->number = has_number ? (int64_t)run->key : source->runs_begun + 1;
+    source->runs_begun = figure_max(source->runs_begun, run->number);
+    run->order = session->runs_begun++;
+    session->bytes += run_bytes(run);
+
+    /* A log can give a run after memory has shown the next one. */
+    size_t at = source->runs.count;
+    while (at > 0 && source->runs.items[at - 1]->number > run->number)
+        at--;
+    ARRAY_INSERT(&source->runs, at, run);
+    memory_check(tsearch(run, &source->runs_by_key, compare_keys));
+    return run;
+}
+
 struct run *session_add_run(struct session *session, struct source *source,
                             const struct feed_event *began)
 {
-    struct run *const run = run_new(source, &session->settings, began);
-    run->number = ++source->runs_begun;
-    run->order = session->runs_begun++;
-    session->bytes += run_bytes(run);
-    ARRAY_PUSH(&source->runs, run);
-    memory_check(tsearch(run, &source->runs_by_key, compare_keys));
-    return run;
+    return insert_run(session, source, run_new(source, &session->settings, began));
+}
+
+struct run *session_add_logged_run(struct session *session, struct source *source,
+                                   const struct timed_run *timed, bool is_current)
+{
+    struct run *const run = run_new_logged(source, &session->settings);
+    run->key = (uint64_t)timed->timing.number;
+    if (time_is_unix(timed->timing.started))
+        run->info.started = timed->timing.started;
+    if (is_current)
+        run->first_seen = run->last_seen = run->timeline.progressed = run->info.started;
+    return insert_run(session, source, run);
 }
 
 void session_remove_run(struct session *session, struct source *source, size_t index)

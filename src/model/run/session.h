@@ -26,6 +26,8 @@ struct session {
     bool logs_unmatched;
     uint64_t runs_begun;
     struct evicted_runs evicted; /* of all sources, the dropped ones too */
+    struct command_end command;  /* how the wrapped command ended; both UNKNOWN if none has */
+    uint64_t latest_file;        /* the key of the file source that last had a run, or 0 */
     int64_t sources_dropped;     /* exited processes that made room at SOURCE_LIMIT */
 };
 
@@ -34,9 +36,15 @@ void session_free(struct session *session);
 
 struct run *session_add_run(struct session *session, struct source *source,
                             const struct feed_event *began);
+
+/* A run that only timing lines show. `is_current`: its log is being written, so it has a place in
+ * time. */
+struct run *session_add_logged_run(struct session *session, struct source *source,
+                                   const struct timed_run *timed, bool is_current);
 void session_remove_run(struct session *session, struct source *source, size_t index);
 struct source *session_find_source(const struct session *session, uint64_t key);
 struct run *source_find_run(const struct source *source, uint64_t key);
+size_t source_index_of(const struct run *run); /* in its source's `runs` */
 
 /* The last run that had begun by then, else the first. NULL if there are none. */
 const struct run *source_run_at(const struct source *source, int64_t time);

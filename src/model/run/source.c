@@ -11,6 +11,7 @@ struct source *source_new(uint64_t key)
     struct source *const source = memory_new(1, sizeof *source);
     source->key = key;
     source->last_seen = UNKNOWN;
+    source->logged = (struct logged_identity){0, UNKNOWN, UNKNOWN, UNKNOWN};
     return source;
 }
 
@@ -21,7 +22,6 @@ static void free_info(struct source *source)
     free((void *)source->info.platform);
     free((void *)source->info.problem);
     free((void *)source->info.settings);
-    free(source->label);
 }
 
 void source_free(struct source *source)
@@ -30,10 +30,18 @@ void source_free(struct source *source)
         log_group_free(*group);
     ARRAY_FREE(&source->runs);
     ARRAY_FREE(&source->log_groups);
+    ARRAY_FREE(&source->dispatches);
+    run_series_free(&source->series);
     kernel_names_free(&source->names);
     usage_free(source->usage);
     free_info(source);
+    free(source->label);
     free(source);
+}
+
+int64_t source_run_count(const struct source *source)
+{
+    return (int64_t)source->runs.count + source->runs_folded;
 }
 
 struct run *source_latest_run(const struct source *source)
@@ -63,6 +71,16 @@ static char *make_label(const struct source_info *info)
     return buffer_release(&label);
 }
 
+void source_apply_logged(struct source *source)
+{
+    struct source_info *const info = &source->info;
+    info->device = figure_or(info->device, source->logged.device);
+    info->rank = figure_or(info->rank, source->logged.rank);
+    info->launcher = figure_or(info->launcher, source->logged.parent);
+    free(source->label);
+    source->label = make_label(info);
+}
+
 void source_set_info(struct source *source, const struct source_info *info)
 {
     free_info(source);
@@ -72,5 +90,5 @@ void source_set_info(struct source *source, const struct source_info *info)
     source->info.platform = text_copy_safe(info->platform);
     source->info.problem = text_copy_safe(info->problem);
     source->info.settings = text_copy_safe(info->settings);
-    source->label = make_label(&source->info);
+    source_apply_logged(source);
 }
