@@ -65,6 +65,7 @@ include src/runtime/process/module.am
 include src/runtime/read/module.am
 include src/tap/module.am
 include src/tui/module.am
+include src/tui/pane/module.am
 include src/tui/profile/module.am
 include src/tui/state/module.am
 include src/tui/term/module.am

@@ -9,6 +9,7 @@
 #include "base/figure.h"
 #include "tui/term/display.h"
 #include "tui/term/input.h"
+#include "tui/term/paste.h"
 
 /* How long a lone escape byte may wait to turn out to be the start of another key. */
 static const int64_t ESCAPE_TIMEOUT = 15 * MILLISECOND;
@@ -21,6 +22,7 @@ struct screen_loop {
     struct tty *tty;
     struct display *display;
     struct buffer typed;
+    struct paste_state paste;
     int64_t delay;
     int64_t drawn_at;
     int64_t due_at; /* of the next frame, or UNKNOWN */
@@ -101,6 +103,7 @@ static void draw_frame(struct screen_loop *loop, bool send)
 static void press_typed_keys(struct screen_loop *loop, bool complete)
 {
     bool pressed = false;
+    paste_notice(&loop->paste, &loop->typed, clock_now());
     while (loop->typed.length > 0 && !loop->stopped) {
         int key = INPUT_NONE;
         const size_t used = input_decode(loop->typed.bytes, loop->typed.length, complete, &key);
@@ -110,9 +113,10 @@ static void press_typed_keys(struct screen_loop *loop, bool complete)
             break;
         }
         buffer_drop_front(&loop->typed, used);
+        key = paste_mark_key(&loop->paste, key);
         if (key == INPUT_NONE)
             continue;
-        if (pressed)
+        if (pressed && !input_is_pasted(key))
             draw_frame(loop, false);
         pressed = true;
         const enum screen_reply reply = loop->screen.ops->press(loop->screen.self, key);

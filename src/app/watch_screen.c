@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <event2/event.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -14,8 +15,9 @@ struct watch {
     struct app *app;
     struct dashboard *dashboard;
     struct screen_loop *screen;
+    struct saver *saver;
     bool live;
-    uint64_t revision; /* of the session, when the screen last heard of it */
+    uint64_t revision; /* of the session, at the last step */
     size_t sources;
 };
 
@@ -26,6 +28,23 @@ static struct activity describe_feeds(void *context)
     const struct error *const failure = feed_scheduler_failure(scheduler);
     return (struct activity){progress.activity, progress.percent, failure ? failure->text : NULL,
                              feed_scheduler_is_done(scheduler)};
+}
+
+static bool start_saving(void *context, const char *path, struct error *error)
+{
+    const struct watch *const watch = context;
+    return saver_start(watch->saver, watch->app->session, path, error);
+}
+
+static void on_saved(void *context, const char *path, const char *failure)
+{
+    const struct watch *const watch = context;
+    if (watch->screen) {
+        dashboard_report_save(watch->dashboard, path, failure);
+        screen_loop_hurry(watch->screen);
+    } else if (failure) {
+        fprintf(stderr, "scopetop: not saved: %s\n", failure);
+    }
 }
 
 /* Input that gave nothing is an error to print, not a screen to look at. */
@@ -46,7 +65,7 @@ static void on_step(void *context)
     const struct app *const app = watch->app;
     const bool changed = app->session->revision != watch->revision;
     const bool paused = dashboard_is_paused(watch->dashboard);
-    const bool first_news =
+    const bool first_data =
         changed && dashboard_is_empty(watch->dashboard) &&
         (app->session->sources.count != watch->sources || app->session->bytes > 0);
     watch->revision = app->session->revision;
@@ -54,7 +73,7 @@ static void on_step(void *context)
 
     if (has_failed_outright(app))
         screen_loop_stop(watch->screen);
-    else if (first_news || (feed_scheduler_is_done(app->scheduler) && !(paused && watch->live)))
+    else if (first_data || (feed_scheduler_is_done(app->scheduler) && !(paused && watch->live)))
         screen_loop_hurry(watch->screen);
     else if (!paused && (changed || feed_scheduler_is_busy(app->scheduler) ||
                          dashboard_is_empty(watch->dashboard)))
@@ -98,9 +117,12 @@ static bool show(struct watch *watch, struct error *error)
     if (!watch->screen)
         return false;
     feed_scheduler_on_step(app->scheduler, on_step, watch);
+    watch->saver = saver_new(app->loop, on_saved, watch);
     screen_loop_run(watch->screen);
     feed_scheduler_on_step(app->scheduler, NULL, NULL);
     screen_loop_free(watch->screen);
+    watch->screen = NULL;
+    saver_free(watch->saver);
     return true;
 }
 
@@ -113,7 +135,7 @@ bool watch_screen_run(struct app *app, struct error *error)
     watch.dashboard = dashboard_new(&(struct dashboard_setup){.session = app->session,
                                                               .live = watch.live,
                                                               .source_dir = options->source_dir,
-                                                              .save = capture_save_session,
+                                                              .start_saving = start_saving,
                                                               .describe = describe_feeds,
                                                               .context = &watch});
 

@@ -47,18 +47,22 @@ static struct label scaled(int64_t figure, double step, const char *const *units
     return label_of("%.*f%s", whole ? 0 : 1, value, *units);
 }
 
+static const char *const BINARY_UNITS[] = {"K", "M", "G", "T", "P", "E", NULL};
+
 struct label format_count(int64_t count)
 {
     static const char *const UNITS[] = {"k", "M", "G", "T", "P", "E", NULL};
     if (!figure_known(count))
         return label_of("?");
-    return count < 10000 ? label_of("%" PRId64, count) : scaled(count, 1000, UNITS);
+    if (count < 10000)
+        return label_of("%" PRId64, count);
+    const bool is_power_of_two = (count & (count - 1)) == 0; /* as the sizes of rings are */
+    return is_power_of_two ? scaled(count, 1024, BINARY_UNITS) : scaled(count, 1000, UNITS);
 }
 
 struct label format_bytes(int64_t bytes)
 {
-    static const char *const UNITS[] = {"K", "M", "G", "T", "P", "E", NULL};
-    return bytes < 1024 ? format_count(bytes) : scaled(bytes, 1024, UNITS);
+    return bytes < 1024 ? format_count(bytes) : scaled(bytes, 1024, BINARY_UNITS);
 }
 
 struct label format_size(int64_t bytes)
@@ -73,6 +77,8 @@ struct label format_percent(double percent)
 {
     if (percent < 0)
         return label_of("?");
+    if (percent > 0 && percent < 1)
+        return label_of("<1%%");
     return label_of("%.0f%%", percent > 99 && percent < 100 ? 99 : percent);
 }
 

@@ -15,10 +15,10 @@ struct label {
 struct label label_of(const char *format, ...) PRINTF_LIKE(1);
 
 struct label format_exact(int64_t count);          /* 1,234,567 */
-struct label format_count(int64_t count);          /* 9999, 16.4k, 1.2M: at most 5 columns */
+struct label format_count(int64_t count);          /* 9999, 16.5k, 16K for 2^14: 5 columns */
 struct label format_bytes(int64_t bytes);          /* 512, 1.3M, 256M: at most 5 columns */
 struct label format_size(int64_t bytes);           /* 512 B, 1.3 MiB */
-struct label format_percent(double percent);       /* 98%; 100% only when it is reached */
+struct label format_percent(double percent);       /* 98%; 0% and 100% only when exact */
 struct label format_duration(int64_t nanoseconds); /* 250 ms, 2.5 s, 3 min 20 s */
 struct label format_time(int64_t time);            /* 14:03:27, local */
 

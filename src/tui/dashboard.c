@@ -49,6 +49,14 @@ void dashboard_free(struct dashboard *dashboard)
     free(dashboard);
 }
 
+void dashboard_report_save(struct dashboard *dashboard, const char *path, const char *failure)
+{
+    if (failure)
+        ui_say(&dashboard->ui, "Not saved: %s", failure);
+    else
+        ui_say(&dashboard->ui, "Saved %s", path);
+}
+
 bool dashboard_is_paused(const struct dashboard *dashboard)
 {
     return dashboard->ui.player.state == PLAY_PAUSED;
@@ -62,7 +70,7 @@ bool dashboard_is_empty(const struct dashboard *dashboard)
 static void draw_key_bar(const struct ui_state *ui, struct canvas canvas)
 {
     enum {
-        LEAST_FOR_HINTS = 22
+        LEAST_FOR_HINTS = 8
     };
     if (ui->prompt.question) {
         prompt_draw(&ui->prompt, canvas);
@@ -75,7 +83,7 @@ static void draw_key_bar(const struct ui_state *ui, struct canvas canvas)
     const char *names[VIEW_HELP];
     for (int view = 0; view < VIEW_HELP; view++)
         names[view] = VIEWS[view]->name;
-    const int reserved = canvas.width >= 80 ? LEAST_FOR_HINTS : 8;
+    const int reserved = LEAST_FOR_HINTS;
     const int used = chrome_tabs(canvas_part(canvas, 0, 0, canvas.width - reserved, 1), names,
                                  VIEW_HELP, (int)ui->view);
 
@@ -167,10 +175,10 @@ static void answer(struct dashboard *dashboard, const struct frame_data *frame, 
     } else if (dashboard->asked == ACTION_JUMP) {
         if (frame->run && !jump_to_typed(&ui->player, &frame->now, text, &error))
             ui_say(ui, "%s", error.text);
-    } else if (dashboard->setup.save(ui->session, text, &error)) {
-        ui_say(ui, "Saved %s", text);
+    } else if (dashboard->setup.start_saving(dashboard->setup.context, text, &error)) {
+        ui_say(ui, "Saving %s…", text);
     } else {
-        ui_say(ui, "Not saved: %s", error.text);
+        dashboard_report_save(dashboard, text, error.text);
     }
 }
 
@@ -204,6 +212,10 @@ static enum screen_reply press(void *self, int key)
         return SCREEN_REPAINT;
     if (action == ACTION_QUIT && !ui->prompt.question)
         return SCREEN_QUIT;
+    if (input_is_pasted(key) && !ui->prompt.question) {
+        ui_say(ui, "Pasted text is ignored, except at a prompt");
+        return SCREEN_STAY;
+    }
 
     struct frame_data *const frame = frame_new(&ui->player);
     ui->message[0] = '\0';

@@ -8,7 +8,9 @@ struct dashboard_setup {
     struct session *session;
     bool live;              /* show the present, rather than play from the start */
     const char *source_dir; /* or NULL */
-    bool (*save)(const struct session *session, const char *path, struct error *error);
+
+    /* If it returns true, dashboard_report_save() must follow. */
+    bool (*start_saving)(void *context, const char *path, struct error *error);
 
     /* Asked for each frame. May be NULL. */
     struct activity (*describe)(void *context);
@@ -20,6 +22,9 @@ struct dashboard;
 struct dashboard *dashboard_new(const struct dashboard_setup *setup);
 void dashboard_free(struct dashboard *dashboard);
 struct screen dashboard_screen(struct dashboard *dashboard);
+
+/* Says how a save ended. `failure` is NULL if it went well. */
+void dashboard_report_save(struct dashboard *dashboard, const char *path, const char *failure);
 
 /* New events are not to change the screen. */
 bool dashboard_is_paused(const struct dashboard *dashboard);

@@ -13,7 +13,8 @@
 
 enum {
     RECENT_RUNS = 256, /* searched for alerts that fell between two frames */
-    PROBLEM_ROWS = 3,
+    MOST_SUMMARY_ROWS = 3,
+    MOST_ROWS = 9,
 };
 
 struct state_word {
@@ -154,7 +155,10 @@ static struct document gather_notes(const struct ui_state *ui, const struct fram
     struct document notes = {0};
     if (frame->run->visibility == VISIBILITY_STORE_ONLY && !frame->now.ended)
         document_add(&notes, STYLE_WARN,
-                     "Up to %d recent records are out of sight; Alerts says why", BUFFER_RECORDS);
+                     "Up to %d recent records are on the device and can't be read; d says why",
+                     BUFFER_RECORDS);
+    if (frame->source->info.visibility == VISIBILITY_NONE && frame->source->info.problem)
+        document_add(&notes, STYLE_WARN, "%s", frame->source->info.problem);
     if (ui->activity.failure)
         document_add(&notes, STYLE_BAD, "%s", ui->activity.failure);
     if (ui->activity.doing && ui->activity.percent >= 0)
@@ -191,15 +195,17 @@ static int draw_summary(const struct ui_state *ui, const struct frame_data *fram
     return int_min(status_draw_verdict(canvas, verdict, frame->shows_outcome), canvas.height);
 }
 
-static void draw_fullest(const struct snapshot *snapshot, struct canvas canvas)
+static int draw_fullest(const struct snapshot *snapshot, struct canvas canvas)
 {
     const struct pool_peak fullest = snapshot_fullest_pool(snapshot);
     if (fullest.percent <= 0)
-        return;
+        return 0;
     const struct mark peak = totals_pool(&snapshot->totals, fullest.pool)->best[METRIC_LEVEL];
     canvas_print(canvas, canvas_text(canvas, 0, 0, STYLE_DIM, "fullest: "), 0, STYLE_PLAIN,
-                 "%s, which reached %s in %s", pool_label(fullest.pool).text,
-                 format_percent(fullest.percent).text, run_site_label(snapshot->run, peak.site));
+                 "%s, which reached %s%s%s", pool_label(fullest.pool).text,
+                 format_percent(fullest.percent).text, peak.value > 0 ? " in " : "",
+                 peak.value > 0 ? run_site_label(snapshot->run, peak.site) : "");
+    return 1;
 }
 
 static bool has_problem(const struct source *source)
@@ -207,34 +213,43 @@ static bool has_problem(const struct source *source)
     return source->info.problem && source->info.visibility != VISIBILITY_STORE_ONLY;
 }
 
+/* The first step for a run that went wrong, else how much room is left. Returns its rows. */
+static int draw_advice(const struct frame_data *frame, struct canvas canvas)
+{
+    const struct verdict *const verdict = frame_verdict(frame);
+    if (verdict->next.count > 0 && verdict_kind_is_bad(verdict->kind)) {
+        canvas_take_left(&canvas, canvas_text(canvas, 0, 0, STYLE_DIM, "next: "));
+        return document_wrap(canvas, STYLE_PLAIN, verdict->next.items[0]);
+    }
+    if (frame->headroom.known && frame->headroom.fullest.percent > 0)
+        return document_wrap(canvas,
+                             growth_found(&frame->headroom.growth) ? STYLE_WARN : STYLE_PLAIN,
+                             frame->headroom.line);
+    return draw_fullest(frame_judged(frame), canvas);
+}
+
 void headline_draw_verdict(const struct ui_state *ui, const struct frame_data *frame,
                            struct canvas *canvas)
 {
     if (!frame->run)
         return;
-    const int rows = canvas->height < 10 ? 1 : canvas->height < 28 ? 2 : 3;
-    struct canvas area = canvas_take_top(canvas, rows);
+    struct canvas area =
+        canvas_part(*canvas, 0, 0, canvas->width, int_clamp(canvas->height / 3, 1, MOST_ROWS));
+    const int height = area.height;
     struct document notes = gather_notes(ui, frame);
-    const int note_rows = int_min((int)notes.paragraphs.count, rows > 1);
-    canvas_take_top(&area,
-                    draw_summary(ui, frame, canvas_part(area, 0, 0, area.width, rows - note_rows)));
-    canvas_take_left(&area, 1);
-    ARRAY_EACH (note, &notes.paragraphs)
-        canvas_text(canvas_take_top(&area, 1), 0, 0, note->style, note->text);
-    document_free(&notes);
+    const int note_rows = int_min((int)notes.paragraphs.count, (height + 1) / 4);
 
-    const struct verdict *const verdict = frame_verdict(frame);
-    if (verdict->next.count > 0 && verdict_kind_is_bad(verdict->kind)) {
-        canvas_take_left(&area, canvas_text(area, 0, 0, STYLE_DIM, "next: "));
-        document_wrap(area, STYLE_PLAIN, verdict->next.items[0]);
-    } else {
-        draw_fullest(frame_judged(frame), area);
-    }
-    if (has_problem(frame->source) && rows > 1) {
-        const struct canvas space = canvas_part(*canvas, 1, 0, canvas->width - 2, PROBLEM_ROWS);
-        const int needed = document_wrap(space, STYLE_WARN, frame->source->info.problem);
-        canvas_take_top(canvas, int_min(needed, PROBLEM_ROWS));
-    }
+    const int summary_rows = int_clamp(height / 2, 1, MOST_SUMMARY_ROWS);
+    canvas_take_top(&area,
+                    draw_summary(ui, frame, canvas_part(area, 0, 0, area.width, summary_rows)));
+    canvas_take_left(&area, 1);
+    const struct canvas advice = canvas_part(area, 0, 0, area.width, area.height - note_rows);
+    canvas_take_top(&area, int_min(draw_advice(frame, advice), advice.height));
+    for (int i = 0; i < note_rows; i++)
+        canvas_text(canvas_take_top(&area, 1), 0, 0, notes.paragraphs.items[i].style,
+                    notes.paragraphs.items[i].text);
+    document_free(&notes);
+    canvas_take_top(canvas, height - area.height);
 }
 
 void headline_draw_wait(const struct ui_state *ui, const struct frame_data *frame,

@@ -7,7 +7,7 @@
 void headline_draw_title(const struct ui_state *ui, const struct frame_data *frame,
                          struct canvas row);
 
-/* Takes its rows off the top of `canvas`: as many for any verdict, so that the view stays put. */
+/* Takes its rows off the top of `canvas`: enough for the cause and the whole first step. */
 void headline_draw_verdict(const struct ui_state *ui, const struct frame_data *frame,
                            struct canvas *canvas);
 

@@ -1,15 +1,15 @@
 #include "tui/keys.h"
 
 static const struct binding VIEWS[] = {
-    {ACTION_MAIN, {'1'}, "Rings: every ring's level now"},
+    {ACTION_MAIN, {'1'}, "Main: rings, runs, tasks and ranks now"},
     {ACTION_PEAKS, {'2'}, "Peaks: the fullest that each pool got"},
     {ACTION_SCOPES, {'3'}, "Scopes: what each site allocates"},
     {ACTION_CHART, {'4'}, "Chart: one pool at full size"},
-    {ACTION_DIAGNOSIS, {'5'}, "Alerts: the verdict and what to do"},
+    {ACTION_DIAGNOSIS, {'5', 'd'}, "Diagnosis: the cause, evidence and steps"},
     {ACTION_LEDGER, {'6'}, "Ledger: where every record is"},
     {ACTION_DEVICES, {'7'}, "Devices: all sources and their runs"},
-    {ACTION_MODE, {'m'}, "tree/table, sources/runs, chart figure"},
-    {ACTION_SCALE, {'s'}, "scale to the capacity or to the data"},
+    {ACTION_MODE, {'m'}, "change the view's mode; see its hints"},
+    {ACTION_SCALE, {'s'}, "scale graphs to their peak or capacity"},
     {ACTION_CODE, {'v'}, "the site's code (with --source-dir)"},
 };
 

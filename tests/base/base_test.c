@@ -15,7 +15,8 @@ TEST(figures_read_well)
 {
     assert_string_equal(format_exact(1234567).text, "1,234,567");
     assert_string_equal(format_count(9999).text, "9999");
-    assert_string_equal(format_count(16384).text, "16.4k");
+    assert_string_equal(format_count(16384).text, "16K");
+    assert_string_equal(format_count(16385).text, "16.4k");
     assert_string_equal(format_count(999999).text, "1.0M");
     assert_string_equal(format_bytes(256 << 20).text, "256M");
     assert_string_equal(format_size(1376256).text, "1.3 MiB");
@@ -27,6 +28,8 @@ TEST(unknown_is_not_zero_and_nearly_full_is_not_full)
 {
     assert_string_equal(format_count(UNKNOWN).text, "?");
     assert_string_equal(format_percent(figure_percent(5, UNKNOWN)).text, "?");
+    assert_string_equal(format_percent(0).text, "0%");
+    assert_string_equal(format_percent(0.01).text, "<1%");
     assert_string_equal(format_percent(99.9).text, "99%");
     assert_string_equal(format_percent(100).text, "100%");
 }

@@ -79,8 +79,8 @@ static void assert_quits(struct terminal *terminal)
 TEST(it_replays_and_answers_keys_with_data_on_standard_input)
 {
     struct terminal *const terminal = replay((struct launch){0});
-    terminal_await(terminal, "▸tasks 3 / 4 █*100%!! peak 100%");
-    terminal_await(terminal, "open: root › 算子.cpp:7 ─*─┘\n");
+    terminal_await(terminal, "▸ring 1 tasks 3/4 █*100%!! peak 3");
+    terminal_await(terminal, "open: root › 算子.cpp:7 ─*─┐\n");
     assert_false(terminal_is_restored(terminal));
     assert_true(terminal_is_blocking(terminal));
     assert_true(was_sent(terminal, "\a"));
@@ -91,9 +91,9 @@ TEST(it_replays_and_answers_keys_with_data_on_standard_input)
     terminal_type(terminal, "<F1>");
     terminal_await(terminal, "Time and runs");
     terminal_type(terminal, "<Esc>");
-    terminal_await(terminal, "─ ring 0 ─");
+    terminal_await(terminal, "─ rings ─");
     terminal_resize(terminal, 20, 5);
-    terminal_await(terminal, "\n1 tasks 0 0%\n");
+    terminal_await(terminal, "ring 1 tasks 0%\n");
     terminal_resize(terminal, 132, 43);
     terminal_await(terminal, "7 Devices*? help");
     assert_quits(terminal);
@@ -175,6 +175,28 @@ TEST(a_frozen_link_skips_frames_and_keeps_collecting)
     buffer_free(&text);
 }
 
+TEST(pasted_text_is_never_taken_for_keys)
+{
+    struct terminal *const terminal = replay((struct launch){0});
+    assert_true(was_sent(terminal, "\033[?2004h"));
+    terminal_type(terminal, "\033[200~q\nwindow full\n\033[201~");
+    terminal_await(terminal, "Pasted text is ignored");
+    terminal_type(terminal, "2/");
+    terminal_await(terminal, "Filter:");
+    terminal_type(terminal, "\033[200~heap\n\033[201~");
+    terminal_await(terminal, "Filter: heap");
+    terminal_type(terminal, "<Esc>");
+    terminal_await(terminal, "? help");
+
+    /* As from a terminal that doesn't mark a paste. */
+    terminal_type(terminal, "queue window full\n");
+    terminal_await(terminal, "Pasted text is ignored");
+    terminal_type(terminal, "<Ctrl-C>");
+    assert_int_equal(terminal_wait(terminal), 0);
+    assert_true(was_sent(terminal, "\033[?2004l"));
+    terminal_close(terminal);
+}
+
 TEST(plain_terminals_get_plain_bytes)
 {
     const struct {
@@ -191,7 +213,7 @@ TEST(plain_terminals_get_plain_bytes)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct terminal *const terminal = replay(cases[i].launch);
-        terminal_await(terminal, cases[i].ascii ? ">tasks 3 / 4 ####*100%!!" : "3 / 4 ████*100%!!");
+        terminal_await(terminal, cases[i].ascii ? "tasks 3/4 ####*100%!!" : "3/4 ████*100%!!");
         assert_int_equal(was_sent(terminal, "\xe2") || was_sent(terminal, "\xe7"), !cases[i].ascii);
         assert_int_equal(was_sent(terminal, "\033[31m"), cases[i].color);
         assert_false(was_sent(terminal, "\033[40m")); /* the background stays the terminal's own */
@@ -247,6 +269,7 @@ int main(void)
         cmocka_unit_test(it_can_be_suspended_and_resumed),
         cmocka_unit_test(it_exits_when_the_terminal_goes_even_with_hangups_ignored),
         cmocka_unit_test(a_frozen_link_skips_frames_and_keeps_collecting),
+        cmocka_unit_test(pasted_text_is_never_taken_for_keys),
         cmocka_unit_test(plain_terminals_get_plain_bytes),
         cmocka_unit_test(input_of_the_wrong_kind_is_an_error_and_no_screen),
         cmocka_unit_test(a_live_stall_is_named_and_can_be_saved_and_replayed),

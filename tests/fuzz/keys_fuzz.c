@@ -9,9 +9,9 @@ enum {
     MOST_KEYS = 48
 };
 
-static bool save_nothing(const struct session *session, const char *path, struct error *error)
+static bool save_nothing(void *context, const char *path, struct error *error)
 {
-    (void)session;
+    (void)context;
     return error_set(error, "%s", path);
 }
 
@@ -31,7 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (size < SETTING_BYTES)
         return 0;
     struct stage *const stage =
-        stage_new((struct dashboard_setup){.live = data[0] & 1, .save = save_nothing});
+        stage_new((struct dashboard_setup){.live = data[0] & 1, .start_saving = save_nothing});
     const struct screen screen = stage->preview.screen;
     stage->play->time = data[0] & 2 ? SECOND : UNKNOWN;
     stage->preview.grid.ascii = data[0] & 4;

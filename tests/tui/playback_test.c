@@ -104,8 +104,8 @@ TEST(live_can_pause_and_step_back_while_collecting)
     assert_true(dashboard_is_paused(stage->dashboard));
     pass_time(stage, SECOND);
     stage_work(stage, 10, 9, true);
-    assert_shows(stage_look(stage), "▸tasks 7 / 128");
-    assert_shows(stage_type(stage, " "), "▸tasks 9 / 128");
+    assert_shows(stage_look(stage), "ring 3 tasks 7/128");
+    assert_shows(stage_type(stage, " "), "ring 3 tasks 9/128");
     assert_shows(stage_type(stage, "<Left>"), "PAUSED*#41 of 43");
     assert_shows(stage_type(stage, "<End>"), "LIVE 43 records");
     stage_free(stage);
@@ -121,7 +121,8 @@ TEST(a_failed_run_stays_until_dismissed)
     healthy_run(stage, 1);
     stage_begin(stage);
     pass_time(stage, SECOND);
-    assert_shows(stage_look(stage), "run 2/4 ENDED*\n FAILED*\n 2 later runs");
+    assert_shows(stage_look(stage), "run 2/4 ENDED*\n FAILED");
+    assert_shows(stage_look(stage), "\n 2 later runs");
     assert_shows(stage_type(stage, "<End>"), "run 4 LIVE*\n RUNNING*\n 1 other run*press f");
     assert_shows(stage_type(stage, "f"), "run 2/4");
     assert_shows(stage_type(stage, ",,"), "There is no earlier run");
@@ -140,7 +141,7 @@ TEST(the_next_job_takes_the_place_of_one_that_finished)
     assert_shows(stage_look(stage), "pid 4000*EXITED");
     stage_process(stage, 1);
     stage_begin(stage);
-    assert_shows(stage_look(stage), "pid 4001*LIVE*\n*\n*\n┌─ ring 0");
+    assert_shows(stage_look(stage), "pid 4001*LIVE*\n RUNNING*\n┌─ rings");
     stage_free(stage);
 }
 
@@ -177,7 +178,7 @@ TEST(the_bell_rings_once_for_each_alert)
         assert_shows(stage_look(stage), "LIVE 16 records*\n RUNNING runs are brief");
         pass_time(stage, SECOND);
         assert_shows(stage_look(stage),
-                     "LIVE 3 records*\n RUNNING*\n ring 3 tasks reached 100% in run");
+                     "LIVE 3 records*\n RUNNING*\n*\n ring 3 tasks reached 100% in run");
         stage_work(stage, 1, 127, true);
         stage_finish(stage);
     }
@@ -216,7 +217,7 @@ TEST(what_cannot_be_seen_is_said)
     info.problem = "the region is device memory";
     stage_source(stage, 1, info);
     stage_begin(stage);
-    assert_shows(stage_look(stage), "Up to 512 recent records are out of sight");
+    assert_shows(stage_look(stage), "Up to 512 recent records are on the device");
     assert_shows(stage_type(stage, "5"), info.problem);
     stage_free(stage);
 }
@@ -238,23 +239,27 @@ TEST(with_scope_stats_off_the_readings_are_shown)
         play_send(stage->play, (struct feed_event){EVENT_READING, .reading = &reading});
         pass_time(stage, SECOND);
     }
-    assert_shows(stage_look(stage), "scope stats are off\n▸0 tasks 6 / 9 *75% ▂*▄*▆\n");
-    assert_shows(stage_look(stage), "open: unknown");
+    assert_shows(stage_look(stage), "▸ring 0 tasks 6/9 *75% peak 6");
+    assert_shows(stage_look(stage), "scope stats are off");
     stage_free(stage);
 }
 
-static bool save_unless_full(const struct session *session, const char *path, struct error *error)
+static bool start_unless_full(void *context, const char *path, struct error *error)
 {
-    assert_int_equal(session->sources.count, 1);
+    (void)context;
     return strcmp(path, "full") != 0 || error_set(error, "no space left");
 }
 
-TEST(saving_says_how_it_went)
+TEST(saving_says_how_it_goes_and_keys_answer_meanwhile)
 {
-    struct stage *const stage = timed_stage((struct dashboard_setup){.save = save_unless_full});
-    assert_shows(stage_type(stage, "w<Enter>"), "Saved scopetop-19700101-001640.cap");
+    struct stage *const stage =
+        timed_stage((struct dashboard_setup){.start_saving = start_unless_full});
+    assert_shows(stage_type(stage, "w<Enter>"), "Saving scopetop-19700101-001640.cap");
+    assert_shows(stage_type(stage, "?"), "Help");
+    dashboard_report_save(stage->dashboard, "a.cap", NULL);
+    assert_shows(stage_look(stage), "Saved a.cap");
     assert_shows(stage_type(stage, "w<Ctrl-U>full<Enter>"), "Not saved: no space left");
-    assert_lacks(stage_type(stage, "w<Esc>"), "aved");
+    assert_lacks(stage_type(stage, "w<Esc>"), "Sav");
     stage_free(stage);
 }
 
@@ -270,7 +275,7 @@ int main(void)
         cmocka_unit_test(the_bell_rings_once_for_each_alert),
         cmocka_unit_test(what_cannot_be_seen_is_said),
         cmocka_unit_test(with_scope_stats_off_the_readings_are_shown),
-        cmocka_unit_test(saving_says_how_it_went),
+        cmocka_unit_test(saving_says_how_it_goes_and_keys_answer_meanwhile),
     };
     setenv("TZ", "UTC", true);
     tzset();

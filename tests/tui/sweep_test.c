@@ -98,15 +98,25 @@ TEST(random_keys_do_no_harm_while_runs_come_and_go)
     }
 }
 
-static void assert_spike_at_every_zoom(struct stage *stage, const char *spike, const char *closest)
+/* A full cell follows `before`. It is dotted if its column has low records too. */
+static void assert_spike(const char *screen, const char *before)
+{
+    char *const dotted = memory_format("%s*⣿", before);
+    char *const solid = memory_format("%s*█", before);
+    assert_shows(screen, text_shows(screen, dotted) ? dotted : solid);
+    free(dotted);
+    free(solid);
+}
+
+static void assert_spike_at_every_zoom(struct stage *stage, const char *before, const char *closest)
 {
     int zooms = 0;
     for (const char *screen = stage_look(stage); !text_shows(screen, closest); zooms++) {
-        assert_shows(screen, spike);
+        assert_spike(screen, before);
         assert_true(zooms < 30);
         screen = stage_type(stage, "+");
     }
-    assert_shows(stage_look(stage), spike);
+    assert_spike(stage_look(stage), before);
     assert_true(zooms >= 13);
 }
 
@@ -120,11 +130,11 @@ TEST(one_record_in_a_million_shows_at_every_zoom)
     stage_work(stage, 188888, 1, true);
     stage_finish(stage);
 
-    assert_shows(stage_type(stage, "<End>"), "▸tasks*peak 100% ▁*▁█▁*▁");
+    assert_shows(stage_type(stage, "<End>"), "▸ring 3 tasks*peak 127 ⣶ │");
     assert_shows(stage_type(stage, "p"), "#622,226 of 1,000,006");
-    assert_spike_at_every_zoom(stage, "▸tasks*peak 100% ▁*▁█", "Sparklines: 1 record a");
+    assert_spike_at_every_zoom(stage, "▸ring 3 tasks*peak 127*\n", "Sparklines: 1 record a");
     stage_type(stage, "4");
-    assert_spike_at_every_zoom(stage, "96┤ █\n", "; 1 record a column");
+    assert_spike_at_every_zoom(stage, "96┤", "; 1 record a column");
 
     /* Stepping by columns lands on the very record. */
     assert_shows(stage_type(stage, "--------<Left><Right>"), "#622,226 127 (100%)");

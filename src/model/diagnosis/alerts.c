@@ -1,6 +1,7 @@
 #include "model/diagnosis/alerts.h"
 
 #include "base/buffer.h"
+#include "model/diagnosis/blamed_gauge.h"
 
 const char *alert_level_key(enum alert_level level)
 {
@@ -66,7 +67,8 @@ static bool make_alert(struct alert *alert, const struct gauge *gauge, enum aler
                             .count = raises.count,
                             .active = from_beyond || (from_records && gauge->alert != ALERT_NONE)};
     const int64_t raised_at = figure_min(raises.latest.value, gauge->usable);
-    alert->percent = alert->active ? gauge->percent : figure_percent(raised_at, gauge->usable);
+    alert->percent = alert->active ? verdict_gauge(snapshot, verdict, gauge->pool).percent
+                                   : figure_percent(raised_at, gauge->usable);
     judge_draining(alert, snapshot, verdict);
     return true;
 }

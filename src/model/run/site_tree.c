@@ -151,6 +151,17 @@ struct site_row *site_tree_rows(const struct site_tree *tree, size_t *count)
     return rows;
 }
 
+struct site_tree site_tree_copy(const struct site_tree *tree)
+{
+    if (tree->nodes.count == 0)
+        return (struct site_tree){0};
+    struct site_tree copy = *tree;
+    copy.nodes.room = tree->nodes.count;
+    copy.nodes.items = memory_copy(tree->nodes.items, ARRAY_BYTES(&copy.nodes));
+    copy.slots = memory_copy(tree->slots, tree->slot_count * sizeof *tree->slots);
+    return copy;
+}
+
 void site_tree_free(struct site_tree *tree)
 {
     ARRAY_FREE(&tree->nodes);

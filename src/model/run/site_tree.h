@@ -45,4 +45,5 @@ uint32_t site_tree_child(const struct site_tree *tree, uint32_t parent, uint16_t
 
 /* Ordered by site, then ring. The caller frees the rows. */
 struct site_row *site_tree_rows(const struct site_tree *tree, size_t *count);
+struct site_tree site_tree_copy(const struct site_tree *tree);
 void site_tree_free(struct site_tree *tree);

@@ -26,6 +26,7 @@ struct gauge {
     int64_t level;
     int64_t age; /* records since the level was sampled: 0 if it is current */
     bool direct; /* the level is a direct reading, not a record's */
+    bool logged; /* the level is from a log: see verdict_gauge() */
     enum alert_level alert;
     struct mark best[METRIC_COUNT]; /* over records; best[METRIC_LEVEL] is the peak */
     int64_t peak;                   /* the same, or a higher direct reading */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "model/diagnosis/blamed_gauge.h"
 #include "model/diagnosis/verdict_rules.h"
 #include "model/run/seek.h"
 #include "model/run/source.h"
@@ -32,7 +33,7 @@ static struct pool_peak peak_to_show(const struct snapshot *snapshot, const stru
     if (pool.resource == RESOURCE_NONE ||
         (pool.resource != RESOURCE_TENSORMAP && pool.ring == NO_RING))
         return snapshot_fullest_pool(snapshot);
-    return (struct pool_peak){pool, snapshot_gauge(snapshot, pool).peak_percent};
+    return (struct pool_peak){pool, verdict_gauge(snapshot, verdict, pool).peak_percent};
 }
 
 static uint64_t signature_of(const struct run *run, const struct verdict *verdict)
@@ -50,6 +51,7 @@ struct run_summary run_summary_from(const struct snapshot *snapshot, const struc
     return (struct run_summary){.run = snapshot->run,
                                 .kind = verdict->kind,
                                 .peak = peak_to_show(snapshot, verdict),
+                                .peak_is_blamed = verdict_blames_pool(verdict, verdict->pool),
                                 .records = snapshot->totals.records,
                                 .signature = signature_of(snapshot->run, verdict)};
 }

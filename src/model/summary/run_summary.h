@@ -18,6 +18,7 @@ struct run_summary {
     const struct run *run; /* NULL where a source has none */
     enum verdict_kind kind;
     struct pool_peak peak; /* of the pool that the verdict blames, or else of the fullest */
+    bool peak_is_blamed;
     int64_t records;
     uint64_t signature; /* equal for runs whose verdicts name the same kind, pool and site */
 };

@@ -2,19 +2,13 @@
 
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/hash.h"
 #include "base/integer.h"
-#include "tui/state/runs.h"
+#include "model/run/source.h"
 
 enum {
     EXACT_WIDTH_LIMIT = BUFFER_RECORDS / 4,
-    MOST_GROWTH = 14,
-    LEAST_ROOM = 256,
 };
-
-static const int64_t LEAST_STEP = 250 * MILLISECOND;
-static const int64_t HORIZON = 60 * SECOND;
 
 static int64_t divide_up(int64_t amount, int64_t parts)
 {
@@ -40,37 +34,20 @@ static int64_t width_for(int64_t records, int columns)
     return divide_up(least, grain) * grain;
 }
 
-/* For another minute at the pace so far, or as much as the run before took. */
-static int64_t room_to_grow(const struct run *run)
-{
-    const struct run *const previous = runs_beside(run, -1);
-    const int64_t records = figure_max(run->records, 1);
-    const int64_t age = run->last_seen - figure_or(run->info.started, run->first_seen);
-    if (previous && previous->records > records)
-        return previous->records;
-    const int64_t factor = 2 + HORIZON / figure_max(age, HORIZON / MOST_GROWTH);
-    return figure_max(records * factor, LEAST_ROOM);
-}
-
-static int64_t records_to_span(struct chart_columns *chart, const struct run *run)
+/* A run that still grows gets room for that, so that its columns are seldom laid out anew. */
+static int64_t records_to_span(const struct run *run)
 {
     const int64_t records = figure_max(run->records, 1);
     const int64_t still_for = timeline_still_for(&run->timeline, run->last_seen);
-    if (run->ended || still_for >= run->settings->stall_after)
-        return records;
-    if (!chart->leaves_room || !run_is_timed(run))
-        return power_of_two_from(records);
-    if (chart->room_for != run->order || chart->room < records)
-        chart->room = room_to_grow(run);
-    chart->room_for = run->order;
-    return chart->room;
+    const bool grows = !run->ended && still_for < run->settings->stall_after;
+    return grows ? power_of_two_from(records) : records;
 }
 
 void chart_columns_place(struct chart_columns *chart, const struct run *run, int64_t cursor,
                          int width)
 {
     struct window *const window = &chart->window;
-    const int64_t records = records_to_span(chart, run);
+    const int64_t records = records_to_span(run);
     width = int_max(width, 1);
     chart->fit = width_for(records, width);
     const bool whole = chart->zoom == 0 || chart->zoom >= chart->fit;
@@ -127,34 +104,6 @@ void chart_columns_measure(struct chart_columns *chart, const struct run *run, i
         memcpy(&chart->extents.items[i * window->columns + kept], &fresh[i * rest.columns],
                rest.columns * sizeof *fresh);
     free(fresh);
-}
-
-void chart_columns_of_readings(struct chart_columns *chart, const struct run *run, int64_t time,
-                               int width, const struct series *series, size_t series_count)
-{
-    const size_t columns = (size_t)int_max(width, 1);
-    const int64_t span = figure_sum(run->last_seen - run->first_seen, 1);
-    const int64_t step =
-        power_of_two_from(figure_max(divide_up(span, (int64_t)columns), LEAST_STEP));
-    chart->cells = (int)columns;
-    chart->window = (struct window){.width = 1, .columns = columns};
-    chart->identity = 0;
-    ARRAY_RESERVE(&chart->extents, series_count * columns);
-    for (size_t i = 0; i < series_count * columns; i++)
-        chart->extents.items[i] = (struct extent){UNKNOWN, UNKNOWN};
-
-    /* A reading holds until the next. */
-    ARRAY_EACH (seen, &run->timeline.observations) {
-        const int64_t until = seen < &ARRAY_LAST(&run->timeline.observations) ? seen[1].time : time;
-        const int64_t last = (figure_min(until, time) - run->first_seen) / step;
-        for (int64_t column = figure_max(seen->time - run->first_seen, 0) / step;
-             seen->time <= time && column <= last && column < (int64_t)columns; column++) {
-            for (size_t i = 0; i < series_count; i++) {
-                int64_t *const highest = &chart->extents.items[i * columns + (size_t)column].max;
-                *highest = figure_max(*highest, reading_level(&seen->reading, series[i].pool));
-            }
-        }
-    }
 }
 
 struct extent chart_columns_extent(const struct chart_columns *chart, size_t series, int cell)

@@ -13,10 +13,6 @@ struct chart_columns {
     int cells;    /* on the screen: the columns are stretched to fill them */
     struct window window;
 
-    bool leaves_room;  /* for a live run to grow into, so that it is seldom laid out anew */
-    int64_t room;      /* in records */
-    uint64_t room_for; /* the run's `order` */
-
     /* What was measured, for as long as it holds. */
     uint64_t identity;
     ARRAY(struct extent) extents; /* as history_columns() gives them */
@@ -30,11 +26,7 @@ void chart_columns_place(struct chart_columns *chart, const struct run *run, int
 void chart_columns_measure(struct chart_columns *chart, const struct run *run, int64_t end,
                            const struct series *series, size_t series_count);
 
-/* Both at once for a run with no records: its direct readings up to `time`, along that axis. */
-void chart_columns_of_readings(struct chart_columns *chart, const struct run *run, int64_t time,
-                               int width, const struct series *series, size_t series_count);
-
-/* Of the column that a cell shows; unknown for one outside the strip. */
+/* Of the column that a cell shows; unknown for one outside the chart. */
 struct extent chart_columns_extent(const struct chart_columns *chart, size_t series, int cell);
 
 int64_t chart_columns_highest(const struct chart_columns *chart, size_t series);

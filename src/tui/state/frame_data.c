@@ -4,6 +4,13 @@
 #include "model/run/seek.h"
 #include "tui/state/runs.h"
 
+bool frame_shows_outcome(const struct snapshot *now, enum verdict_kind kind)
+{
+    const struct run *const run = now->run;
+    return !now->latest && run->ended &&
+           (!run_is_timed(run) || (run->failed && !verdict_kind_is_bad(kind)));
+}
+
 struct frame_data *frame_new(const struct player *player)
 {
     struct frame_data *const frame = memory_new(1, sizeof *frame);
@@ -15,11 +22,11 @@ struct frame_data *frame_new(const struct player *player)
     player_snapshot(player, &frame->now);
     snapshot_latest(&frame->latest, frame->run);
     verdict_of(&frame->verdict, &frame->now);
-    frame->shows_outcome = !frame->now.latest && frame->run->ended &&
-                           (!run_is_timed(frame->run) ||
-                            (frame->run->failed && !verdict_kind_is_bad(frame->verdict.kind)));
+    frame->shows_outcome = frame_shows_outcome(&frame->now, frame->verdict.kind);
     if (frame->shows_outcome)
         verdict_of(&frame->outcome, &frame->latest);
+    if (frame_judged(frame)->latest && !verdict_kind_is_bad(frame_verdict(frame)->kind))
+        headroom_of_sources(&frame->headroom, &frame->source, 1);
     return frame;
 }
 
@@ -29,5 +36,6 @@ void frame_free(struct frame_data *frame)
         verdict_free(&frame->verdict);
     if (frame->shows_outcome)
         verdict_free(&frame->outcome);
+    headroom_free(&frame->headroom);
     free(frame);
 }

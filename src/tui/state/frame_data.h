@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/diagnosis/verdict.h"
+#include "model/summary/headroom_survey.h"
 #include "tui/state/player.h"
 
 struct frame_data {
@@ -10,11 +11,16 @@ struct frame_data {
     struct snapshot now;
     struct verdict verdict; /* of `now` */
     struct snapshot latest;
-    struct verdict outcome; /* of `latest`, if `foretold` */
+    struct verdict outcome; /* of `latest`, if `shows_outcome` */
 
     /* The screen leads with how the run ended, since this moment has nothing to report. */
     bool shows_outcome;
+
+    struct headroom headroom; /* of all the source's runs; known only at the end of a good one */
 };
+
+/* Whether the screen gives a run's outcome at a moment `now` whose verdict is `kind`. */
+bool frame_shows_outcome(const struct snapshot *now, enum verdict_kind kind);
 
 struct frame_data *frame_new(const struct player *player);
 void frame_free(struct frame_data *frame);

@@ -35,8 +35,9 @@ void ui_free(struct ui_state *ui)
 {
     for (int view = 0; view < VIEW_COUNT; view++) {
         chart_columns_free(&ui->views[view].chart);
-        chart_columns_free(&ui->views[view].second_chart);
+        clock_columns_free(&ui->views[view].clock);
     }
+    sites_so_far_free(&ui->sites);
     source_tree_free(ui->source_tree);
     free(ui->code_site);
     ARRAY_FREE(&ui->trail);

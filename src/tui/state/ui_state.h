@@ -2,7 +2,9 @@
 #pragma once
 
 #include "tui/state/chart_columns.h"
+#include "tui/state/clock_columns.h"
 #include "tui/state/player.h"
+#include "tui/state/sites_so_far.h"
 #include "tui/state/source_tree.h"
 #include "tui/widget/list.h"
 #include "tui/widget/prompt.h"
@@ -34,7 +36,7 @@ struct view_state {
     int mode;
     enum scale scale;
     struct chart_columns chart;
-    struct chart_columns second_chart;
+    struct clock_columns clock;
     char filter[64];
 };
 
@@ -49,7 +51,14 @@ enum {
     NO_SITE = -1
 };
 
-/* What the feeds are up to. */
+/* How much each pool has deserved to be shown, over the runs that went by; see view/pools.h. */
+struct pool_interest {
+    uint64_t source;
+    int64_t run;
+    double of[POOL_LIMIT]; /* by pool_index() */
+};
+
+/* What the feeds are doing. */
 struct activity {
     const char *doing;   /* or NULL */
     double percent;      /* negative if unknown */
@@ -62,12 +71,14 @@ struct ui_state {
     struct activity activity;
     struct player player;
     bool source_chosen; /* by the user; until then the worst is shown */
-    struct pool pool;   /* the same for Rings and Chart: NO_POOL until then */
+    struct pool pool;   /* the user's choice in Main and Chart, or NO_POOL */
+    struct pool_interest pool_interest;
 
     enum view_id view;
     ARRAY(enum view_id) trail; /* what Esc goes back through */
     struct view_state views[VIEW_COUNT];
     struct pick pick;
+    struct sites_so_far sites; /* for Scopes, while the playhead is not at the end */
 
     struct source_tree *source_tree; /* NULL without --source-dir */
     char *code_site;                 /* what VIEW_CODE shows */

@@ -10,6 +10,7 @@
 
 #include "base/array.h"
 #include "src/tui/term/terminfo.inc"
+#include "tui/term/paste.h"
 #include "tui/term/theme.h"
 #include "tui/widget/glyph.h"
 
@@ -80,9 +81,11 @@ static void add_capability(char *out, size_t room, const char *value)
 static struct tty_sequences read_sequences(void)
 {
     struct tty_sequences sequences = {0};
-    const char *const enter[] = {enter_ca_mode, cursor_invisible};
-    const char *const leave[] = {exit_attribute_mode, enter_am_mode, cursor_normal,
-                                 exit_ca_mode ? exit_ca_mode : clear_screen};
+    const char *const enter[] = {enter_ca_mode, cursor_invisible, PASTE_MARKS_ON};
+
+    /* The cursor comes last: leaving the alternate screen can restore a saved, hidden one. */
+    const char *const leave[] = {PASTE_MARKS_OFF, exit_attribute_mode, enter_am_mode,
+                                 exit_ca_mode ? exit_ca_mode : clear_screen, cursor_normal};
     for (size_t i = 0; i < COUNT_OF(enter); i++)
         add_capability(sequences.enter, sizeof sequences.enter, enter[i]);
     for (size_t i = 0; i < COUNT_OF(leave); i++)

@@ -25,6 +25,8 @@ static const struct named_key {
     {INPUT_BACK_TAB, "Shift-Tab", {"[Z"}},
     {INPUT_F1, "F1", {"OP", "[11~", "[[A", "[P"}},
     {INPUT_F10, "F10", {"[21~"}},
+    {INPUT_PASTE_BEGIN, "", {"[200~"}},
+    {INPUT_PASTE_END, "", {"[201~"}},
     {INPUT_ENTER, "Enter", {"OM"}},
     {INPUT_ESCAPE, "Esc", {NULL}},
     {INPUT_BACKSPACE, "Backspace", {NULL}},

@@ -28,7 +28,15 @@ enum input_key {
     INPUT_BACK_TAB,
     INPUT_F1,
     INPUT_F10,
+    INPUT_PASTE_BEGIN,
+    INPUT_PASTE_END,
+    INPUT_PASTED = 0x200, /* added to a pasted byte: a prompt takes it, and no key table has it */
 };
+
+static inline bool input_is_pasted(int key)
+{
+    return key & INPUT_PASTED;
+}
 
 /*
  * Reads one key, or INPUT_NONE, and returns its length. 0 means that the bytes may be the start

@@ -3,21 +3,23 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "model/diagnosis/blamed_gauge.h"
 #include "tui/state/runs.h"
 #include "tui/view/plot.h"
+#include "tui/view/pools.h"
 #include "tui/view/status_style.h"
 #include "tui/view/view.h"
 
 static struct plot chosen_plot(struct ui_state *ui, const struct frame_data *frame)
 {
     struct view_state *const state = ui_view_state(ui);
-    struct pool pools[POOL_LIMIT];
-    const int count = view_pools(&frame->latest, pools);
-    struct series series = {pools[view_chosen_pool(ui, frame, pools, count)],
+    struct pools pools;
+    pools_gather(&pools, ui, frame);
+    struct series series = {pools.count > 0 ? pools.rows[pools.chosen].pool : TENSORMAP_POOL,
                             (enum metric)state->mode};
     if (series.pool.ring == NO_RING && series.metric != METRIC_LEVEL)
         series.metric = METRIC_LIVE_AT_EXIT; /* the tensormap has no head or tail */
-    return plot_prepare(frame, &frame->latest, series, &state->chart, state->scale);
+    return plot_prepare(frame, series, &state->chart, state->scale);
 }
 
 static struct label amount_of(const struct plot *plot, int64_t value)
@@ -73,6 +75,11 @@ static void draw_legend(const struct plot *plot, struct canvas row)
 
 static void draw(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas)
 {
+    if (frame->run->records == 0) {
+        view_draw_heading(&canvas, ui_view_state(ui), "Chart", "");
+        view_draw_no_records(frame, canvas);
+        return;
+    }
     const struct plot plot = chosen_plot(ui, frame);
     char title[96];
     snprintf(title, sizeof title, "%s: %s%s", pool_label(plot.series.pool).text,
@@ -80,6 +87,12 @@ static void draw(struct ui_state *ui, const struct frame_data *frame, struct can
              plot.series.metric == METRIC_HIGH_WATER ? " (an upper bound)" : "");
     view_draw_heading(&canvas, ui_view_state(ui), title, "p:peak|↑↓:pool|s:scale|m:figure|+-:zoom");
 
+    const struct gauge judged =
+        verdict_gauge(frame_judged(frame), frame_verdict(frame), plot.series.pool);
+    if (judged.logged && canvas.height >= 8)
+        canvas_print(canvas_take_top(&canvas, 1), 1, 0, STYLE_BAD,
+                     "The log says that it ended at %s (%s), which no record shows",
+                     amount_of(&plot, judged.level).text, format_percent(judged.percent).text);
     const struct canvas legend = canvas_take_bottom(&canvas, canvas.height >= 12);
     draw_reading(&plot, canvas_take_bottom(&canvas, 1));
     plot_draw(&plot, canvas);
@@ -120,7 +133,7 @@ static bool act(struct ui_state *ui, const struct frame_data *frame, int action)
     else if (action == ACTION_OPEN)
         ui_open(ui, VIEW_MAIN);
     else
-        return view_step_pool(ui, frame, action);
+        return pools_step(ui, frame, action);
     return true;
 }
 

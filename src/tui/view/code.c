@@ -18,14 +18,14 @@ static void draw_title(const struct excerpt *excerpt, struct canvas row)
     free(path);
 }
 
-static void draw_lines(const struct excerpt *excerpt, struct canvas canvas, struct list *place)
+static void draw_lines(const struct excerpt *excerpt, struct canvas canvas, struct list *list)
 {
     const int count = (int)excerpt->lines.count;
-    if (place->count == 0)
-        place->selected = place->top = int_max(excerpt->line - 1 - canvas.height / 3, 0);
-    list_fit(place, count, canvas.height);
-    for (int y = 0; y < canvas.height && place->top + y < count; y++) {
-        const int number = place->top + y + 1;
+    if (list->count == 0)
+        list->selected = list->top = int_max(excerpt->line - 1 - canvas.height / 3, 0);
+    list_fit(list, count, canvas.height);
+    for (int y = 0; y < canvas.height && list->top + y < count; y++) {
+        const int number = list->top + y + 1;
         const bool marked = number == excerpt->line;
         const struct canvas row = canvas_part(canvas, 0, y, canvas.width - 1, 1);
         const int x = canvas_print(row, 0, 0, STYLE_DIM, "%s%4d ", marked ? "▸" : " ", number);
@@ -33,10 +33,10 @@ static void draw_lines(const struct excerpt *excerpt, struct canvas canvas, stru
         if (marked)
             canvas_restyle(row, STYLE_SELECTED);
     }
-    list_draw_scrollbar(place, canvas);
+    list_draw_scrollbar(list, canvas);
 }
 
-void code_draw(struct ui_state *ui, const char *site, struct canvas canvas, struct list *place)
+void code_draw(struct ui_state *ui, const char *site, struct canvas canvas, struct list *list)
 {
     const struct excerpt *const excerpt = source_tree_find(ui->source_tree, site);
     const struct canvas title = canvas_take_top(&canvas, canvas.height > 1);
@@ -45,7 +45,7 @@ void code_draw(struct ui_state *ui, const char *site, struct canvas canvas, stru
         if ((size_t)excerpt->line > excerpt->lines.count)
             canvas_text(canvas_take_top(&canvas, 1), 1, 0, STYLE_WARN,
                         "The file has no such line: is it the one that was built?");
-        draw_lines(excerpt, canvas, place);
+        draw_lines(excerpt, canvas, list);
         return;
     }
     ui->unfinished = !excerpt;

@@ -46,6 +46,19 @@ struct devices {
     struct column columns[COLUMN_COUNT];
 };
 
+/* As in the headline, a run that is yet to fail at the playhead is shown by its outcome. */
+static void show_outcome(struct source_summary *summary, int64_t time)
+{
+    struct snapshot now;
+    if (!summary->current.run || !figure_known(time))
+        return;
+    snapshot_at_time(&now, summary->current.run, time);
+    if (frame_shows_outcome(&now, summary->current.kind)) {
+        summary->current = run_summary_of(summary->current.run, UNKNOWN);
+        summary->severity = verdict_kind_severity(summary->current.kind);
+    }
+}
+
 static struct devices gather(const struct ui_state *ui, const struct frame_data *frame)
 {
     const struct view_state *const state = &ui->views[VIEW_DEVICES];
@@ -56,6 +69,11 @@ static struct devices gather(const struct ui_state *ui, const struct frame_data 
 
     size_t kept = 0;
     ARRAY_EACH (summary, &devices.ranking.sources) {
+        show_outcome(summary, devices.time);
+        if (summary->source == frame->source && frame->run && !frame->now.latest) {
+            summary->current = run_summary_from(frame_judged(frame), frame_verdict(frame));
+            summary->severity = verdict_kind_severity(summary->current.kind);
+        }
         if (view_filter_passes(state, summary->source->label) ||
             view_filter_passes(state, verdict_kind_banner(summary->current.kind)) ||
             view_filter_passes(state, verdict_kind_key(summary->current.kind)))
@@ -136,7 +154,9 @@ static void draw_summary(const struct run_summary *summary, int64_t time, struct
                verdict_kind_banner(summary->kind));
     if (fullest.percent >= 0) {
         status_draw_percent(table_cell(row, PEAK), fullest.percent,
-                            status_alert_level(summary->run, fullest.pool, fullest.percent),
+                            summary->peak_is_blamed
+                                ? ALERT_CRITICAL
+                                : status_alert_level(summary->run, fullest.pool, fullest.percent),
                             STYLE_PLAIN);
         table_text(row, POOL, STYLE_DIM, pool_label(fullest.pool).text);
     }
@@ -149,6 +169,8 @@ static void draw_summary(const struct run_summary *summary, int64_t time, struct
     struct snapshot snapshot;
     struct verdict verdict;
     snapshot_at_time(&snapshot, summary->run, figure_or(time, INT64_MAX));
+    if (summary->run->ended && summary->kind == verdict_kind_of(summary->run))
+        snapshot_latest(&snapshot, summary->run);
     verdict_of(&verdict, &snapshot);
     table_text(row, VERDICT, style, verdict.summary);
     verdict_free(&verdict);

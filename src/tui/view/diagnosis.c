@@ -3,6 +3,7 @@
 
 #include "model/summary/run_report.h"
 #include "tui/state/jump.h"
+#include "tui/view/diagnosis_text.h"
 #include "tui/view/status_style.h"
 #include "tui/view/view.h"
 #include "tui/widget/chrome.h"
@@ -21,21 +22,7 @@ struct entry {
 
 typedef ARRAY(struct entry) entries;
 
-static void add_strings(struct document *text, const char *title, const string_list *list,
-                        bool numbered)
-{
-    if (list->count > 0 && title)
-        document_heading(text, title);
-    for (size_t i = 0; i < list->count; i++) {
-        char label[32] = "•";
-        if (numbered)
-            snprintf(label, sizeof label, "%zu.", i + 1);
-        document_item(text, STYLE_DIM, label, numbered ? 3 : 2, "%s", list->items[i]);
-    }
-}
-
-static void add_findings(struct document *text, const struct run *run,
-                         const struct verdict *verdict)
+static void add_verdict(struct document *text, const struct run *run, const struct verdict *verdict)
 {
     static const char *const RESIZES[] = {
         [RESIZE_NO] = "would not help", [RESIZE_MAYBE] = "may help", [RESIZE_YES] = "would help"};
@@ -56,20 +43,30 @@ static struct document write_verdict(const struct frame_data *frame)
     const struct verdict *const verdict = &report->verdict;
     const struct advice *const advice = &report->advice;
     struct document text = {0};
-    add_findings(&text, frame->run, verdict);
-    add_strings(&text, "Next", &verdict->next, true);
-    add_strings(&text, "Warnings", &advice->warnings, false);
+    add_verdict(&text, frame->run, verdict);
+    if (verdict->next.count > 0)
+        document_heading(&text, "Next");
+    diagnosis_add_steps(&text, &verdict->next, 0);
+    diagnosis_add_list(&text, "Warnings", &advice->warnings);
 
     if (advice->sizing.resize) {
         document_heading(&text, advice->sizing.lower_bound ? "Sizes to try (a lower bound)"
                                                            : "Sizes to try");
         ARRAY_EACH (setting, &advice->sizing.settings)
             document_add(&text, STYLE_STRONG, "%s", *setting);
-        add_strings(&text, NULL, &advice->sizing.reasons, false);
+        diagnosis_add_list(&text, NULL, &advice->sizing.reasons);
     }
-    add_strings(&text, "Evidence", &verdict->evidence, false);
-    add_strings(&text, "What else would fit", &verdict->candidates, false);
-    add_strings(&text, "Pressure", &advice->pressure, false);
+    if (frame->headroom.smaller.resize) {
+        document_heading(&text, "Smaller sizes to try");
+        ARRAY_EACH (setting, &frame->headroom.smaller.settings)
+            document_add(&text, STYLE_STRONG, "%s", *setting);
+        diagnosis_add_list(&text, NULL, &frame->headroom.smaller.reasons);
+    }
+    diagnosis_add_list(&text, "Headroom", &frame->headroom.details);
+    diagnosis_add_list(&text, "Evidence", &verdict->evidence);
+    diagnosis_add_list(&text, "What else would fit", &verdict->candidates);
+    diagnosis_add_list(&text, "Pressure", &advice->pressure);
+    diagnosis_add_log(&text, &report->snapshot);
     document_heading(&text, "History");
     run_report_free(report);
     return text;
@@ -216,7 +213,7 @@ static bool act(struct ui_state *ui, const struct frame_data *frame, int action)
     return true;
 }
 
-const struct view DIAGNOSIS_VIEW = {.name = "Alerts",
+const struct view DIAGNOSIS_VIEW = {.name = "Diagnosis",
                                     .hints = "v:code|n:next alert|",
                                     .has_no_verdict = true,
                                     .draw = draw,

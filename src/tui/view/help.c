@@ -51,7 +51,7 @@ static void write_guide(struct document *text)
 
 static void draw(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas)
 {
-    struct list *const place = &ui_view_state(ui)->list;
+    struct list *const list = &ui_view_state(ui)->list;
     struct document keys = {0};
     struct document guide = {0};
     const bool side_by_side = canvas.width >= KEYS_WIDTH + LEAST_GUIDE_WIDTH;
@@ -63,11 +63,11 @@ static void draw(struct ui_state *ui, const struct frame_data *frame, struct can
     struct canvas right = canvas_part(canvas, 1, 0, canvas.width - 3, canvas.height);
     const struct canvas left = canvas_take_left(&right, side_by_side ? KEYS_WIDTH : right.width);
     right = canvas_take_left(&right, WIDEST_GUIDE);
-    list_fit(place, int_max(document_height(&keys, left), document_height(&guide, right)),
+    list_fit(list, int_max(document_height(&keys, left), document_height(&guide, right)),
              canvas.height);
-    document_draw_from(&keys, left, place->top);
-    document_draw_from(&guide, right, place->top);
-    list_draw_scrollbar(place, canvas);
+    document_draw_from(&keys, left, list->top);
+    document_draw_from(&guide, right, list->top);
+    list_draw_scrollbar(list, canvas);
     document_free(&keys);
     document_free(&guide);
 }

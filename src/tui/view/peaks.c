@@ -1,7 +1,8 @@
-/* The fullest that each pool got in the whole run, and where. */
+/* The fullest that each pool has been up to the playhead, and where. */
 #include <stdio.h>
 #include <string.h>
 
+#include "model/diagnosis/blamed_gauge.h"
 #include "tui/view/status_style.h"
 #include "tui/view/view.h"
 #include "tui/widget/chrome.h"
@@ -44,6 +45,7 @@ static const int ORDERS[] = {USE, SITE, RECORD, POOL};
 
 struct peaks {
     const struct run *run;
+    const struct verdict *verdict;
     struct gauge gauges[POOL_LIMIT];
     int count;
     int sorted_by;
@@ -54,7 +56,8 @@ static const char *site_of(const struct run *run, struct mark mark)
     return figure_known(mark.record) ? run_site_label(run, mark.site) : "";
 }
 
-/* A direct reading may have passed what the records show, and then their bound no longer holds. */
+/* A direct reading or a log may have passed what the records show, and then their bound no longer
+ * holds. */
 static struct mark best_of(const struct gauge *gauge, enum metric metric)
 {
     const struct mark best = gauge->best[metric];
@@ -81,12 +84,13 @@ static int compare(const void *left, const void *right, void *context)
     return order != 0 ? order : pool_index(a->pool) - pool_index(b->pool);
 }
 
-static void gather(struct peaks *peaks, const struct snapshot *latest,
+static void gather(struct peaks *peaks, const struct frame_data *frame,
                    const struct view_state *state)
 {
-    const size_t all = snapshot_gauges(latest, peaks->gauges);
-    for (size_t i = 0; i < all; i++) {
-        const struct gauge gauge = peaks->gauges[i];
+    for (int index = 0; index < POOL_LIMIT; index++) {
+        const struct gauge gauge = verdict_gauge(&frame->now, &frame->verdict, pool_at(index));
+        if (!figure_known(gauge.peak))
+            continue;
         if (view_filter_passes(state, pool_label(gauge.pool).text) ||
             view_filter_passes(state, site_of(peaks->run, gauge.best[METRIC_LEVEL])))
             peaks->gauges[peaks->count++] = gauge;
@@ -110,7 +114,10 @@ static void draw_row(const void *context, int index, struct table_row row)
     const struct gauge *const gauge = &peaks->gauges[index];
     const enum resource resource = gauge->pool.resource;
     const struct mark peak = gauge->best[METRIC_LEVEL];
-    const enum alert_level level = status_alert_level(peaks->run, gauge->pool, gauge->peak_percent);
+    const enum alert_level level =
+        verdict_blames_pool(peaks->verdict, gauge->pool)
+            ? ALERT_CRITICAL
+            : status_alert_level(peaks->run, gauge->pool, gauge->peak_percent);
     table_text(row, POOL, STYLE_PLAIN, pool_label(gauge->pool).text);
     status_draw_percent(table_cell(row, USE), gauge->peak_percent, level, STYLE_PLAIN);
     graph_bar(table_cell(row, BAR), gauge->peak_percent / 100, 0,
@@ -118,7 +125,7 @@ static void draw_row(const void *context, int index, struct table_row row)
     table_text(row, PEAK, STYLE_PLAIN, resource_format_short(resource, gauge->peak).text);
     table_text(row, CAPACITY, STYLE_DIM, resource_format_short(resource, gauge->capacity).text);
     if (gauge->peak > peak.value) {
-        table_text(row, SITE, STYLE_DIM, "read directly");
+        table_text(row, SITE, STYLE_DIM, gauge->logged ? "from the log" : "read directly");
     } else {
         table_text(row, SITE, STYLE_PLAIN, site_of(peaks->run, peak));
         table_text(row, RECORD, STYLE_PLAIN, format_exact(peak.record).text);
@@ -165,11 +172,16 @@ static void draw_details(const struct run *run, const struct gauge *gauge, struc
 static void draw(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas)
 {
     struct view_state *const state = ui_view_state(ui);
-    struct peaks peaks = {.run = frame->run, .sorted_by = ORDERS[state->sort]};
-    gather(&peaks, &frame->latest, state);
-    view_draw_heading(&canvas, state, "Peaks of the whole run", "<>:sort|/:filter|Enter:go there");
+    struct peaks peaks = {
+        .run = frame->run, .verdict = &frame->verdict, .sorted_by = ORDERS[state->sort]};
+    gather(&peaks, frame, state);
+    view_draw_heading_so_far(&canvas, state, &frame->now, "Peaks",
+                             "<>:sort|/:filter|Enter:go there");
     if (peaks.count == 0) {
-        chrome_placeholder(canvas, state->filter[0] ? "Nothing matches." : "No records yet.");
+        if (state->filter[0])
+            chrome_placeholder(canvas, "Nothing matches.");
+        else
+            view_draw_no_records(frame, canvas);
         return;
     }
 

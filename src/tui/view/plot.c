@@ -20,8 +20,8 @@ struct ruler {
     int64_t step; /* between ticks */
 };
 
-struct plot plot_prepare(const struct frame_data *frame, const struct snapshot *until,
-                         struct series series, struct chart_columns *chart, enum scale scale)
+struct plot plot_prepare(const struct frame_data *frame, struct series series,
+                         struct chart_columns *chart, enum scale scale)
 {
     const struct gauge whole = snapshot_gauge(&frame->latest, series.pool);
     const bool flat = figure_percent(whole.best[series.metric].value, whole.usable) < FLAT_PERCENT;
@@ -29,11 +29,9 @@ struct plot plot_prepare(const struct frame_data *frame, const struct snapshot *
         .frame = frame,
         .chart = chart,
         .series = series,
-        .gauge = snapshot_gauge(until, series.pool),
-        .end = until->totals.records,
+        .gauge = whole,
         .to_data = !figure_known(whole.capacity) || scale == SCALE_DATA ||
                    (scale == SCALE_UNCHOSEN && flat),
-        .has_cursor = until == &frame->latest,
     };
 }
 
@@ -75,9 +73,8 @@ static void draw_record_axis(const struct plot *plot, struct canvas axis)
     for (int64_t record = (first + step - 1) / step * step; record < first + span; record += step)
         axis_tick_bottom(axis, chart_columns_cell_of(chart, record),
                          (first == 0 ? format_count : format_exact)(record).text);
-    if (plot->has_cursor)
-        canvas_put(axis, chart_columns_cell_of(chart, frame_record(plot->frame)), 0, STYLE_STRONG,
-                   U'▲');
+    canvas_put(axis, chart_columns_cell_of(chart, frame_record(plot->frame)), 0, STYLE_STRONG,
+               U'▲');
 }
 
 /* Only where the columns left the canvas blank. */
@@ -89,17 +86,18 @@ static void put_behind(struct canvas canvas, int x, int y, enum style style, uin
 
 static void draw_columns(const struct plot *plot, struct ruler ruler, struct canvas canvas)
 {
-    const int cursor =
-        plot->has_cursor ? chart_columns_cell_of(plot->chart, frame_record(plot->frame)) : -1;
+    const int cursor = chart_columns_cell_of(plot->chart, frame_record(plot->frame));
     for (int x = 0; x < canvas.width; x++) {
-        const int64_t value = chart_columns_extent(plot->chart, 0, x).max;
+        const struct extent extent = chart_columns_extent(plot->chart, 0, x);
         const enum alert_level level =
             plot->series.metric == METRIC_HIGH_WATER
                 ? ALERT_NONE
                 : status_alert_level(plot->frame->run, plot->series.pool,
-                                     figure_percent(value, plot->gauge.usable));
-        graph_column(canvas, x, share_of(ruler, value),
-                     x == cursor ? STYLE_PLAIN : status_alert_style(level, STYLE_CALM));
+                                     figure_percent(extent.max, plot->gauge.usable));
+        graph_range(canvas, x,
+                    share_of(ruler, plot->series.metric == METRIC_LEVEL ? extent.min : extent.max),
+                    share_of(ruler, extent.max),
+                    x == cursor ? STYLE_PLAIN : status_alert_style(level, STYLE_CALM));
     }
     for (int y = 0; y < canvas.height; y++)
         put_behind(canvas, cursor, y, STYLE_DIM, U'┊');
@@ -147,7 +145,8 @@ void plot_draw(const struct plot *plot, struct canvas canvas)
     const struct canvas columns = canvas_part(canvas, 0, has_axes, canvas.width, canvas.height);
 
     chart_columns_place(plot->chart, plot->frame->run, frame_record(plot->frame), columns.width);
-    chart_columns_measure(plot->chart, plot->frame->run, plot->end, &plot->series, 1);
+    chart_columns_measure(plot->chart, plot->frame->run, plot->frame->run->records, &plot->series,
+                          1);
     const struct ruler ruler = ruler_for(plot, columns.height);
     draw_columns(plot, ruler, columns);
     if (!has_axes)

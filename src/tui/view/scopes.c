@@ -1,6 +1,7 @@
-/* What each site allocates over the whole run: as the scopes nest, or as a table to sort. */
+/* What each site has allocated up to the playhead: as the scopes nest, or as a table to sort. */
 #include <string.h>
 
+#include "model/diagnosis/blamed_gauge.h"
 #include "tui/view/status_style.h"
 #include "tui/view/view.h"
 #include "tui/widget/chrome.h"
@@ -53,6 +54,7 @@ struct row {
 
 struct scopes {
     const struct frame_data *frame;
+    const struct site_tree *tree;
     ARRAY(struct row) rows;
     struct site_row *merged; /* what the table's rows point to */
 };
@@ -88,7 +90,7 @@ static int64_t figure_in(const struct site_totals *totals, int column)
 
 static void gather_tree(struct scopes *scopes)
 {
-    const struct site_tree *const tree = &scopes->frame->run->site_tree;
+    const struct site_tree *const tree = scopes->tree;
     const struct run_totals *const totals = &scopes->frame->now.totals;
     uint32_t open[DEPTH_LIMIT + 1] = {0};
     for (int i = 0; i < totals->open_count; i++)
@@ -132,7 +134,7 @@ static void gather_table(struct scopes *scopes, const struct view_state *state)
     const struct run_totals *const totals = &scopes->frame->now.totals;
     const int column = ORDERS[state->sort];
     size_t count = 0;
-    scopes->merged = site_tree_rows(&run->site_tree, &count);
+    scopes->merged = site_tree_rows(scopes->tree, &count);
     ARRAY_RESERVE(&scopes->rows, count + 1);
     for (const struct site_row *site = scopes->merged; site < scopes->merged + count; site++) {
         if (!view_filter_passes(state, run_site_label(run, site->site)))
@@ -166,6 +168,12 @@ static void draw_site(const struct run *run, const struct row *row, struct canva
     canvas_align(cell, ALIGN_END, row->open ? STYLE_STRONG : STYLE_PLAIN, name);
 }
 
+static bool is_holder(const struct verdict *verdict, const struct row *row)
+{
+    return figure_known(verdict->holder.record) && verdict->holder.site == row->site &&
+           verdict->pool.ring == row->ring;
+}
+
 static void draw_row(const void *context, int index, struct table_row cells)
 {
     const struct scopes *const scopes = context;
@@ -181,26 +189,40 @@ static void draw_row(const void *context, int index, struct table_row cells)
                    (bytes ? format_bytes : format_count)(figure).text);
     }
 
-    const struct site_peak peak = peak_of(run, row);
+    struct site_peak peak = peak_of(run, row);
+    enum alert_level alert = status_alert_level(run, peak.pool, peak.percent);
+    const struct verdict *const verdict = &scopes->frame->verdict;
+    if (is_holder(verdict, row) && verdict_blames_pool(verdict, verdict->pool)) {
+        const struct gauge blamed = verdict_gauge(&scopes->frame->now, verdict, verdict->pool);
+        peak = (struct site_peak){blamed.pool, blamed.peak_percent};
+        alert = blamed.alert;
+    }
     if (peak.percent >= 0)
-        status_draw_percent(table_cell(cells, PEAK), peak.percent,
-                            status_alert_level(run, peak.pool, peak.percent), STYLE_PLAIN);
+        status_draw_percent(table_cell(cells, PEAK), peak.percent, alert, STYLE_PLAIN);
     else
         canvas_print(table_cell(cells, PEAK), 0, 0, STYLE_PLAIN, "%4s",
                      format_count(row->totals->peak[peak.pool.resource]).text);
-    graph_bar(table_cell(cells, BAR), peak.percent / 100, 0,
-              status_alert_style(status_alert_level(run, peak.pool, peak.percent), STYLE_CALM));
+    graph_bar(table_cell(cells, BAR), peak.percent / 100, 0, status_alert_style(alert, STYLE_CALM));
     table_text(cells, PEAK_POOL, STYLE_DIM, resource_label(peak.pool.resource));
 }
 
-static void draw_dominant_site(const struct snapshot *latest, struct canvas *canvas)
+/* The site that takes the most is not always the one at fault, so a holder is named instead. */
+static void draw_leading_site(const struct frame_data *frame, const struct snapshot *shown,
+                              struct canvas *canvas)
 {
+    const struct holder holder = frame_verdict(frame)->holder;
     struct dominant_site dominant;
-    if (canvas->height < 8 || !snapshot_dominant_site(latest, &dominant))
+    if (canvas->height >= 8 && figure_known(holder.record)) {
+        const struct canvas row = canvas_take_top(canvas, 1);
+        canvas_text(row, canvas_text(row, 1, 0, STYLE_DIM, "look at: "), 0, STYLE_STRONG,
+                    run_site_label(frame->run, holder.site));
+        return;
+    }
+    if (canvas->height < 8 || !snapshot_dominant_site(shown, &dominant))
         return;
     const struct canvas row = canvas_take_top(canvas, 1);
     int x = canvas_text(row, 1, 0, STYLE_DIM, "dominant: ");
-    x = canvas_text(row, x, 0, STYLE_STRONG, run_site_label(latest->run, dominant.allocation.site));
+    x = canvas_text(row, x, 0, STYLE_PLAIN, run_site_label(frame->run, dominant.allocation.site));
     x = canvas_print(row, x, 0, STYLE_PLAIN, " took %s of %s in one scope",
                      resource_format(dominant.pool.resource, dominant.allocation.value).text,
                      pool_label(dominant.pool).text);
@@ -239,20 +261,35 @@ static void draw(struct ui_state *ui, const struct frame_data *frame, struct can
 {
     const struct view_state *const state = ui_view_state(ui);
     const bool tree = state->mode == MODE_TREE && !state->filter[0];
-    struct scopes scopes = {.frame = frame};
+    struct scopes scopes = {.frame = frame, .tree = &frame->run->site_tree};
+
+    /* Once the oldest records have been folded away, only the totals of the whole run are left. */
+    const struct snapshot *const shown =
+        history_first_record(frame->run) > 0 ? &frame->latest : &frame->now;
+    if (shown->totals.records < frame->run->records) {
+        ui->unfinished = !sites_so_far_seek(&ui->sites, frame->run, shown->totals.records);
+        scopes.tree = &ui->sites.current.tree;
+    }
     if (tree)
         gather_tree(&scopes);
     else
         gather_table(&scopes, state);
 
-    view_draw_heading(&canvas, state, "Scopes of the whole run",
-                      tree ? "Enter:its peak|<>:sort|/:filter|m:table"
-                           : "Enter:its peak|<>:sort|/:filter|m:tree");
-    draw_dominant_site(&frame->latest, &canvas);
+    view_draw_heading_so_far(&canvas, state, shown, "Scopes",
+                             tree ? "Enter:its peak|<>:sort|/:filter|m:table"
+                                  : "Enter:its peak|<>:sort|/:filter|m:tree");
+    if (ui->unfinished)
+        canvas_print(
+            canvas_take_top(&canvas, 1), 1, 0, STYLE_WARN, "adding up the records: %s",
+            format_percent(figure_percent(ui->sites.current.records, shown->totals.records)).text);
+    else
+        draw_leading_site(frame, shown, &canvas);
     if (scopes.rows.count > 0)
         draw_rows(ui, &scopes, tree, canvas);
+    else if (state->filter[0])
+        chrome_placeholder(canvas, "No site matches.");
     else
-        chrome_placeholder(canvas, state->filter[0] ? "No site matches." : "No scopes yet.");
+        view_draw_no_records(frame, canvas);
     ARRAY_FREE(&scopes.rows);
     free(scopes.merged);
 }

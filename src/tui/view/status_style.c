@@ -12,6 +12,11 @@ enum alert_level status_alert_level(const struct run *run, struct pool pool, dou
     return alert_level_for(pool, percent, run->settings);
 }
 
+enum style status_pool_style(struct pool pool)
+{
+    return pool.ring != NO_RING && pool_index(pool) % 2 == 0 ? STYLE_CALM : STYLE_BLUE;
+}
+
 enum style status_alert_style(enum alert_level level, enum style calm)
 {
     return level == ALERT_CRITICAL ? STYLE_BAD : level == ALERT_WARNING ? STYLE_WARN : calm;
@@ -52,9 +57,11 @@ int status_draw_verdict(struct canvas canvas, const struct verdict *verdict, boo
     const bool hedged = bad && verdict->confidence == CONFIDENCE_LIKELY;
     const int x = chrome_badge(canvas, 0, BADGES[verdict_kind_severity(verdict->kind)],
                                verdict_kind_banner(verdict->kind));
-    char *const text =
-        memory_format("%s%s%s", shows_outcome && canvas.width >= 60 ? "in the end: " : "",
-                      verdict->summary, hedged ? " (likely)" : "");
+    char *const text = memory_format("%s%s%s",
+                                     !shows_outcome       ? ""
+                                     : canvas.width >= 60 ? "in the end: "
+                                                          : "later: ",
+                                     verdict->summary, hedged ? " (likely)" : "");
     canvas_take_left(&canvas, x + 1);
     const int rows = document_wrap(canvas, bad ? STYLE_STRONG : STYLE_PLAIN, text);
     free(text);

@@ -1,4 +1,5 @@
-/* How the model's things look, the same in every view. Each colour comes with a word or a mark. */
+/* Styles and labels for the model's values, the same in every view. Each colour comes with a word
+ * or a mark. */
 #pragma once
 
 #include "model/diagnosis/alerts.h"
@@ -7,6 +8,9 @@
 
 /* What a level means by the user's thresholds. */
 enum alert_level status_alert_level(const struct run *run, struct pool pool, double percent);
+
+/* For a pool with no alert. Neighbours differ, so that one graph stands out from the next. */
+enum style status_pool_style(struct pool pool);
 
 /* `calm` is for ALERT_NONE. */
 enum style status_alert_style(enum alert_level level, enum style calm);

@@ -2,41 +2,7 @@
 
 #include <string.h>
 
-#include "tui/state/runs.h"
 #include "tui/widget/chrome.h"
-
-int view_pools(const struct snapshot *snapshot, struct pool pools[POOL_LIMIT])
-{
-    const int count = pool_count(snapshot_ring_count(snapshot));
-    for (int i = 0; i < count; i++)
-        pools[i] = pool_at((i + 1) % count);
-    return count;
-}
-
-int view_chosen_pool(const struct ui_state *ui, const struct frame_data *frame,
-                     const struct pool *pools, int count)
-{
-    const struct pool wishes[] = {ui->pool, frame_verdict(frame)->pool,
-                                  run_fullest_pool(frame->run).pool};
-    for (size_t wish = 0; wish < COUNT_OF(wishes); wish++) {
-        for (int i = 0; i < count; i++) {
-            if (pool_equal(pools[i], wishes[wish]))
-                return i;
-        }
-    }
-    return 0;
-}
-
-bool view_step_pool(struct ui_state *ui, const struct frame_data *frame, int action)
-{
-    if (action != ACTION_UP && action != ACTION_DOWN)
-        return false;
-    struct pool pools[POOL_LIMIT];
-    const int count = view_pools(&frame->latest, pools);
-    const int chosen = view_chosen_pool(ui, frame, pools, count);
-    ui->pool = pools[int_clamp(chosen + (action == ACTION_UP ? -1 : 1), 0, count - 1)];
-    return true;
-}
 
 bool view_sort(struct view_state *state, int action, int orders)
 {
@@ -60,6 +26,29 @@ void view_draw_heading(struct canvas *canvas, const struct view_state *state, co
     if (state->filter[0])
         x = canvas_print(row, x + 1, 0, STYLE_WARN, " only \"%s\" ", state->filter);
     chrome_hints(canvas_part(row, x + 2, 0, row.width - x - 4, 1), hints);
+}
+
+void view_draw_heading_so_far(struct canvas *canvas, const struct view_state *state,
+                              const struct snapshot *shown, const char *subject, const char *hints)
+{
+    const int64_t records = shown->totals.records;
+    char *const title =
+        records == shown->run->records
+            ? memory_format("%s of the %s", subject, shown->ended ? "whole run" : "run so far")
+        : records > 0 ? memory_format("%s up to #%s", subject, format_exact(records - 1).text)
+                      : memory_format("%s before the first record", subject);
+    view_draw_heading(canvas, state, title, hints);
+    free(title);
+}
+
+void view_draw_no_records(const struct frame_data *frame, struct canvas canvas)
+{
+    const struct run *const run = frame->run;
+    const bool may_come = !run->ended && !run->log_only && run->visibility != VISIBILITY_STATS_OFF;
+    chrome_placeholder(canvas, run->records > 0 || may_come
+                                   ? "No records yet."
+                                   : "This view needs scope records, and this run has none. A job "
+                                     "writes them when it runs with --enable-scope-stats.");
 }
 
 bool view_scroll(struct ui_state *ui, const struct frame_data *frame, int action)

@@ -10,6 +10,13 @@ int chrome_rule(struct canvas canvas, const char *title)
     return title ? canvas_print(canvas, 1, 0, STYLE_TITLE, " %s ", title) : 1;
 }
 
+void chrome_rule_note(struct canvas *rule, const char *note)
+{
+    const int width = canvas_measure(*rule, note) + 3;
+    if (width <= rule->width)
+        canvas_print(canvas_take_right(rule, width), 0, 0, STYLE_DIM, " %s ", note);
+}
+
 struct canvas chrome_box(struct canvas canvas, const char *title)
 {
     const int right = canvas.width - 1;

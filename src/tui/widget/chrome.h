@@ -1,4 +1,4 @@
-/* The furniture of a screen: frames, rules, badges, tabs and key hints. */
+/* What surrounds a screen's content: frames, rules, badges, tabs and key hints. */
 #pragma once
 
 #include <stddef.h>
@@ -10,6 +10,9 @@ struct canvas chrome_box(struct canvas canvas, const char *title);
 
 /* A line across the first row, with a title. Returns the column after the title. */
 int chrome_rule(struct canvas canvas, const char *title);
+
+/* Takes room for a few dim words off the right end of a rule, if they fit. */
+void chrome_rule_note(struct canvas *rule, const char *note);
 
 /* A word on a background, padded. Returns the column after it. */
 int chrome_badge(struct canvas canvas, int x, enum style style, const char *word);

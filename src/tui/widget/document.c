@@ -86,7 +86,8 @@ int document_wrap(struct canvas canvas, enum style style, const char *text)
     return wrap_from(canvas, 0, style, text, true);
 }
 
-static int draw_paragraph(const struct paragraph *paragraph, struct canvas canvas, int y)
+static int draw_paragraph(const struct paragraph *paragraph, struct canvas canvas, int y,
+                          bool mark_cut)
 {
     const int margin = paragraph->margin <= canvas.width / 2 ? paragraph->margin : 2;
     if (paragraph->label) {
@@ -95,15 +96,26 @@ static int draw_paragraph(const struct paragraph *paragraph, struct canvas canva
             y++;
     }
     canvas_take_left(&canvas, margin);
-    return wrap_from(canvas, y, paragraph->style, paragraph->text, false);
+    return wrap_from(canvas, y, paragraph->style, paragraph->text, mark_cut);
 }
 
 int document_draw_from(const struct document *document, struct canvas canvas, int top)
 {
     int y = -top;
     ARRAY_EACH (paragraph, &document->paragraphs)
-        y = draw_paragraph(paragraph, canvas, y);
+        y = draw_paragraph(paragraph, canvas, y, false);
     return y + top;
+}
+
+void document_draw_start(const struct document *document, struct canvas canvas)
+{
+    int y = 0;
+    ARRAY_EACH (paragraph, &document->paragraphs) {
+        if (y < canvas.height - (paragraph->style == STYLE_TITLE))
+            y = draw_paragraph(paragraph, canvas, y, true);
+        else
+            break;
+    }
 }
 
 int document_height(const struct document *document, struct canvas canvas)
@@ -111,12 +123,12 @@ int document_height(const struct document *document, struct canvas canvas)
     return document_draw_from(document, canvas_take_top(&canvas, 0), 0);
 }
 
-void document_draw(const struct document *document, struct canvas canvas, struct list *place)
+void document_draw(const struct document *document, struct canvas canvas, struct list *list)
 {
     const struct canvas text = canvas_part(canvas, 0, 0, canvas.width - 2, canvas.height);
-    list_fit(place, document_height(document, text), canvas.height);
-    document_draw_from(document, text, place->top);
-    list_draw_scrollbar(place, canvas);
+    list_fit(list, document_height(document, text), canvas.height);
+    document_draw_from(document, text, list->top);
+    list_draw_scrollbar(list, canvas);
 }
 
 void document_free(struct document *document)

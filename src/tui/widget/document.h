@@ -32,8 +32,11 @@ int document_height(const struct document *document, struct canvas canvas);
 /* With row `top` first. Returns the height of the whole. */
 int document_draw_from(const struct document *document, struct canvas canvas, int top);
 
-/* The same with a scroll bar, at the place that list_scroll() moves. */
-void document_draw(const struct document *document, struct canvas canvas, struct list *place);
+/* As much as fits. Text that is cut ends in an ellipsis, and no heading is left at the end. */
+void document_draw_start(const struct document *document, struct canvas canvas);
+
+/* With a scroll bar, at the position that list_scroll() moves. */
+void document_draw(const struct document *document, struct canvas canvas, struct list *list);
 void document_free(struct document *document);
 
 /* Wraps one text into the canvas, with an ellipsis if it is cut. Returns the rows it needs. */

@@ -3,8 +3,9 @@
 #include <uchar.h>
 #include <wchar.h>
 
-static const char32_t DRAWN[] = U"▁▂▃▄▅▆▇█▏▎▍▌▋▊▉░▒▓■─━╌┄│┃┊┌┐└┘╭╮╰╯├┤┬┴┼…·•●○◆×±µ›‹▸▾▲▼▶◀←→↑↓≤≥";
-static const char STAND_IN[] = "_.,-=+*#||||###.:*#-=--||:+++++++++++++~.**o*x~u><>v^v><<>^v<>";
+static const char32_t DRAWN[] =
+    U"▁▂▃▄▅▆▇█▏▎▍▌▋▊▉░▒▓■─━╌┄│┃┊┌┐└┘╭╮╰╯├┤┬┴┼…·•●○◆×±µ›‹▸▾▲▼▶◀←→↑↓≤≥⣀⣤⣶⣿";
+static const char STAND_IN[] = "_.,-=+*#||||###.:*#-=--||:+++++++++++++~.**o*x~u><>v^v><<>^v<>.:::";
 
 _Static_assert(sizeof DRAWN / sizeof DRAWN[0] == sizeof STAND_IN, "a stand-in for each glyph");
 

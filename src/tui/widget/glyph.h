@@ -13,5 +13,5 @@ int glyph_width(uint32_t glyph);
 /* Part of a bar or a graph, which reverse video would turn inside out. */
 static inline bool glyph_is_block(uint32_t glyph)
 {
-    return glyph >= U'▀' && glyph <= U'▟';
+    return (glyph >= U'▀' && glyph <= U'▟') || (glyph >= U'⠀' && glyph <= U'⣿');
 }

@@ -42,6 +42,27 @@ void graph_column(struct canvas canvas, int x, double share, enum style style)
         canvas_put(canvas, x, y, style, U'▁' + (uint32_t)int_min(left, EIGHTHS) - 1);
 }
 
+void graph_range(struct canvas canvas, int x, double low, double high, enum style style)
+{
+    static const uint32_t DOTS[] = {U'⣀', U'⣤', U'⣶', U'⣿'};
+    const int bottom = steps_of(low, canvas.height * EIGHTHS);
+    const int top = steps_of(high, canvas.height * EIGHTHS);
+    const int swing = top - bottom;
+    if (top <= 1 || (swing < EIGHTHS && swing <= bottom)) {
+        graph_column(canvas, x, high, style);
+        return;
+    }
+    for (int y = canvas.height - 1, below = 0; below < top; y--, below += EIGHTHS) {
+        const int part = int_min(top - below, EIGHTHS);
+        canvas_put(canvas, x, y, style, below + EIGHTHS <= bottom ? U'█' : DOTS[(part - 1) / 2]);
+    }
+}
+
+double graph_share_below_top(struct canvas canvas)
+{
+    return canvas.height > 1 ? 1 - 2.0 / (canvas.height * EIGHTHS) : 1 - 1.0 / EIGHTHS;
+}
+
 int graph_row_of(struct canvas canvas, double share)
 {
     return canvas.height - 1 - (steps_of(share, canvas.height * EIGHTHS) - 1) / EIGHTHS;

@@ -12,5 +12,14 @@ void graph_bar(struct canvas canvas, double share, double mark, enum style style
  */
 void graph_column(struct canvas canvas, int x, double share, enum style style);
 
+/*
+ * The same for a level that ranged from `low` to `high` within the column. If it swung widely, the
+ * part that filled and drained is dotted.
+ */
+void graph_range(struct canvas canvas, int x, double low, double high, enum style style);
+
+/* The highest share at which a column leaves a gap above it. */
+double graph_share_below_top(struct canvas canvas);
+
 /* The row, from the top, in which a column of this share ends. */
 int graph_row_of(struct canvas canvas, double share);

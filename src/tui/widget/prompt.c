@@ -22,6 +22,7 @@ static void erase_character(char *text)
 enum prompt_reply prompt_press(struct prompt *prompt, int key)
 {
     const size_t length = strlen(prompt->text);
+    key &= ~INPUT_PASTED;
     if (key == INPUT_ENTER || key == INPUT_ESCAPE) {
         prompt->question = NULL;
         return key == INPUT_ENTER ? PROMPT_ACCEPTED : PROMPT_CANCELLED;

@@ -78,25 +78,25 @@ static void draw_titles(const struct table *table, struct table_row row)
     canvas_put(row.canvas, row.layout->x[table->sorted_by] + length, 0, STYLE_TITLE, U'▾');
 }
 
-void table_draw(const struct table *table, struct canvas canvas, struct list *place)
+void table_draw(const struct table *table, struct canvas canvas, struct list *list)
 {
     const struct canvas titles = canvas_take_top(&canvas, canvas.height > 1);
-    list_fit(place, table->row_count, canvas.height);
+    list_fit(list, table->row_count, canvas.height);
     const int margin = canvas.width >= 30; /* for the selection's pointer and the scroll bar */
     const struct table_layout layout =
         table_lay_out(table->columns, table->column_count, canvas.width - 2 * margin);
     draw_titles(table,
                 (struct table_row){&layout, canvas_part(titles, margin, 0, titles.width, 1)});
 
-    for (int y = 0; y < canvas.height && place->top + y < table->row_count; y++) {
+    for (int y = 0; y < canvas.height && list->top + y < table->row_count; y++) {
         const struct canvas line = canvas_row(canvas, y);
-        table->draw_row(table->context, place->top + y,
+        table->draw_row(table->context, list->top + y,
                         (struct table_row){&layout, canvas_inset(line, margin, 0)});
-        if (place->top + y == place->selected && !table->unfocused) {
+        if (list->top + y == list->selected && !table->unfocused) {
             canvas_put(line, margin - 1, 0, STYLE_SELECTED, U'▸');
             canvas_restyle(line, STYLE_SELECTED);
         }
     }
     if (margin)
-        list_draw_scrollbar(place, canvas);
+        list_draw_scrollbar(list, canvas);
 }

@@ -54,4 +54,4 @@ struct table {
 };
 
 /* Titles, the rows in view, the selection and a scroll bar. */
-void table_draw(const struct table *table, struct canvas canvas, struct list *place);
+void table_draw(const struct table *table, struct canvas canvas, struct list *list);

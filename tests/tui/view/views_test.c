@@ -26,47 +26,39 @@ static int tear_down(void **state)
     return 0;
 }
 
-static void rings_has_everything_at_80_by_24(void **state)
+static void main_has_everything_at_80_by_24(void **state)
 {
     const char *const screen = stage_look(*state);
     assert_shows(screen,
                  "scopetop out/scope_stats.jsonl ENDED 128 records, 0 lost\n FAILED *ring 3");
-    assert_shows(screen, "ring 0 ─* root ─* sampled 127 records ago");
-    assert_shows(screen, "ago ─┐\n│ tasks 0 / 128 ·* ~0% peak");
-    assert_shows(screen, "ring 3 ─* model.cpp:39");
-    assert_shows(screen, "▸tasks 126 / 128 █*99%!! peak 99% ▁*▄*▇");
-    assert_shows(screen, "heap 126K / 1M █*12% peak 12%");
-    assert_shows(screen, "deps 252 / 1024");
-    assert_shows(screen, "entries 126 / 65.5k");
-    assert_shows(screen, "open: root › model.cpp:33 › model.cpp:36 › model.cpp:39");
+    assert_shows(screen, "┌─ rings ─ open: root › model.cpp:33 ›*:39 ─* this run ─┐");
+    assert_shows(screen, "ring 0 tasks ~0/128 heap ~0/1M deps ~0/1024 peak 0%");
+    assert_shows(screen, "▸ring 3 tasks 126/128 █* 99%!! peak 126");
+    assert_shows(screen, "heap 126K/1M *12% peak 126K");
+    assert_shows(screen, "deps 252/1024");
+    assert_shows(screen, "tensormap 126/64K *<1%");
     assert_shows(screen, "CRIT ring 3 tasks 99%, not draining");
-    assert_shows(screen, "1Rings 2Peaks 3Scopes 4Chart 5Alerts 6Ledger 7Devices*? help");
+    assert_shows(screen, "1*Main*2*Peaks*5*Diagnosis*? help");
 }
 
 static void the_smallest_screen_keeps_the_numbers(void **state)
 {
     const char *const screen = stage_resize(*state, 20, 5);
     assert_shows(screen, "FAILED");
-    assert_shows(screen, "3 tasks 126 99%!!");
-}
-
-static void a_large_screen_has_taller_graphs(void **state)
-{
-    assert_shows(stage_resize(*state, 160, 60), "│ ▁*▇ │\n│▸tasks 126 / 128");
-    assert_shows(stage_look(*state), "╌ capacity 128 ╌*peak 126 ▼");
+    assert_shows(screen, "ring 3 tasks 99%!!");
 }
 
 static void ascii_says_the_same(void **state)
 {
     struct stage *const stage = *state;
     stage->preview.grid.ascii = true;
-    assert_shows(stage_look(stage), "|>tasks 126 / 128 ###*99%!!");
+    assert_shows(stage_look(stage), "|>ring 3 tasks 126/128 ###*99%!!");
 }
 
 static void peaks_sorts_filters_and_jumps(void **state)
 {
     const char *screen = stage_type(*state, "2");
-    assert_shows(screen, "record bound\n▸ring 3 tasks 99%!! █*126 128 model.cpp:39 126 ≤126\n"
+    assert_shows(screen, "record bound\n▸ring 3 tasks 99%!! █*126 128 model.cpp:39 126 ≤126*\n"
                          " ring 3 deps 25%");
     assert_shows(screen, "high_water 126 an upper bound");
     assert_shows(stage_type(*state, "<"), "▸tensormap*\n ring 0 tasks");
@@ -75,7 +67,7 @@ static void peaks_sorts_filters_and_jumps(void **state)
     assert_lacks(screen, "deps");
     screen = stage_type(*state, "<Enter>");
     assert_shows(screen, "PAUSED #126 of 128");
-    assert_shows(screen, "▸heap 126K");
+    assert_shows(screen, "▸ring 3 heap 126K");
     assert_shows(stage_type(*state, "<Esc>"), "only \"heap\"");
     assert_shows(stage_type(*state, "<Esc>"), "ring 3 deps");
 }
@@ -98,7 +90,7 @@ TEST(peaks_shows_no_bound_below_a_direct_reading)
 static void scopes_is_a_tree_and_a_table(void **state)
 {
     const char *screen = stage_type(*state, "3");
-    assert_shows(screen, "dominant: model.cpp:39 took 5 of ring 3 tasks");
+    assert_shows(screen, "look at: model.cpp:39");
     assert_shows(screen, "▸root open 0 1*\n └ model.cpp:33 open 1 1*\n └ model.cpp:36 open");
     assert_shows(screen, "└ model.cpp:39 open 3 63 226 5 226K 5K *99%!!");
     assert_shows(stage_type(*state, "m"), "▸model.cpp:39");
@@ -127,10 +119,10 @@ static void chart_reads_out_its_cursor(void **state)
     assert_shows(stage_type(*state, "s"), "scaled to the capacity");
     screen = stage_type(*state, "m<Down><Down><Down>p");
     assert_shows(screen, "tensormap: level");
-    assert_shows(screen, "#126 126 (0%) end of model.cpp:39, ring 3");
+    assert_shows(screen, "#126 126 (<1%) end of model.cpp:39, ring 3");
 }
 
-static void alerts_has_the_verdict_then_the_history(void **state)
+static void diagnosis_has_the_verdict_then_the_history(void **state)
 {
     const char *screen = stage_type(*state, "5");
     assert_shows(screen, "reclaim-stalled (confidence: likely)");
@@ -144,7 +136,7 @@ static void alerts_has_the_verdict_then_the_history(void **state)
     assert_shows(screen, "Pressure\n •");
     stage_resize(*state, 80, 24);
     assert_shows(stage_type(*state, "<PgDn><PgDn><PgDn>"), "History*\n▸CRIT ring 3 tasks");
-    assert_shows(stage_type(*state, "<Enter>"), "▸tasks 123 / 128");
+    assert_shows(stage_type(*state, "<Enter>"), "▸ring 3 tasks 123/128");
 }
 
 static void ledger_places_every_record(void **state)
@@ -229,15 +221,14 @@ int main(void)
 {
 #define FAILED_RUN_TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
     const struct CMUnitTest tests[] = {
-        FAILED_RUN_TEST(rings_has_everything_at_80_by_24),
+        FAILED_RUN_TEST(main_has_everything_at_80_by_24),
         FAILED_RUN_TEST(the_smallest_screen_keeps_the_numbers),
-        FAILED_RUN_TEST(a_large_screen_has_taller_graphs),
         FAILED_RUN_TEST(ascii_says_the_same),
         FAILED_RUN_TEST(peaks_sorts_filters_and_jumps),
         cmocka_unit_test(peaks_shows_no_bound_below_a_direct_reading),
         FAILED_RUN_TEST(scopes_is_a_tree_and_a_table),
         FAILED_RUN_TEST(chart_reads_out_its_cursor),
-        FAILED_RUN_TEST(alerts_has_the_verdict_then_the_history),
+        FAILED_RUN_TEST(diagnosis_has_the_verdict_then_the_history),
         FAILED_RUN_TEST(ledger_places_every_record),
         FAILED_RUN_TEST(help_lists_the_keys_and_the_formulas),
         cmocka_unit_test(devices_opens_first_with_the_worst_on_top),

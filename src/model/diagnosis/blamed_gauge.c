@@ -1,0 +1,46 @@
+#include "model/diagnosis/blamed_gauge.h"
+
+bool verdict_blames_pool(const struct verdict *verdict, struct pool pool)
+{
+    const bool is_one_pool = pool.resource == RESOURCE_TENSORMAP ||
+                             (pool.resource != RESOURCE_NONE && pool.ring != NO_RING);
+    return is_one_pool && pool_equal(verdict->pool, pool) &&
+           verdict_kind_severity(verdict->kind) >= SEVERITY_STALL;
+}
+
+static void take_logged_level(struct gauge *gauge, const struct verdict *verdict)
+{
+    if (!figure_known(gauge->capacity) && verdict->size > 0) {
+        struct capacities capacities = {0};
+        capacities.of[pool_index(gauge->pool)] = gauge->capacity = verdict->size;
+        gauge->usable = capacity_usable(&capacities, gauge->pool);
+    }
+    gauge->level = level_clamp(verdict->used, gauge->capacity);
+    gauge->peak = figure_max(gauge->peak, gauge->level);
+    gauge->percent = figure_percent(figure_min(gauge->level, gauge->usable), gauge->usable);
+    gauge->peak_percent = figure_percent(figure_min(gauge->peak, gauge->usable), gauge->usable);
+    gauge->age = 0;
+    gauge->direct = false;
+    gauge->logged = true;
+}
+
+struct gauge verdict_gauge(const struct snapshot *snapshot, const struct verdict *verdict,
+                           struct pool pool)
+{
+    struct gauge gauge = snapshot_gauge(snapshot, pool);
+    if (!verdict_blames_pool(verdict, pool))
+        return gauge;
+    gauge.alert = ALERT_CRITICAL;
+
+    /* The log's figures are then those of the spill pool, which only shares the dep pool's size. */
+    if (verdict->kind == VERDICT_FANIN_SPILL)
+        return gauge;
+    if (figure_known(verdict->used) && verdict->used != gauge.level) {
+        take_logged_level(&gauge, verdict);
+    } else if (!figure_known(verdict->used) && gauge.age > 0 &&
+               gauge.percent < snapshot->run->settings->warn) {
+        gauge.level = UNKNOWN; /* it has filled since it was last sampled */
+        gauge.percent = -1;
+    }
+    return gauge;
+}

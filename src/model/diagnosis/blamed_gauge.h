@@ -1,0 +1,14 @@
+/* A pool's figures with what the verdict knows of it, so that no row contradicts the verdict. */
+#pragma once
+
+#include "model/diagnosis/verdict.h"
+
+/* Whether the run failed or stalled because this pool had no room. */
+bool verdict_blames_pool(const struct verdict *verdict, struct pool pool);
+
+/*
+ * As snapshot_gauge(). But a record measures only its own ring, so a pool can fill unseen: the
+ * blamed one takes its level from the log, and always has a critical alert.
+ */
+struct gauge verdict_gauge(const struct snapshot *snapshot, const struct verdict *verdict,
+                           struct pool pool);

@@ -1,0 +1,25 @@
+/*
+ * A pane is one part of the main screen, and is there only while it has something to show.
+ * Each is one file, and one row in view/main.c.
+ */
+#pragma once
+
+#include "tui/pane/pane_layout.h"
+#include "tui/state/frame_data.h"
+#include "tui/state/ui_state.h"
+
+struct pane {
+    /*
+     * Gathers what the pane shows in this frame, and says how many rows that takes at the width of
+     * `canvas`. Returns the data for draw() and close(), or NULL if there is nothing to show.
+     */
+    void *(*open)(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas,
+                  struct pane_rows *rows);
+
+    /* `title` is the line of the frame above `body`. On a tiny screen it is empty. */
+    void (*draw)(void *data, struct canvas title, struct canvas body);
+    void (*close)(void *data);
+};
+
+extern const struct pane RINGS_PANE;
+extern const struct pane EVIDENCE_PANE;

@@ -1,0 +1,72 @@
+/* The main screen: a frame around whichever panes have something to show. */
+#include "tui/pane/pane.h"
+#include "tui/pane/sparklines.h"
+#include "tui/view/pools.h"
+#include "tui/view/view.h"
+#include "tui/widget/chrome.h"
+
+/* From top to bottom. */
+static const struct pane *const PANES[] = {&RINGS_PANE, &EVIDENCE_PANE};
+
+enum {
+    PANE_COUNT = COUNT_OF(PANES),
+    LEAST_FRAMED_WIDTH = 40,
+    LEAST_FRAMED_HEIGHT = 7,
+};
+
+_Static_assert((int)PANE_COUNT <= (int)PANE_LIMIT, "pane_lay_out() takes them all");
+
+static void draw_divider(struct canvas row)
+{
+    chrome_rule(row, NULL);
+    canvas_put(row, 0, 0, STYLE_DIM, U'├');
+    canvas_put(row, row.width - 1, 0, STYLE_DIM, U'┤');
+}
+
+static void draw(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas)
+{
+    const bool framed = canvas.width >= LEAST_FRAMED_WIDTH && canvas.height >= LEAST_FRAMED_HEIGHT;
+    const struct canvas inside = canvas_inset(canvas, framed, 0);
+    void *data[PANE_COUNT];
+    struct pane_rows asked[PANE_COUNT] = {0};
+    int given[PANE_COUNT];
+    for (size_t i = 0; i < PANE_COUNT; i++)
+        data[i] = PANES[i]->open(ui, frame, inside, &asked[i]);
+    pane_lay_out(asked, PANE_COUNT, canvas.height - framed, framed, given);
+
+    if (framed)
+        chrome_box(canvas, NULL);
+    int y = 0;
+    for (size_t i = 0; i < PANE_COUNT; i++) {
+        if (given[i] > 0) {
+            if (framed && y > 0)
+                draw_divider(canvas_row(canvas, y));
+            PANES[i]->draw(data[i], canvas_part(inside, 0, y, inside.width, framed),
+                           canvas_part(inside, 0, y + framed, inside.width, given[i]));
+            y += framed + given[i];
+        }
+        if (data[i])
+            PANES[i]->close(data[i]);
+    }
+}
+
+static bool act(struct ui_state *ui, const struct frame_data *frame, int action)
+{
+    if (action == ACTION_OPEN && ui->pick.pool.resource != RESOURCE_NONE &&
+        frame->run->records > 0) {
+        ui->pool = ui->pick.pool;
+        ui_open(ui, VIEW_CHART);
+    } else if (action == ACTION_OPEN) {
+        ui_open(ui, VIEW_DIAGNOSIS);
+    } else {
+        return pools_step(ui, frame, action) || sparklines_act(ui, frame, action);
+    }
+    return true;
+}
+
+const struct view MAIN_VIEW = {
+    .name = "Main",
+    .hints = "m:axis|s:scale|+-:zoom|b:go to|Enter:chart|p:peak|←→:step|",
+    .draw = draw,
+    .act = act,
+};
