@@ -57,44 +57,54 @@ static struct memory {
 #define IN(object, member) {(uint32_t)(AT(object.member) - AT(object)), SIZE(object.member), 0, 0}
 #define EACH(object, member, count, stride) {(uint32_t)(AT(object.member) - AT(object)), 8, count, stride}
 #define WHOLE(member) {0, SIZE(member), 0, 0}
+#define VECTOR(begin, end, stride) {IN(runner, begin), IN(runner, begin), IN(runner, end), stride}
 #define WORD(index) {8 * (index), 8, 0, 0}
 // clang-format on
 // NOLINTEND(bugprone-macro-parentheses)
 
 // NOLINTBEGIN(bugprone-sizeof-expression): the macros measure members of every type
-static const struct layout VECTOR_LAYOUT = {
-    .runner = {WHOLE(runner), IN(runner, device), IN(runner, enabled), IN(runner, active),
-               IN(runner, enabled), IN(runner, sizes_begin), IN(runner, sizes_end),
-               .output_prefix = {IN(runner, text), IN(runner, text_length)}},
-    .context = {IN(context, magic), IN(context, runner), IN(context, epoch), IN(context, started),
-                IN(context, result), IN(context, phase), .prepared = 0, .complete = 2},
-    .scope_stats =
-        {
-            .collector = {IN(runner, host_region), IN(runner, device_region), IN(runner, collected),
-                          IN(runner, first_mapping), IN(runner, ranges_begin),
-                          IN(runner, ranges_end)},
-            .range = {WHOLE(range), WORD(0), WORD(1), WORD(2)},
-            .header = {{0, (uint32_t)(AT(region.buffer) - AT(region)), 0, 0},
-                       EACH(region, queues[0][0], 4, 16),
-                       EACH(region, queues[0][1], 4, 16),
-                       EACH(region, heads, 2, 8),
-                       EACH(region, tails, 2, 8),
-                       {IN(region, waiting)},
-                       {EACH(region, capacities, 4, 8), EACH(region, capacities, 4, 8)},
-                       IN(region, fatal)},
-            .state = {{0, 32, 0, 0}, WORD(0), WORD(1), WORD(2), .total = WORD(3)},
-            .buffer = {WORD(0), {16, SIZE(store[0]), RECORDS, SIZE(store[0])}, WORD(1)},
-        },
-    .record = {WHOLE(store[0]),
-               IN(store[0], file),
-               IN(store[0], line),
-               IN(store[0], phase),
-               IN(store[0], depth),
-               IN(store[0], ring),
-               {IN(store[0], tail), IN(store[0], tail)},
-               {IN(store[0], head), IN(store[0], head)},
-               IN(store[0], line)},
-    .store = {IN(runner, begin), WORD(0), WORD(1), .element = {.whole = WHOLE(store[0])}},
+static const struct layout VECTOR_LAYOUT =
+    {
+        .runner = {.whole = WHOLE(runner),
+                   .device = IN(runner, device),
+                   .stats_enabled = IN(runner, enabled),
+                   .prefix = {IN(runner, text)},
+                   .sizes_valid = IN(runner, enabled),
+                   .sizes = VECTOR(sizes_begin, sizes_end, 1),
+                   .registers = IN(runner, active),
+                   .active_run = IN(runner, active)},
+        .context = {IN(context, magic), IN(context, runner), IN(context, phase), .running = 1,
+                    .complete = 2, .epoch = IN(context, epoch), .started = IN(context, started),
+                    .result = IN(context, result)},
+        .scope_stats =
+            {
+                .collector = {IN(runner, host_region),
+                              IN(runner, device_region),
+                              IN(runner, collected),
+                              {IN(runner, first_mapping), 8},
+                              VECTOR(ranges_begin, ranges_end, SIZE(range))},
+                .range = {WORD(0), WORD(1), WORD(2)},
+                .header = {{0, (uint32_t)(AT(region.buffer) - AT(region)), 0, 0},
+                           EACH(region, queues[0][0], 4, 16),
+                           EACH(region, heads, 2, 8),
+                           EACH(region, tails, 2, 8),
+                           {IN(region, waiting)},
+                           {EACH(region, capacities, 4, 8), EACH(region, capacities, 4, 8)},
+                           IN(region, fatal)},
+                .state = {{0, 32, 0, 0}, WORD(0), WORD(2), .total = WORD(3)},
+                .buffer = {WORD(0), {16, SIZE(store[0]), RECORDS, SIZE(store[0])}, WORD(1)},
+            },
+        .record = {WHOLE(store[0]),
+                   IN(store[0], file),
+                   IN(store[0], line),
+                   IN(store[0], phase),
+                   IN(store[0], depth),
+                   IN(store[0], ring),
+                   {IN(store[0], tail), IN(store[0], tail)},
+                   {IN(store[0], head), IN(store[0], head)},
+                   IN(store[0], line)},
+        .store = {IN(runner, begin), VECTOR(begin, end, SIZE(store[0])),
+                  .element = {.whole = WHOLE(store[0])}},
 };
 
 static const struct device_layout DEVICE_LAYOUT = {
@@ -116,18 +126,48 @@ static const struct device_layout DEVICE_LAYOUT = {
     .status = {IN(device, code), .stall_class = IN(device, code), .stuck_task = IN(device, head)},
 };
 
-static struct layout choose_layout(bool blocks)
+/* How a build shows its active run. */
+enum {
+    BY_POINTER,
+    BY_CLAIMS,
+    BY_REGISTERS
+};
+
+static struct layout choose_layout(bool blocks, int active_run)
 {
     struct layout layout = VECTOR_LAYOUT;
+    for (enum part part = 0; part < PART_COUNT; part++)
+        layout.parts[part] = PRESENT_WHOLE;
+    layout.parts[PART_RANK] = layout.parts[PART_RUN_STATS_FLAG] = PRESENT_NOT_AT_ALL;
+    capabilities_decide(layout.can, layout.parts);
     layout.dep_gen = layout.scope_stats;
+    if (active_run == BY_REGISTERS)
+        layout.parts[PART_CONTEXT] = PRESENT_NOT_AT_ALL;
+    if (active_run == BY_CLAIMS) {
+        layout.runner.active_run = (struct field){0};
+        layout.runner.claims = (struct context_list_layout){
+            {.whole = IN(runner, active), .stride = 8}, IN(runner, enabled), WORD(0)};
+        layout.runner.reservations =
+            (struct context_list_layout){VECTOR(ranges_begin, ranges_end, 8), .context = WORD(0)};
+        layout.results = (struct results_layout){VECTOR(sizes_begin, sizes_end, 24),
+                                                 WORD(0),
+                                                 {IN(runner, first_mapping), 8},
+                                                 WORD(0),
+                                                 WORD(0),
+                                                 WORD(1),
+                                                 WORD(2)};
+    }
     if (!blocks)
         return layout;
-    layout.store.size = (struct field)WORD(2);
+    layout.store.list.stride = 8;
+    layout.store.size = (struct field)IN(runner, size);
     layout.store.block_elements = RECORDS - 2;
     layout.store.element.epoch = (struct field)IN(store[0], epoch);
+    layout.store.receipts.list =
+        (struct list_field){.whole = WHOLE(runner), .stride = SIZE(runner)};
     layout.store.receipts.epoch = layout.store.receipts.open =
         (struct field)IN(runner, receipt_epoch);
-    layout.store.receipts.store = (struct field)EACH(runner, begin, 1, 0);
+    layout.store.receipts.store = (struct field)IN(runner, begin);
     return layout;
 }
 // NOLINTEND(bugprone-sizeof-expression)
@@ -137,7 +177,7 @@ static void lay_out_memory(bool blocks)
     const uint64_t begin = blocks ? AT(blocks) : AT(store);
     const uint64_t end = blocks ? AT(blocks[2]) : AT(store[RECORDS]);
     memory = (struct memory){
-        .runner = {1, 0, 1, AT(context), AT(sizes), AT(sizes[12]), AT(text), 4, AT(region),
+        .runner = {16, 0, 1, AT(context), AT(sizes), AT(sizes[12]), AT(text), 4, AT(region),
                    AT(region), RECORDS, AT(node), AT(range), AT(range[3]), begin, end, RECORDS, 1},
         .context = {0x534d504c52554e31, AT(runner), 1, 1000, 0, 1},
         .region =
@@ -242,7 +282,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     const bool blocks = data[0] & 1;
     const enum region_access access = (enum region_access)(data[0] / 2 % 3);
-    const struct layout layout = choose_layout(blocks);
+    const struct layout layout = choose_layout(blocks, data[0] / 6 % 3);
     lay_out_memory(blocks);
     script = (struct script){data + 1, data + size, 0, 0};
     records_sent = 0;
@@ -250,7 +290,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct session *session = session_new(SETTINGS_DEFAULT);
     struct event_sender sender = {.sink = {take, session}, .now = SECOND};
     const struct source_info info = source_info_new(SOURCE_PROCESS, "fake");
-    const struct runner runner = {{.read = read_memory}, &layout, AT(runner), 1, access};
+    const struct runner runner = {{.read = read_memory}, &layout, AT(runner), 0, access};
     const struct reader_host host = {
         .find_device = find_device, .resolve = resolve, .is_alive = is_alive, .root = -1};
     struct reader *reader = reader_new(runner, host, &sender, 1, &info);

@@ -84,8 +84,9 @@ fs::path runtime_path()
 
 void install_runtime()
 {
-    const std::string layout = strcmp(plan.layout, "receipts") == 0 ? "blocks" : plan.layout;
-    install(plan.library != nullptr ? plan.library : built_library(layout), runtime_path());
+    const std::string name =
+        (is_simulator() ? "simulator" : "hardware") + std::to_string(plan.generation);
+    install(plan.library != nullptr ? plan.library : built_library(name), runtime_path());
 }
 
 class Runner
@@ -100,7 +101,8 @@ class Runner
         setup = {&plan, device, prefix.c_str(), nullptr, nullptr, announce, pause_until_told};
         if (is_simulator() && !plan.no_device_library) {
             device_library = fs::absolute(directory) / ("aicpu_sim_" + number);
-            install(built_library("device"), device_library);
+            install(plan.device_library != nullptr ? plan.device_library : built_library("device"),
+                    device_library);
             setup.device_library = device_library.c_str();
             setup.device_calls =
                 static_cast<const DeviceCalls *>(load(device_library, "standin_device"));

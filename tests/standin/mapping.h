@@ -61,14 +61,15 @@ class Mapping
     void open(Collector &collector)
     {
         memset(static_cast<void *>(&live->header), 0, sizeof live->header);
+        const uint32_t next_buffer = GENERATION >= 5 ? live->state.current_buf_seq.load() : 0;
         memset(static_cast<void *>(&live->state), 0, sizeof live->state);
+        live->state.current_buf_seq = next_buffer;
         Region *host = stale ? stale.get() : live;
         collector.manager_.dev_to_host_ = {{device_pointer(live), host},
                                            {device_pointer(live->buffers), host->buffers}};
         collector.manager_.block_ranges_ = {{device_address(live->buffers + 1),
                                              device_address(live->buffers + BUFFER_COUNT),
                                              device_pointer(live->buffers + 1), host->buffers + 1}};
-        collector.total_collected_ = 0;
         collector.shm_dev_ = device_pointer(live);
         collector.shm_host_ = host;
     }

@@ -16,14 +16,19 @@ struct Option {
 };
 
 const Option<const char *> text_options[] = {
-    {"--layout", &Plan::layout, "vector (default), legacy, blocks or receipts"},
     {"--platform", &Plan::platform, "a2a3sim (default), a5sim, a2a3 (memfd_secret) or a5"},
-    {"--library", &Plan::library, "load this file instead of the layout's library"},
+    {"--library", &Plan::library, "load this file instead of the generation's library"},
+    {"--device-library", &Plan::device_library, "likewise, for the simulated device"},
     {"--directory", &Plan::directory, "where libraries and output go (required)"},
     {"--prefix", &Plan::prefix, "one output prefix for all, instead of DIRECTORY/rank<N>"},
 };
 
 const Option<uint64_t> number_options[] = {
+    {"--generation", &Plan::generation, "1, 2, 4 (default), 5, 6 or 7: see generation.h"},
+    {"--rank", &Plan::rank, "generation 7: put this rank in each run's descriptor"},
+    {"--stats-runs", &Plan::stats_runs, "turn scope stats off after this many runs"},
+    {"--heap-unit", &Plan::heap_unit,
+     "count the heap in units of this in memory, but not in files"},
     {"--devices", &Plan::devices, "fork one child for each device"},
     {"--runners", &Plan::runners, "runners in each process, which take turns (1)"},
     {"--runs", &Plan::runs, "runs in each process; 0 for no end (1)"},
@@ -41,10 +46,17 @@ const Option<uint64_t> number_options[] = {
 };
 
 const Option<bool> flag_options[] = {
+    {"--receipts", &Plan::receipts, "generation 7: keep each run's records in its receipt"},
+    {"--pipelined", &Plan::pipelined, "hardware from generation 6: launch each run a run early"},
+    {"--callers-stream", &Plan::callers_stream,
+     "generation 7 hardware: give up a launched run's claim"},
+    {"--miscount", &Plan::miscount, "count only every other record in the region's total"},
     {"--inherit", &Plan::inherit, "the parent of --devices holds a runner before it forks"},
     {"--wait", &Plan::wait, "pause as \"ready\" before the first run"},
     {"--step", &Plan::step, "pause as \"idle\" after each run"},
+    {"--hold-prepared", &Plan::hold_prepared, "pause as \"prepared\" before each launch"},
     {"--hold-end", &Plan::hold_end, "pause as \"collected\" before each run's store is freed"},
+    {"--hold-complete", &Plan::hold_complete, "pause as \"complete\" before each run is finalized"},
     {"--hold", &Plan::hold, "pause as \"done\" before exiting"},
     {"--garbage", &Plan::garbage, "after the stall, spoil each field in turn, as \"spoiled\""},
     {"--dep-gen", &Plan::dep_gen, "run the dep_gen collector too: 7 records"},
@@ -100,7 +112,8 @@ Plan plan_from_arguments(int argc, char **argv)
         else
             usage();
     }
-    if (plan.directory == nullptr || plan.records < 2 || plan.records % 2 != 0 || plan.runners == 0)
+    if (plan.directory == nullptr || plan.records < 2 || plan.records % 2 != 0 ||
+        plan.runners == 0 || plan.heap_unit == 0)
         usage();
     return plan;
 }

@@ -7,11 +7,15 @@
 
 // One member for each option; usage in options.cpp explains them. A count of 0 means "never".
 struct Plan {
-    const char *layout = "vector";
     const char *platform = "a2a3sim";
     const char *library = nullptr;
+    const char *device_library = nullptr;
     const char *directory = nullptr;
     const char *prefix = nullptr;
+    uint64_t generation = 4;
+    uint64_t rank = 0;
+    uint64_t stats_runs = 0;
+    uint64_t heap_unit = 1;
     uint64_t devices = 0;
     uint64_t runners = 1;
     uint64_t runs = 1;
@@ -26,10 +30,16 @@ struct Plan {
     uint64_t drop_buffer = 0;
     uint64_t strand_buffer = 0;
     uint64_t ballast_mib = 0;
+    bool receipts = false;
+    bool pipelined = false;
+    bool callers_stream = false;
+    bool miscount = false;
     bool inherit = false;
     bool wait = false;
     bool step = false;
+    bool hold_prepared = false;
     bool hold_end = false;
+    bool hold_complete = false;
     bool hold = false;
     bool garbage = false;
     bool dep_gen = false;

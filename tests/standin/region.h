@@ -1,12 +1,13 @@
-// What device and host share. Names are the runtime's; order and sizes differ between layouts.
+// What device and host share. Names are the runtime's; order and sizes differ between builds.
 #pragma once
 
 #include <atomic>
 #include <cstdint>
 
+#include "generation.h"
 #include "workload.h"
 
-#ifdef LAYOUT_LEGACY
+#if IS_OLDEST
 constexpr uint32_t QUEUE_COUNT = 2;
 constexpr uint32_t QUEUE_LENGTH = 6;
 #else
@@ -17,7 +18,7 @@ constexpr uint32_t BUFFER_COUNT = 4;
 constexpr uint32_t BUFFER_RECORDS = 512;
 
 struct ScopeStatsRecord {
-#ifdef LAYOUT_LEGACY
+#if IS_OLDEST
     int16_t phase, depth, ring_id;
     char site_file_basename[32];
     int32_t site_line, task_start, task_end, tensormap_used;
@@ -31,7 +32,7 @@ struct ScopeStatsRecord {
 };
 
 struct alignas(64) ScopeStatsBuffer {
-#ifdef LAYOUT_BLOCKS
+#if GENERATION >= 6
     uint64_t run_epoch;
     uint32_t local_seq;
 #endif
@@ -54,7 +55,7 @@ struct QueueHeader {
     ReadyQueueEntry queues[QUEUE_COUNT][QUEUE_LENGTH];
     std::atomic<uint32_t> queue_heads[QUEUE_COUNT];
     std::atomic<uint32_t> queue_tails[QUEUE_COUNT];
-#ifndef LAYOUT_LEGACY
+#if GENERATION == 2 || GENERATION == 4
     struct {
         volatile uint32_t rq_freeze_active, rq_contended, fq_freeze_active, fq_contended;
     } backpressure;
@@ -63,7 +64,7 @@ struct QueueHeader {
 
 struct alignas(64) ScopeStatsDataHeader : QueueHeader {
     int32_t task_window_cap[WORKLOAD_RINGS];
-#ifndef LAYOUT_LEGACY
+#if !IS_OLDEST
     int32_t dep_pool_cap[WORKLOAD_RINGS];
 #endif
     uint64_t heap_cap[WORKLOAD_RINGS];

@@ -1,6 +1,9 @@
-// The stand-in's libhost_runtime.so: a runner that makes runs. It is built once for each layout.
+// The stand-in's libhost_runtime.so: a runner that makes runs. It is built once for each
+// generation.
 #include <chrono>
+#include <optional>
 
+#include "native_run.h"
 #include "transport.h"
 
 namespace
@@ -9,22 +12,19 @@ namespace
 using Clock = std::chrono::steady_clock;
 using std::chrono::milliseconds;
 
-constexpr uint64_t RUN_MAGIC = 0x534d504c52554e31;
 constexpr int32_t TASK_WINDOW_DEADLOCK = 3;
-
-uint64_t last_epoch;
 
 uint64_t heap_position(int32_t task)
 {
     const uint64_t bytes = static_cast<uint64_t>(task) * WORKLOAD_TASK_BYTES;
-#ifdef LAYOUT_LEGACY
+#if IS_OLDEST
     return bytes % WORKLOAD_HEAP_CAPACITY;
 #else
     return bytes;
 #endif
 }
 
-ScopeStatsRecord encode(const struct workload_record &from)
+ScopeStatsRecord encode(const struct workload_record &from, uint64_t heap_unit)
 {
     ScopeStatsRecord record{};
     memset(record.site_file_basename, '#', sizeof record.site_file_basename); // stale bytes
@@ -34,9 +34,9 @@ ScopeStatsRecord encode(const struct workload_record &from)
     record.depth = record.ring_id = from.depth;
     record.task_start = from.task_tail;
     record.task_end = from.task_head;
-    record.heap_start = heap_position(from.task_tail);
-    record.heap_end = heap_position(from.task_head);
-#ifndef LAYOUT_LEGACY
+    record.heap_start = heap_position(from.task_tail) / heap_unit;
+    record.heap_end = heap_position(from.task_head) / heap_unit;
+#if !IS_OLDEST
     record.dep_pool_start = from.task_tail + 1;
     record.dep_pool_end = from.task_head + 1;
 #endif
@@ -64,6 +64,17 @@ void log_deadlock(const struct workload_record &last)
             workload_window(3), last.task_tail);
 }
 
+[[maybe_unused]] void fill_size_cache(std::vector<uint8_t> &key, bool &valid)
+{
+    for (int ring = 0; ring < WORKLOAD_RINGS && !valid; ring++) {
+        const uint64_t sizes[] = {static_cast<uint64_t>(workload_window(ring)),
+                                  WORKLOAD_HEAP_CAPACITY, WORKLOAD_DEP_POOL_CAPACITY};
+        key.resize(key.size() + sizeof sizes);
+        memcpy(&key[key.size() - sizeof sizes], sizes, sizeof sizes);
+    }
+    valid = true;
+}
+
 class Worker
 {
   public:
@@ -72,97 +83,97 @@ class Worker
           dep_gen(plan.platform)
     {
         runner->device_id_ = setup.device;
+#if !HARDWARE
         runner->aicpu_so_path_ = setup.device_library != nullptr ? setup.device_library : "";
+#endif
     }
 
     int run()
     {
-        begin_context();
-        Store store(runner->scope_stats_collector_, context.descriptor.run_epoch,
-                    strcmp(plan.layout, "receipts") == 0);
-        open_collectors();
-        Transport transport(setup, region, store);
-        context.phase = NativeRunPhase::Running;
+        const bool was_queued = current->is_open();
+        if (!was_queued)
+            current->prepare();
+        cache_capacities();
+        if (plan.hold_prepared)
+            setup.pause("prepared");
+        std::optional<Store> store;
+        std::optional<Transport> transport;
+        if (current->has_stats()) {
+            store.emplace(runner->scope_stats_collector_, current->epoch(), plan.receipts);
+            open_scope_stats();
+            transport.emplace(setup, region, *store);
+        }
+        if (plan.dep_gen || plan.lose_dep_gen)
+            run_dep_gen();
+        if (!was_queued)
+            current->launch();
+        NativeRun *next = HAS_CLAIMS ? &slots[1 - current->slot_index()] : current;
+        if (plan.pipelined && current->epoch() < plan.runs) {
+            next->prepare();
+            next->launch();
+        }
         setup.announce("began");
 
         int result = 0;
-        std::thread([&] { result = orchestrate(transport); }).join();
-        transport.finish();
-        if (plan.hold_end)
-            setup.pause("collected");
-        else
-            std::this_thread::sleep_for(milliseconds(plan.linger_ms));
-        if (result == 0 && !plan.no_scope_stats && !plan.no_file)
-            write_file(store);
-        close_collectors(store);
-        end_context(result);
+        std::thread([&] { result = orchestrate(transport ? &*transport : nullptr); }).join();
+        current->leave_device();
+        if (transport)
+            transport->finish();
+        end_run(store ? &*store : nullptr, result);
+        current = next;
         setup.announce(result == 0 ? "ended" : "failed");
         return result;
     }
 
   private:
-    void begin_context()
+    void end_run(Store *store, int result)
     {
-        context.phase = NativeRunPhase::Prepared;
-        context.completion_rc = -1;
-        context.descriptor.run_epoch = ++last_epoch;
-        context.trace_start_ns = std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
-        context.runner = runner.get();
-        context.magic = RUN_MAGIC;
-        runner->active_native_run_ = &context;
-        runner->enable_scope_stats_ = !plan.no_scope_stats;
-        runner->output_prefix_ = setup.output_prefix;
-        if (!runner->prebuilt_runtime_arena_cache_valid_)
-            cache_capacities();
-    }
-
-    void end_context(int result)
-    {
-        context.completion_rc = result;
-        context.phase = NativeRunPhase::Complete;
-        runner->active_native_run_ = nullptr;
-        context.magic = 0;
+        if (plan.hold_end)
+            setup.pause("collected");
+        else
+            std::this_thread::sleep_for(milliseconds(plan.linger_ms));
+        if (result == 0 && store != nullptr && !plan.no_file)
+            write_file(*store);
+        current->free_registers();
+        if (store != nullptr)
+            store->close();
+        if (GENERATION <= 4) {
+            region.close(runner->scope_stats_collector_);
+            dep_gen.close(runner->dep_gen_collector_);
+        }
+        current->complete(result);
+        if (plan.hold_complete)
+            setup.pause("complete");
+        current->finalize();
     }
 
     void cache_capacities()
     {
-        std::vector<uint8_t> &key = runner->prebuilt_runtime_arena_cache_key_;
-        for (int ring = 0; ring < WORKLOAD_RINGS; ring++) {
-            const uint64_t sizes[] = {static_cast<uint64_t>(workload_window(ring)),
-                                      WORKLOAD_HEAP_CAPACITY, WORKLOAD_DEP_POOL_CAPACITY};
-            key.resize(key.size() + sizeof sizes);
-            memcpy(&key[key.size() - sizeof sizes], sizes, sizeof sizes);
-        }
-        runner->prebuilt_runtime_arena_cache_valid_ = true;
+#if HAS_CLAIMS
+        fill_size_cache(runner->prebuilt_runtime_arena_cache_.key_,
+                        runner->prebuilt_runtime_arena_cache_.valid_);
+#elif !IS_OLDEST
+        fill_size_cache(runner->prebuilt_runtime_arena_cache_key_,
+                        runner->prebuilt_runtime_arena_cache_valid_);
+#endif
     }
 
-    void open_collectors()
+    void open_scope_stats()
     {
-        if (!plan.no_scope_stats)
-            region.open(runner->scope_stats_collector_);
+        region.open(runner->scope_stats_collector_);
         for (int ring = 0; ring < WORKLOAD_RINGS; ring++) {
             region->header.task_window_cap[ring] = workload_window(ring);
             region->header.heap_cap[ring] = WORKLOAD_HEAP_CAPACITY;
-#ifndef LAYOUT_LEGACY
+#if !IS_OLDEST
             region->header.dep_pool_cap[ring] = WORKLOAD_DEP_POOL_CAPACITY;
 #endif
         }
         region->header.tensormap_cap = WORKLOAD_TENSORMAP_CAPACITY;
-        if (plan.dep_gen || plan.lose_dep_gen)
-            run_dep_gen();
-    }
-
-    void close_collectors(Store &store)
-    {
-        store.close();
-        if (Store::outlives_run)
-            return;
-        region.close(runner->scope_stats_collector_);
-        dep_gen.close(runner->dep_gen_collector_);
     }
 
     void run_dep_gen()
     {
+        runner->dep_gen_collector_.total_collected_ = 0;
         dep_gen.open(runner->dep_gen_collector_);
         dep_gen->state.free_queue.tail = BUFFER_COUNT;
         dep_gen->state.total_record_count = 5;
@@ -175,9 +186,9 @@ class Worker
         runner->dep_gen_collector_.total_collected_ = 7;
     }
 
-    int orchestrate(Transport &transport)
+    int orchestrate(Transport *transport)
     {
-        const workload work = {context.descriptor.run_epoch, plan.records, plan.deadlock_at};
+        const workload work = {current->epoch(), plan.records, plan.deadlock_at};
         const uint64_t count = plan.deadlock_at != 0 ? plan.deadlock_at : plan.records;
         const Clock::time_point start = Clock::now();
         if (device != nullptr)
@@ -186,8 +197,8 @@ class Worker
             const struct workload_record record = workload_record_at(&work, index);
             if (device != nullptr)
                 device->sample(&record);
-            if (!plan.no_scope_stats)
-                transport.append(encode(record));
+            if (transport != nullptr)
+                transport->append(encode(record, plan.heap_unit));
             compute(plan.work);
             if (index + 1 == plan.stall_at)
                 stall(transport);
@@ -214,9 +225,10 @@ class Worker
         return deadlocked ? -TASK_WINDOW_DEADLOCK : 0;
     }
 
-    void stall(Transport &transport)
+    void stall(Transport *transport)
     {
-        transport.settle();
+        if (transport != nullptr)
+            transport->settle();
         if (plan.stall_ms == 0) {
             setup.pause("stalled");
         } else {
@@ -249,7 +261,7 @@ class Worker
     void spoil_everything()
     {
         ScopeStatsCollector &collector = runner->scope_stats_collector_;
-        spoil(region->buffers[region->state.current_buf_seq % BUFFER_COUNT].count);
+        spoil(region->buffers[(region->state.free_queue.head - 1) % BUFFER_COUNT].count);
         spoil(region->state.current_buf_ptr);
         spoil(region->state.current_buf_seq);
         spoil(region->state.dropped_record_count);
@@ -263,16 +275,22 @@ class Worker
         spoil(collector.total_collected_);
         spoil(collector.records_);
         spoil(runner->dep_gen_collector_.shm_dev_);
-        spoil(runner->prebuilt_runtime_arena_cache_key_);
         spoil(runner->output_prefix_);
+#if HAS_CLAIMS
+        spoil(runner->prebuilt_runtime_arena_cache_);
+        spoil(runner->active_native_runs_);
+        spoil(runner->active_native_run_count_);
+#elif GENERATION >= 2
+        spoil(runner->prebuilt_runtime_arena_cache_key_);
         spoil(runner->active_native_run_);
+#endif
+#if HAS_RESERVATIONS
+        spoil(runner->native_run_reservations_);
+#elif !HARDWARE
         spoil(runner->aicpu_so_path_);
+#endif
         spoil(runner->device_id_);
-        spoil(context.magic);
-        spoil(context.runner);
-        spoil(context.descriptor.run_epoch);
-        spoil(context.trace_start_ns);
-        spoil(context.phase);
+        current->spoil_context([this](auto &member) { this->spoil(member); });
         for (int i = 0; device != nullptr && device->pointer(i) != nullptr; i++)
             spoil(*static_cast<volatile uintptr_t *>(device->pointer(i)));
         setup.pause("restored");
@@ -284,9 +302,15 @@ class Worker
         FILE *file = fopen(path.c_str(), "we");
         if (file == nullptr)
             return;
+        if (plan.miscount)
+            region->state.total_record_count = static_cast<uint32_t>(store.size());
         write_first_line(file, region->header, region->state);
-        for (size_t index = 0; index < store.size(); index++)
-            write_record(file, store[index]);
+        for (size_t index = 0; index < store.size(); index++) {
+            ScopeStatsRecord record = store[index];
+            record.heap_start *= plan.heap_unit;
+            record.heap_end *= plan.heap_unit;
+            write_record(file, record);
+        }
         fclose(file);
     }
 
@@ -294,7 +318,8 @@ class Worker
     const Plan &plan;
     const DeviceCalls *device;
     std::unique_ptr<DeviceRunner> runner = std::make_unique<DeviceRunner>();
-    NativeRunContext<RunnerBase> context{};
+    NativeRun slots[SLOT_COUNT] = {{*runner, setup, 0}, {*runner, setup, 1}};
+    NativeRun *current = slots;
     Mapping<ScopeStatsRegion> region;
     Mapping<DepGenRegion> dep_gen;
 };

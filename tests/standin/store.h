@@ -1,4 +1,4 @@
-// The collector's record store in each layout, and the file that is written from it.
+// The collector's record store in each generation, and the file that is written from it.
 #pragma once
 
 #include <cinttypes>
@@ -6,14 +6,13 @@
 
 #include "host.h"
 
-#ifdef LAYOUT_BLOCKS
+// A store is made as its run is launched. From generation 5, it keeps its records until the next
+// is.
+#if GENERATION >= 7
 
-// The collector outlives a run, and keeps its records until the next one begins.
 class Store
 {
   public:
-    static constexpr bool outlives_run = true;
-
     Store(ScopeStatsCollector &owner, uint64_t run_epoch, bool use_receipts)
         : collector(owner), epoch(run_epoch),
           receipts(use_receipts ? &owner.run_receipts_[run_epoch % 2] : nullptr),
@@ -22,6 +21,8 @@ class Store
         records = {};
         if (receipts != nullptr)
             *receipts = {epoch, true, {}, 0, 0};
+        else
+            collector.total_collected_ = 0;
     }
     void append(const ScopeStatsBuffer &buffer)
     {
@@ -34,7 +35,9 @@ class Store
             std::atomic_thread_fence(std::memory_order_release);
             records.size_++;
         }
-        (receipts != nullptr ? receipts->received : collector.total_collected_) += buffer.count;
+        collector.total_collected_ += buffer.count; // with receipts, of all runs
+        if (receipts != nullptr)
+            receipts->received += buffer.count;
     }
     uint64_t run_epoch() const
     {
@@ -67,17 +70,25 @@ class Store
 class Store
 {
   public:
-    static constexpr bool outlives_run = false;
-
-    Store(ScopeStatsCollector &owner, uint64_t /*run_epoch*/, bool /*use_receipts*/)
-        : collector(owner)
+    Store(ScopeStatsCollector &owner, uint64_t run_epoch, bool /*use_receipts*/)
+        : collector(owner), epoch(run_epoch)
     {
+        clear();
     }
     void append(const ScopeStatsBuffer &buffer)
     {
         const uint32_t count = buffer.count;
+#if GENERATION == 6
+        for (uint32_t i = 0; i < count; i++)
+            collector.records_.push_back({buffer.records[i], epoch, buffer.local_seq});
+#else
         collector.records_.insert(collector.records_.end(), buffer.records, buffer.records + count);
+#endif
         collector.total_collected_ += count;
+    }
+    uint64_t run_epoch() const
+    {
+        return epoch;
     }
     size_t size() const
     {
@@ -85,15 +96,27 @@ class Store
     }
     const ScopeStatsRecord &operator[](size_t index) const
     {
+#if GENERATION == 6
+        return collector.records_[index].record;
+#else
         return collector.records_[index];
+#endif
     }
     void close()
     {
-        collector.records_ = std::vector<ScopeStatsRecord>();
+        if (GENERATION <= 4)
+            clear();
     }
 
   private:
+    void clear()
+    {
+        collector.total_collected_ = 0;
+        collector.records_ = std::vector<CollectedRecord>();
+    }
+
     ScopeStatsCollector &collector;
+    uint64_t epoch;
 };
 
 #endif
@@ -110,9 +133,9 @@ void write_capacities(FILE *file, const char *key, const Value (&values)[WORKLOA
 inline void write_first_line(FILE *file, const ScopeStatsDataHeader &header,
                              const ScopeStatsBufferState &state)
 {
-#if defined(LAYOUT_LEGACY)
+#if IS_OLDEST
     fputs("{\"version\": 4, ", file);
-#elif defined(LAYOUT_BLOCKS)
+#elif GENERATION >= 7
     fputs("{", file);
 #else
     fputs("{\"version\": 6, ", file);
@@ -121,7 +144,7 @@ inline void write_first_line(FILE *file, const ScopeStatsDataHeader &header,
             state.total_record_count);
     write_capacities(file, "task_window_max", header.task_window_cap);
     write_capacities(file, "heap_max", header.heap_cap);
-#ifndef LAYOUT_LEGACY
+#if !IS_OLDEST
     write_capacities(file, "dep_pool_max", header.dep_pool_cap);
 #endif
     fprintf(file, "\"tensormap_max\": %d}\n", header.tensormap_cap);
@@ -136,7 +159,7 @@ inline void write_record(FILE *file, const ScopeStatsRecord &record)
             record.site_file_basename, record.site_line, record.phase == 0 ? "begin" : "end",
             record.depth, record.ring_id, record.task_start, record.task_end, record.heap_start,
             record.heap_end);
-#ifndef LAYOUT_LEGACY
+#if !IS_OLDEST
     fprintf(file, "\"dep_pool_start\": %d, \"dep_pool_end\": %d, ", record.dep_pool_start,
             record.dep_pool_end);
 #endif

@@ -16,7 +16,7 @@ void hand_over(Mapping<Region> &region, uint32_t sequence)
     const uint32_t tail = region->header.queue_tails[PRODUCER_QUEUE];
     ReadyQueueEntry &entry = region->header.queues[PRODUCER_QUEUE][tail];
     entry.buffer_ptr = region.device_address(&region->buffers[sequence % BUFFER_COUNT]);
-    entry.buffer_seq = sequence;
+    entry.buffer_seq = region->state.current_buf_seq;
     region->header.queue_tails[PRODUCER_QUEUE] = (tail + 1) % QUEUE_LENGTH;
 }
 
@@ -36,8 +36,9 @@ class Transport
             give_up_full_buffer();
         if (current == nullptr)
             take_free_buffer();
-        region->state.total_record_count = region->state.total_record_count + 1;
         const uint32_t count = current->count.load(std::memory_order_relaxed);
+        region->state.total_record_count =
+            region->state.total_record_count + (setup.plan->miscount && count % 2 == 1 ? 0 : 1);
         current->records[count] = record;
         current->count.store(count + 1, std::memory_order_release);
     }
@@ -71,7 +72,6 @@ class Transport
             return;
         }
         publish();
-        region->state.current_buf_seq++;
     }
 
     void publish()
@@ -81,6 +81,7 @@ class Transport
             hand_over(region, published++);
         }
         changed.notify_all();
+        region->state.current_buf_seq++;
         region->state.current_buf_ptr = 0;
         current = nullptr;
     }
@@ -98,16 +99,16 @@ class Transport
         }
         current = &region->buffers[free_queue.head++ % BUFFER_COUNT];
         current->count = 0;
-#ifdef LAYOUT_BLOCKS
+#if GENERATION >= 6
         current->run_epoch = store.run_epoch();
-        current->local_seq = published;
+        current->local_seq = region->state.current_buf_seq;
 #endif
         region->state.current_buf_ptr = region.device_address(current);
     }
 
     void set_contended([[maybe_unused]] uint32_t value)
     {
-#ifndef LAYOUT_LEGACY
+#if GENERATION == 2 || GENERATION == 4
         region->header.backpressure.fq_contended = value;
 #endif
     }

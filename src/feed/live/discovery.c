@@ -27,8 +27,8 @@ static bool is_refusal(int cause)
 
 static void explain_refusal(const struct process *process, struct error *error)
 {
-    const struct permission_facts entries = permission_gather(process);
-    permission_explain(&entries, error);
+    const struct permission_facts permissions = permission_gather(process);
+    permission_explain(&permissions, error);
 }
 
 /* Also turns a thread's id, as top -H shows it, into its process's. */
@@ -86,7 +86,7 @@ static struct candidate *find(const struct discovery *discovery, size_t count, p
     return count ? bsearch(&key, discovery->candidates.items, count, sizeof key, by_pid) : NULL;
 }
 
-static void evicted(struct candidate *candidate)
+static void forget(struct candidate *candidate)
 {
     if (candidate->target)
         candidate->target->gone = true;
@@ -103,7 +103,7 @@ static void identify(struct discovery *discovery, struct candidate *candidate)
     if (!process_status_of(candidate->pid, &status) ||
         (candidate->started == status.started && candidate->wanted))
         return;
-    evicted(candidate);
+    forget(candidate);
     candidate->started = status.started;
     candidate->parent = status.parent;
     candidate->wanted = candidate->pid != getpid() &&
@@ -158,7 +158,7 @@ static void list_processes(struct discovery *discovery)
     size_t kept = 0;
     ARRAY_EACH (candidate, &discovery->candidates) {
         if (!candidate->listed) {
-            evicted(candidate);
+            forget(candidate);
             continue;
         }
         candidate->listed = false;
@@ -227,7 +227,7 @@ static void look_at(struct discovery *discovery, struct candidate *candidate)
     struct process_status status;
     if (!process_status_of(candidate->pid, &status) || status.started != candidate->started ||
         status.size == 0) {
-        evicted(candidate);
+        forget(candidate);
         return;
     }
     if (candidate->target)
@@ -254,7 +254,7 @@ static void drop_finished_targets(struct discovery *discovery)
             continue;
         ARRAY_EACH (candidate, &discovery->candidates)
             if (candidate->target == target)
-                evicted(candidate);
+                forget(candidate);
         target_free(target);
         ARRAY_REMOVE(&discovery->targets, i, 1);
     }

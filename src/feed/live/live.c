@@ -8,7 +8,7 @@
 #include "feed/live/discovery.h"
 
 #define SLICE (4 * MILLISECOND)
-/* With `once`, added to the caller's patience so that a tick falls after it. */
+/* With `once`, added to the caller's timeout so that a tick falls after it. */
 #define GRACE (300 * MILLISECOND)
 
 struct live {
@@ -54,8 +54,10 @@ static struct survey take_survey(const struct live *live)
     struct survey survey = {.interval = READER_LONGEST_INTERVAL, .percent = -1};
     ARRAY_EACH (each, &live->discovery.targets) {
         const struct target *target = *each;
-        if (target->refusal && !survey.refused)
+        if (target->refusal && target->is_denied && !survey.refused)
             survey.refused = target;
+        survey.sources += target->refusal && !target->is_denied;
+        survey.with_data += target->refusal && !target->is_denied;
         ARRAY_EACH (reader, &target->readers)
             survey_reader(&survey, *reader);
         ARRAY_EACH (runtime, &target->runtimes) {
@@ -229,6 +231,7 @@ bool live_feed_open(const struct live_options *options, struct sink sink, struct
     struct live *live = memory_new(1, sizeof *live);
     live->commons = (struct target_commons){.options = *options,
                                             .sender = {.sink = sink},
+                                            .libraries = {.extra = options->names},
                                             .host_identity = hash_text(HASH_START, host),
                                             .opened = clock_now()};
     live->caught_up_at = UNKNOWN;

@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include "feed/feed.h"
+#include "runtime/layout/extra_names.h"
 
 struct live_options {
     pid_t pid; /* this process and its descendants; 0 for every process */
@@ -14,6 +15,8 @@ struct live_options {
 
     /* `pid` is a job of ours: no refusal is an error, and the feed outlasts a quiet start. */
     bool own_job;
+
+    const extra_names *names; /* from --layout; may be NULL */
 
     /* Tried for memory that can't be read from outside. May be NULL. */
     bool (*read_hidden)(void *context, pid_t pid, uint64_t address, void *out, size_t length);

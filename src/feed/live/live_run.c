@@ -59,44 +59,44 @@ void live_run_free(struct live_run *run)
 /* True if the store has more. Its length goes to `*stored`, if it made sense. */
 static bool read_store(struct live_run *run, const struct runner *runner, int64_t *stored)
 {
-    struct record_order *sequence = &run->order;
+    struct record_order *order = &run->order;
     struct store store;
     if (!store_find(&store, runner, run->mark.epoch))
         return false;
-    for (int i = 0; i < COPIES_PER_SAMPLE && sequence->stored < store.count; i++) {
-        const uint64_t before = sequence->stored;
+    for (int i = 0; i < COPIES_PER_SAMPLE && order->stored < store.count; i++) {
+        const uint64_t before = order->stored;
         const size_t count =
             store_copy(&store, runner, run->mark.epoch, before, scratch, COPY_ELEMENTS);
         if (count == 0 || !runner_is_still_at(runner, &run->mark))
             return false;
-        record_order_take_stored(sequence, runner->layout, scratch, count);
-        if (sequence->stored != before + count)
+        record_order_take_stored(order, runner->layout, scratch, count);
+        if (order->stored != before + count)
             return false;
     }
-    if (sequence->stored <= store.count)
+    if (order->stored <= store.count)
         *stored = (int64_t)store.count;
-    return sequence->stored < store.count;
+    return order->stored < store.count;
 }
 
 /* Takes what joins on to the known records from the buffers that the host has yet to collect. */
 static void read_buffers(struct live_run *run, const struct runner *runner,
                          const struct region *region)
 {
-    struct record_order *sequence = &run->order;
+    struct record_order *order = &run->order;
     for (const struct pending_buffer *buffer = region->pending;
          buffer < region->pending + region->pending_count; buffer++) {
-        const uint64_t start = buffer->sequence * region->layout->buffer.records.count;
-        if (start < sequence->stored || start > record_order_end(sequence))
+        const uint64_t start = (uint64_t)buffer->position;
+        if (!figure_known(buffer->position) || start < order->stored ||
+            start > record_order_end(order))
             continue;
-        /* A buffer that is dropped is refilled under the same number. */
-        const uint64_t first =
-            region->counters.dropped > 0 ? 0 : record_order_end(sequence) - start;
+        /* A buffer that is dropped is refilled at the same position. */
+        const uint64_t first = region->counters.dropped > 0 ? 0 : record_order_end(order) - start;
         struct region after;
         if (first < buffer->count && buffer->count <= COPY_ELEMENTS &&
             region_copy(region, runner, buffer, first, scratch) &&
             region_read(&after, runner, COLLECTOR_SCOPE_STATS, run->mark.epoch) == REGION_READ &&
             region_kept(region, &after, buffer) && runner_is_still_at(runner, &run->mark))
-            record_order_take_buffered(sequence, runner->layout, start + first, scratch,
+            record_order_take_buffered(order, runner->layout, start + first, scratch,
                                        buffer->count - first);
     }
 }
@@ -116,9 +116,10 @@ static void send_capacities(struct live_run *run, const struct runner *runner,
         runner_capacities(runner, &capacities);
     overlay(&capacities, &run->device.capacities);
     overlay(&capacities, of_region);
-    /* Heap counters stopped wrapping soon after records gained the dep pool. */
-    capacities.heap_wraps = !field_exists(runner->layout->record.heads[RESOURCE_DEP_POOL]);
-    if (run->sampled && memcmp(capacities.of, run->capacities.of, sizeof capacities.of) == 0)
+    /* Heap positions went on wrapping for a week after records gained the dep pool. */
+    capacities.heap_wraps = runner->layout->is_before_dep_pool || run->order.heap_wrapped;
+    if (run->sampled && capacities.heap_wraps == run->capacities.heap_wraps &&
+        memcmp(capacities.of, run->capacities.of, sizeof capacities.of) == 0)
         return;
     run->capacities = capacities;
     live_run_send(run, (struct feed_event){.kind = EVENT_CAPACITIES, .capacities = &capacities});
@@ -200,12 +201,12 @@ static void sample_dep_gen(struct live_run *run, const struct runner *runner)
 
 static bool sample_scope_stats(struct live_run *run, const struct runner *runner)
 {
-    struct record_order *sequence = &run->order;
+    struct record_order *order = &run->order;
     struct region region;
     int64_t stored = UNKNOWN;
     const bool more = read_store(run, runner, &stored);
     enum region_state state = region_read(&region, runner, COLLECTOR_SCOPE_STATS, run->mark.epoch);
-    if (state == REGION_READ && !more)
+    if (state == REGION_READ && !more && runner->layout->can[CAN_CURRENT_BUFFER])
         read_buffers(run, runner, &region);
     if (state == REGION_ABSENT || !runner_is_still_at(runner, &run->mark)) {
         state = REGION_ABSENT;
@@ -219,8 +220,8 @@ static bool sample_scope_stats(struct live_run *run, const struct runner *runner
     struct counters *counters = &region.counters;
     run->visibility = state == REGION_READ ? VISIBILITY_FULL : VISIBILITY_STORE_ONLY;
     counters->collected = figure_max(stored, run->scope_stats.sent.collected);
-    counters->damaged = sequence->unreadable;
-    const int64_t placed = figure_sum((int64_t)record_order_end(sequence), counters->dropped);
+    counters->damaged = order->unreadable;
+    const int64_t placed = figure_sum((int64_t)record_order_end(order), counters->dropped);
     if (figure_known(counters->total))
         counters->total = figure_max(counters->total, placed);
     send_counters(run, &run->scope_stats, counters);
@@ -260,7 +261,7 @@ bool live_run_sample(struct live_run *run, const struct runner *runner, struct d
 int64_t live_run_code(const struct live_run *run)
 {
     const int64_t code = device_code(&run->device.reading);
-    return figure_or(run->mark.code, code > 0 ? code : UNKNOWN);
+    return figure_or(run->mark.result.code, code > 0 ? code : UNKNOWN);
 }
 
 /* The device hands over a buffer that is not full only when orchestration ends. */
@@ -278,7 +279,7 @@ bool live_run_is_whole(const struct live_run *run)
     const bool read_to_the_end =
         figure_known(run->caught_up) && run->sender->now - run->caught_up <= LINGER_TIME;
     return run->visibility == VISIBILITY_FULL &&
-           (run->failure_seen || is_flushed(run) || (run->mark.code > 0 && read_to_the_end));
+           (run->failure_seen || is_flushed(run) || (run->mark.result.code > 0 && read_to_the_end));
 }
 
 /* Counts that were still moving at the last look would show records in flight as lost. */

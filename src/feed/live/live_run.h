@@ -5,6 +5,7 @@
 #include "runtime/read/device.h"
 #include "runtime/read/record_order.h"
 #include "runtime/read/region.h"
+#include "runtime/read/run_mark.h"
 
 /* A collector's counts as last sent. */
 struct watched_counters {
@@ -20,7 +21,7 @@ struct live_run {
     struct record_order order;
 
     enum visibility visibility;
-    bool sampled;      /* at least once, which is when `sight` is known */
+    bool sampled;      /* at least once, which is when `visibility` is known */
     bool has_moved;    /* since it was first read to its end */
     bool failure_seen; /* and whatever led up to it was read afterwards */
     int64_t caught_up; /* when nothing was last left to read, or UNKNOWN */

@@ -22,6 +22,8 @@ static const char STATS_OFF[] =
 static const char HIDDEN[] = "up to 512 recent records are out of sight in device memory; "
                              "`scopetop record --tap` can read them";
 static const char OUT_OF_REACH[] = "up to 512 recent records are out of sight in device memory";
+static const char ON_CALLERS_STREAM[] =
+    "this run is queued on the job's own stream, so its end shows only when the job waits for it";
 static const char STOPPED[] = "the process is stopped, by a signal or a debugger";
 
 static int64_t wall_offset(void)
@@ -48,7 +50,7 @@ struct reader *reader_new(struct runner runner, struct reader_host host,
     reader->source = hash_number(identity, runner.address);
     reader->info = *info;
     reader->inherited_at = reader->last_length = UNKNOWN;
-    reader->latest.started = UNKNOWN;
+    reader->latest = run_mark_new();
     reader->wall_offset = wall_offset();
     return reader;
 }
@@ -70,6 +72,10 @@ static const char *problem_of(const struct reader *reader, enum visibility visib
 {
     if (reader->stopped)
         return STOPPED;
+    if (reader->run && reader->run->mark.on_callers_stream)
+        return ON_CALLERS_STREAM;
+    if (reader->build_problem && visibility != VISIBILITY_STATS_OFF)
+        return reader->build_problem;
     if (visibility == VISIBILITY_STORE_ONLY)
         return reader->runner.access == ACCESS_HOST_ADDRESS ? HIDDEN : OUT_OF_REACH;
     return visibility == VISIBILITY_STATS_OFF ? STATS_OFF : NULL;
@@ -79,7 +85,7 @@ static void describe(struct reader *reader, enum visibility visibility)
 {
     struct source_info *info = &reader->info;
     const char *problem = problem_of(reader, visibility);
-    const int64_t rank = run_path_rank(reader->prefix);
+    const int64_t rank = figure_or(reader->latest.rank, run_path_rank(reader->prefix));
     if (reader->announced && visibility == info->visibility && problem == info->problem &&
         rank == info->rank)
         return;
@@ -93,6 +99,8 @@ static void describe(struct reader *reader, enum visibility visibility)
 /* What to expect until the region has been tried. */
 static enum visibility likely_visibility(const struct runner *runner)
 {
+    if (!runner->layout->can[CAN_CURRENT_BUFFER])
+        return VISIBILITY_STORE_ONLY;
     return runner->access == ACCESS_DEVICE_ADDRESS ||
                    (runner->access == ACCESS_HOST_ADDRESS && runner->remote.read_hidden)
                ? VISIBILITY_FULL
@@ -117,7 +125,7 @@ static void find_device(struct reader *reader)
 {
     const struct runner *runner = &reader->runner;
     char path[PATH_MAX];
-    if (!remote_text(&runner->remote, runner->address, &runner->layout->runner.device_library, path,
+    if (!remote_text(&runner->remote, runner->address, runner->layout->runner.device_library, path,
                      sizeof path))
         *path = '\0';
     const uint64_t hash = hash_text(HASH_START, path);
@@ -130,17 +138,17 @@ static void find_device(struct reader *reader)
 static void read_configuration(struct reader *reader)
 {
     const struct runner *runner = &reader->runner;
-    const struct runner_layout *layout = &runner->layout->runner;
+    const struct run_mark *mark = &reader->run->mark;
     char path[PATH_MAX];
-    if (remote_text(&runner->remote, runner->address, &layout->output_prefix, path, sizeof path) &&
-        runner_is_still_at(runner, &reader->run->mark)) {
+    if (runner_prefix(runner, mark->context, path) && runner_is_still_at(runner, mark)) {
         reader->host.resolve(reader->host.context, path);
         memcpy(reader->prefix, path, sizeof path);
     }
     if (runner->access == ACCESS_DEVICE_ADDRESS)
         find_device(reader);
-    reader->run->visibility =
-        runner_stats_enabled(runner) ? likely_visibility(runner) : VISIBILITY_STATS_OFF;
+    reader->run->visibility = runner_stats_are_off(runner, mark->context)
+                                  ? VISIBILITY_STATS_OFF
+                                  : likely_visibility(runner);
     describe(reader, reader->run->visibility);
 }
 
@@ -164,7 +172,7 @@ static int64_t next_start(const struct reader *reader)
 {
     const uint64_t epoch = reader->run->mark.epoch;
     struct run_mark mark;
-    switch (runner_look(&reader->runner, reader->latest.context, &mark)) {
+    switch (runner_look(&reader->runner, &reader->latest, &mark)) {
     case RUNNER_GONE:
         return reader->last_seen + SHORTEST_RUN;
     case RUNNER_PRESENT:
@@ -217,6 +225,7 @@ static void end_run(struct reader *reader, bool completed)
                                                                      : ENDING_NOT_SEEN);
     live_run_free(run);
     reader->run = NULL;
+    reader->latest.active = false;
     reader->last_length = reader->last_seen - reader->first_seen;
     reader->wall_offset = wall_offset();
 }
@@ -254,6 +263,7 @@ static enum reader_state follow(struct reader *reader, struct run_mark mark)
 {
     /* On attaching between runs, a later build still has the last one's records. */
     if (!mark.active && mark.context == 0 && !reader->run) {
+        mark = run_mark_new();
         mark.epoch = store_leftover_epoch(&reader->runner);
         mark.phase = PHASE_COMPLETE;
     }
@@ -264,7 +274,8 @@ static enum reader_state follow(struct reader *reader, struct run_mark mark)
         reader->wall_offset = wall_offset();
         describe(reader, reader->info.visibility);
         return READER_WAITING;
-    } else if (!mark.active && mark.context == 0 && reader->run->mark.context == 0) {
+    } else if (!mark.active && mark.context == 0 && !reader->run->mark.active &&
+               reader->run->mark.context == 0) {
         mark = reader->run->mark;
     }
 
@@ -293,7 +304,7 @@ enum reader_state reader_poll(struct reader *reader)
     }
     struct run_mark mark;
     const enum runner_state state =
-        reader->gone ? RUNNER_GONE : runner_look(&reader->runner, reader->latest.context, &mark);
+        reader->gone ? RUNNER_GONE : runner_look(&reader->runner, &reader->latest, &mark);
     if (state == RUNNER_GONE && !reader->gone) {
         reader->gone = true;
         reader->died = !reader->host.is_alive(reader->host.context);

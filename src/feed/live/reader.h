@@ -8,7 +8,7 @@
 
 /* What a reader asks of whoever owns it. */
 struct reader_host {
-    /* The simulated device that was loaded from this file ("" if unknown), or one with no layout.
+    /* The simulated device that was loaded from this file ("" if unknown). It may have no layout.
      */
     struct device (*find_device)(void *context, const char *path);
     /* Makes an output prefix absolute, in place. */
@@ -28,7 +28,8 @@ struct reader {
     uint64_t source;
     struct source_info info;
     bool announced;
-    bool stopped; /* the owner sets it: the process is stopped */
+    bool stopped;              /* the owner sets these two: the process is stopped; */
+    const char *build_problem; /* what its build of the runtime lacks, or NULL */
 
     /* For a copy inherited through fork, the time of the fork: it shows once it runs after that. */
     int64_t inherited_at;

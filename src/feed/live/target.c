@@ -52,6 +52,7 @@ void target_free(struct target *target)
     process_close(&target->process);
     if (target->root >= 0)
         close(target->root);
+    output_files_free(target->files);
     free(target->name);
     free(target->settings);
     free(target->refusal);
@@ -67,7 +68,8 @@ static struct source_info describe(const struct target *target, const char *plat
     return info;
 }
 
-void target_refuse(struct target *target, const struct error *cause)
+/* Shows the process itself as a source, since none of its runners can be. */
+static void list_as_unreadable(struct target *target, const struct error *cause)
 {
     if (target->refusal || !process_exists(&target->process))
         return;
@@ -79,6 +81,20 @@ void target_refuse(struct target *target, const struct error *cause)
     event_sender_send(&target->commons->sender, (struct feed_event){.kind = EVENT_SOURCE_SEEN,
                                                                     .source = target->identity,
                                                                     .source_info = &info});
+}
+
+void target_refuse(struct target *target, const struct error *cause)
+{
+    target->is_denied |= !target->refusal;
+    list_as_unreadable(target, cause);
+}
+
+static void follow_output_files(struct target *target)
+{
+    const int64_t age = clock_now() - process_start_time(&target->status);
+    if (!target->files)
+        target->files = output_files_new(&target->process, clock_read(CLOCK_REALTIME) - age,
+                                         target->commons->sender.sink);
 }
 
 static bool read_memory(void *context, uint64_t address, void *out, size_t length)
@@ -125,8 +141,8 @@ static struct device find_device(void *context, const char *path)
                                mapping, &device.bias, &unimportant)
                 : NULL;
     mappings_free(&mappings);
-    if (library)
-        device.layout = &library->device;
+    if (library && library->layout.can[CAN_DIRECT_READINGS])
+        device.layout = &library->layout.device;
     else
         target->device_due = clock_now() + DEVICE_RETRY;
     return device;
@@ -166,8 +182,8 @@ static bool is_inherited(const struct target *target, const struct runner *runne
     uint64_t word = 0;
     if (!target->status.forked || !process_open(&parent, target->status.parent))
         return false;
-    const bool same =
-        process_read(&parent, runner->address, &word, sizeof word) && word == runner->first_word;
+    const bool same = process_read(&parent, runner->address, &word, sizeof word) &&
+                      word == runner_first_word(runner);
     process_close(&parent);
     return same;
 }
@@ -185,6 +201,7 @@ static bool meet_runner(void *context, const struct runtime *runtime, struct run
     const struct source_info info = describe(target, runtime->platform);
     struct reader *reader =
         reader_new(runner, host, &target->commons->sender, target->identity, &info);
+    reader->build_problem = runtime->library->problem;
     if (is_inherited(target, &runner))
         reader->inherited_at = process_start_time(&target->status);
     ARRAY_PUSH(&target->readers, reader);
@@ -208,10 +225,12 @@ static void add_runtime(struct target *target, const struct mapping *mapping)
     if (process_read(&target->process, mapping->start, &first, 1)) {
         if (!runtime_load(runtime, &target->commons->libraries, &target->process, mapping, remote,
                           &cause))
-            target_refuse(target, &cause);
+            list_as_unreadable(target, &cause);
+        if (!runtime->library || !runtime->library->layout.can[CAN_RUNS])
+            follow_output_files(target);
     } else if (errno == EPERM || errno == EACCES) {
-        const struct permission_facts entries = permission_gather(&target->process);
-        permission_explain(&entries, &cause);
+        const struct permission_facts permissions = permission_gather(&target->process);
+        permission_explain(&permissions, &cause);
         target_refuse(target, &cause);
     } else {
         free(target->runtimes.items[--target->runtimes.count]); /* it was unmapped meanwhile */
@@ -319,11 +338,35 @@ static enum reader_state poll_reader(struct target *target, struct reader *reade
     return state;
 }
 
+static bool poll_output_files(struct target *target)
+{
+    struct event_sender *sender = &target->commons->sender;
+    if (!target->files || sender->failed)
+        return false;
+    ARRAY_EACH (reader, &target->readers) {
+        char prefix[PATH_MAX];
+        if (!runner_prefix(&(*reader)->runner, 0, prefix) || !*prefix)
+            continue;
+        resolve(target, prefix);
+        output_files_add_folder(target->files, &target->process, prefix);
+    }
+    if (target->gone && !target->files_are_final)
+        output_files_hurry(target->files);
+    target->files_are_final = target->gone;
+    const enum feed_state state = output_files_step(target->files, &sender->error);
+    sender->failed = state == FEED_FAILED;
+    if (state != FEED_BUSY && target->gone) {
+        output_files_free(target->files);
+        target->files = NULL;
+    }
+    return state == FEED_BUSY;
+}
+
 bool target_poll(struct target *target)
 {
     /* Reads go by process id, so make sure that it still means this process. */
     target->gone = target->gone || !process_exists(&target->process);
-    bool busy = false;
+    bool busy = poll_output_files(target);
     for (size_t i = 0; i < target->readers.count; i++) {
         const enum reader_state state = poll_reader(target, target->readers.items[i]);
         busy |= state == READER_BUSY;
@@ -346,5 +389,5 @@ bool target_poll(struct target *target)
 
 bool target_is_over(const struct target *target)
 {
-    return target->gone && target->readers.count == 0 && !target->refusal;
+    return target->gone && target->readers.count == 0 && !target->refusal && !target->files;
 }

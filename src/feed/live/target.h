@@ -2,6 +2,7 @@
 #pragma once
 
 #include "feed/live/live.h"
+#include "feed/live/output_files.h"
 #include "feed/live/prefixes.h"
 #include "feed/live/reader.h"
 #include "runtime/read/runtime.h"
@@ -32,11 +33,14 @@ struct target {
     uint64_t identity;
     char *name;
     char *settings;
-    char *refusal; /* or NULL */
+    char *refusal;  /* why its memory can't be read, or NULL */
+    bool is_denied; /* that is for lack of permission, so nothing else of it can be read either */
     bool gone;
 
     ARRAY(struct runtime *) runtimes;
     ARRAY(struct reader *) readers;
+    struct output_files *files; /* NULL unless its runs can't be followed in memory */
+    bool files_are_final;       /* they were looked for after the process had gone */
     struct epoch_totals epochs;
     int64_t device_due; /* when to try again for a device library that could not be used */
 };
@@ -48,7 +52,8 @@ void target_free(struct target *target);
 
 void target_take_mappings(struct target *target, const struct mappings *mappings);
 
-/* Shows the process as a source that can't be read. Only the first cause is kept. */
+/* Shows the process as a source that we have no permission to read. Only the first cause is kept.
+ */
 void target_refuse(struct target *target, const struct error *cause);
 
 /* Both are true if there is more to do at once. */

@@ -2,31 +2,38 @@
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
+#include <fnmatch.h>
 #include <gelf.h>
 #include <stdio.h>
 
 #include "base/array.h"
 #include "base/hash.h"
+#include "base/text.h"
 
 enum {
-    NESTING_LIMIT = 8, /* of namespaces and of base classes */
-    PATH_LIMIT = 256,
+    NESTING_LIMIT = 8 /* of namespaces, base classes and arrays */
 };
 
 /* A definition at the top level, or in a namespace. */
 struct entry {
     uint64_t name_hash;
+    char initial; /* of the name, which saves a pattern from reading most of them */
     Dwarf_Die die;
 };
+
+typedef ARRAY(struct entry) entries;
 
 struct debug_info {
     Elf *elf;
     Dwarf *dwarf;
-    ARRAY(struct entry) entries;
+    entries own;
+    /* The standard library is most of the DWARF, so it is indexed only if that is needed. */
+    ARRAY(Dwarf_Die) unindexed;
+    entries standard;
 };
 
 /* How far a path has got. */
-struct place {
+struct cursor {
     Dwarf_Die type;
     uint64_t offset;
     uint64_t count;
@@ -55,7 +62,9 @@ static bool is_worth_indexing(Dwarf_Die *die)
     switch (dwarf_tag(die)) {
     case DW_TAG_structure_type:
     case DW_TAG_class_type:
+    case DW_TAG_union_type:
     case DW_TAG_enumeration_type:
+    case DW_TAG_typedef:
         return !dwarf_hasattr(die, DW_AT_declaration);
     case DW_TAG_variable:
         return dwarf_hasattr(die, DW_AT_location) || dwarf_hasattr(die, DW_AT_const_value);
@@ -65,18 +74,20 @@ static bool is_worth_indexing(Dwarf_Die *die)
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): bounded by NESTING_LIMIT
-static void index_scope(struct debug_info *info, Dwarf_Die *scope, int nesting)
+static void index_scope(struct debug_info *info, entries *index, Dwarf_Die *scope, int nesting)
 {
     Dwarf_Die die;
     EACH_CHILD(die, scope)
     {
         const char *name = is_worth_indexing(&die) ? dwarf_diename(&die) : NULL;
         if (name)
-            ARRAY_PUSH(&info->entries, (struct entry){hash_text(HASH_START, name), die});
-        /* The standard library is most of the DWARF, and its types are reached through members. */
-        else if (dwarf_tag(&die) == DW_TAG_namespace && nesting < NESTING_LIMIT &&
-                 !is_named(&die, "std") && !is_named(&die, "__gnu_cxx"))
-            index_scope(info, &die, nesting + 1);
+            ARRAY_PUSH(index, (struct entry){hash_text(HASH_START, name), *name, die});
+        else if (dwarf_tag(&die) != DW_TAG_namespace || nesting == NESTING_LIMIT)
+            continue;
+        else if (index == &info->own && (is_named(&die, "std") || is_named(&die, "__gnu_cxx")))
+            ARRAY_PUSH(&info->unindexed, die);
+        else
+            index_scope(info, index, &die, nesting + 1);
     }
 }
 
@@ -112,8 +123,8 @@ struct debug_info *debug_info_open(Elf *elf, struct error *error)
     for (Dwarf_CU *unit = NULL;
          info->dwarf && dwarf_get_units(info->dwarf, unit, &unit, NULL, NULL, &top, NULL) == 0;)
         if (top.addr)
-            index_scope(info, &top, 0);
-    if (info->entries.count > 0)
+            index_scope(info, &info->own, &top, 0);
+    if (info->own.count > 0)
         return info;
     explain_absence(elf, error);
     debug_info_close(info);
@@ -123,19 +134,75 @@ struct debug_info *debug_info_open(Elf *elf, struct error *error)
 void debug_info_close(struct debug_info *info)
 {
     dwarf_end(info->dwarf);
-    ARRAY_FREE(&info->entries);
+    ARRAY_FREE(&info->own);
+    ARRAY_FREE(&info->unindexed);
+    ARRAY_FREE(&info->standard);
     free(info);
 }
 
-static bool find_entry(struct debug_info *info, const char *name, Dwarf_Die *die)
+/* Goes through the entries whose name fits a pattern. */
+struct matches {
+    const entries *index;
+    const char *pattern;
+    bool has_wildcard;
+    uint64_t hash;
+    size_t next;
+};
+
+static struct matches matches_of(const entries *index, const char *pattern)
 {
-    const uint64_t hash = hash_text(HASH_START, name);
-    ARRAY_EACH (entry, &info->entries)
-        if (entry->name_hash == hash && is_named(&entry->die, name)) {
-            *die = entry->die;
+    return (struct matches){index, pattern, strchr(pattern, '*') != NULL,
+                            hash_text(HASH_START, pattern), 0};
+}
+
+static bool next_match(struct matches *matches, Dwarf_Die *die)
+{
+    const char initial = *matches->pattern;
+    while (matches->next < matches->index->count) {
+        const struct entry *entry = &matches->index->items[matches->next++];
+        if (matches->has_wildcard ? initial != '*' && initial != entry->initial
+                                  : matches->hash != entry->name_hash)
+            continue;
+        *die = entry->die;
+        if (matches->has_wildcard ? fnmatch(matches->pattern, dwarf_diename(die), 0) == 0
+                                  : is_named(die, matches->pattern))
+            return true;
+    }
+    return false;
+}
+
+static bool find_class_in(const entries *index, const char *name, Dwarf_Die *type)
+{
+    struct matches matches = matches_of(index, name);
+    matches.has_wildcard = false; /* in a type's own name, a star is a pointer */
+    for (Dwarf_Die die; next_match(&matches, &die);)
+        if (dwarf_tag(&die) != DW_TAG_typedef && dwarf_tag(&die) != DW_TAG_variable) {
+            *type = die;
             return true;
         }
     return false;
+}
+
+static bool is_template(Dwarf_Die *type, const char *name_and_bracket)
+{
+    const char *name = dwarf_diename(type);
+    return name && text_starts_with(name, name_and_bracket);
+}
+
+/* A class is defined in one unit, and may be only declared in the others. */
+static bool find_definition(struct debug_info *info, Dwarf_Die *type)
+{
+    Dwarf_Attribute attribute;
+    const char *name = dwarf_diename(type);
+    if (dwarf_formref_die(dwarf_attr(type, DW_AT_signature, &attribute), type) ||
+        !dwarf_hasattr(type, DW_AT_declaration))
+        return true;
+    /* clang leaves std::string's definition to libstdc++. We need none: see struct text_field. */
+    if (is_template(type, "basic_string<") || (name && find_class_in(&info->own, name, type)))
+        return true;
+    for (; info->unindexed.count > 0; info->unindexed.count--)
+        index_scope(info, &info->standard, &ARRAY_LAST(&info->unindexed), 0);
+    return name && find_class_in(&info->standard, name, type);
 }
 
 /* The type of a member, variable, pointer or array: without typedefs, and defined. */
@@ -143,15 +210,8 @@ static bool type_of(struct debug_info *info, Dwarf_Die *die, Dwarf_Die *type)
 {
     Dwarf_Attribute attribute;
     Dwarf_Die named;
-    if (!dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), &named) ||
-        dwarf_peel_type(&named, type) != 0)
-        return false;
-    if (!dwarf_hasattr(type, DW_AT_declaration))
-        return true;
-    /* A class is defined in one unit, and only declared in the others. */
-    const char *name = dwarf_diename(type);
-    return dwarf_formref_die(dwarf_attr(type, DW_AT_signature, &attribute), type) ||
-           (name && find_entry(info, name, type));
+    return dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), &named) &&
+           dwarf_peel_type(&named, type) == 0 && find_definition(info, type);
 }
 
 static uint64_t size_of(Dwarf_Die *type)
@@ -160,123 +220,155 @@ static uint64_t size_of(Dwarf_Die *type)
     return dwarf_aggregate_size(type, &size) == 0 ? size : 0;
 }
 
-static bool enter(struct debug_info *info, struct place *place, Dwarf_Die *member)
+static bool enter(struct debug_info *info, struct cursor *cursor, Dwarf_Die *member)
 {
     uint64_t offset = 0;
     if (dwarf_hasattr(member, DW_AT_data_member_location) &&
         !get_number(member, DW_AT_data_member_location, &offset))
         return false;
-    place->offset += offset;
-    return !dwarf_hasattr(member, DW_AT_bit_size) && type_of(info, member, &place->type);
+    cursor->offset += offset;
+    /* DWARF 4 lists a static member as a declaration. It is not in the object. */
+    return !dwarf_hasattr(member, DW_AT_bit_size) && !dwarf_hasattr(member, DW_AT_declaration) &&
+           type_of(info, member, &cursor->type);
+}
+
+/* A base class, or an anonymous struct or union: C++ finds its members as the class's own. */
+static bool lends_its_members(Dwarf_Die *child)
+{
+    return dwarf_tag(child) == DW_TAG_inheritance ||
+           (dwarf_tag(child) == DW_TAG_member && !dwarf_diename(child));
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): bounded by NESTING_LIMIT
-static bool step_to_member(struct debug_info *info, struct place *place, const char *name,
+static bool step_to_member(struct debug_info *info, struct cursor *cursor, const char *name,
                            int nesting)
 {
     Dwarf_Die child;
-    EACH_CHILD(child, &place->type)
+    EACH_CHILD(child, &cursor->type)
     {
         if (dwarf_tag(&child) == DW_TAG_member && is_named(&child, name))
-            return enter(info, place, &child);
+            return enter(info, cursor, &child);
     }
-    EACH_CHILD(child, &place->type)
+    EACH_CHILD(child, &cursor->type)
     {
-        struct place base = *place;
-        if (dwarf_tag(&child) == DW_TAG_inheritance && nesting < NESTING_LIMIT &&
-            enter(info, &base, &child) && step_to_member(info, &base, name, nesting + 1)) {
-            *place = base;
+        struct cursor inner = *cursor;
+        if (lends_its_members(&child) && nesting < NESTING_LIMIT && enter(info, &inner, &child) &&
+            step_to_member(info, &inner, name, nesting + 1)) {
+            *cursor = inner;
             return true;
         }
     }
     return false;
 }
 
-static bool step_to_element(struct debug_info *info, struct place *place)
+/* Goes inside a std::array, which holds nothing but a plain one. */
+static bool is_at_array(struct debug_info *info, struct cursor *cursor)
 {
-    const uint64_t size = size_of(&place->type);
-    if (dwarf_tag(&place->type) != DW_TAG_array_type)
+    if (is_template(&cursor->type, "array<"))
+        step_to_member(info, cursor, "_M_elems", 0);
+    return dwarf_tag(&cursor->type) == DW_TAG_array_type;
+}
+
+static bool step_to_element(struct debug_info *info, struct cursor *cursor)
+{
+    const uint64_t size = size_of(&cursor->type);
+    if (!is_at_array(info, cursor))
         return false;
-    for (int i = 0; i < NESTING_LIMIT && dwarf_tag(&place->type) == DW_TAG_array_type; i++)
-        if (!type_of(info, &place->type, &place->type))
+    for (int i = 0; i < NESTING_LIMIT && is_at_array(info, cursor); i++)
+        if (!type_of(info, &cursor->type, &cursor->type))
             return false;
-    place->stride = size_of(&place->type);
-    place->count = place->stride ? size / place->stride : 0;
+    cursor->stride = size_of(&cursor->type);
+    cursor->count = cursor->stride ? size / cursor->stride : 0;
     return true;
 }
 
-static bool start_again(struct debug_info *info, struct place *place, Dwarf_Die from)
+static bool start_again(struct debug_info *info, struct cursor *cursor, Dwarf_Die from)
 {
-    *place = (struct place){.offset = 0};
-    return type_of(info, &from, &place->type);
+    *cursor = (struct cursor){.offset = 0};
+    return type_of(info, &from, &cursor->type);
 }
 
-static bool take_step(struct debug_info *info, struct place *place, const char *step)
+/* To what a pointer, an array or a container holds. */
+static bool step_to_content(struct debug_info *info, struct cursor *cursor)
 {
-    if (strcmp(step, "[]") == 0)
-        return step_to_element(info, place);
-    if (strcmp(step, "*") == 0)
-        return dwarf_tag(&place->type) == DW_TAG_pointer_type &&
-               start_again(info, place, place->type);
-    if (strcmp(step, "<>") != 0)
-        return step_to_member(info, place, step, 0);
+    if (dwarf_tag(&cursor->type) == DW_TAG_pointer_type || is_at_array(info, cursor))
+        return start_again(info, cursor, cursor->type);
+    int keys = is_template(&cursor->type, "unordered_map<");
+    const bool is_owner = is_template(&cursor->type, "unique_ptr<");
     Dwarf_Die child;
-    EACH_CHILD(child, &place->type)
+    EACH_CHILD(child, &cursor->type)
     {
-        if (dwarf_tag(&child) == DW_TAG_template_type_parameter)
-            return start_again(info, place, child);
+        if (dwarf_tag(&child) == DW_TAG_template_type_parameter && keys-- == 0)
+            return start_again(info, cursor, child) &&
+                   (!is_owner || dwarf_tag(&cursor->type) != DW_TAG_array_type ||
+                    start_again(info, cursor, cursor->type));
     }
     return false;
 }
 
-bool debug_info_field(struct debug_info *info, const char *path, struct field *field)
+static bool take_step(struct debug_info *info, struct cursor *cursor, const char *step)
 {
-    char steps[PATH_LIMIT];
-    snprintf(steps, sizeof steps, "%s", path);
-    char *rest = steps;
-    struct place place = {.offset = 0};
-    *field = (struct field){0};
-    if (!find_entry(info, strsep(&rest, "."), &place.type))
+    if (strcmp(step, "[]") == 0)
+        return step_to_element(info, cursor);
+    return strcmp(step, "*") == 0 ? step_to_content(info, cursor)
+                                  : step_to_member(info, cursor, step, 0);
+}
+
+/* `steps` may be NULL. */
+static bool follow(struct debug_info *info, Dwarf_Die root, const char *steps,
+                   struct cursor *cursor)
+{
+    char copy[PATH_LIMIT];
+    snprintf(copy, sizeof copy, "%s", steps ? steps : "");
+    *cursor = (struct cursor){.type = root};
+    const int tag = dwarf_tag(&root);
+    if ((tag == DW_TAG_variable || tag == DW_TAG_typedef) && !start_again(info, cursor, root))
         return false;
-    if (dwarf_tag(&place.type) == DW_TAG_variable && !start_again(info, &place, place.type))
-        return false;
-    while (rest)
-        if (!take_step(info, &place, strsep(&rest, ".")))
+    for (char *rest = steps ? copy : NULL; rest;)
+        if (!take_step(info, cursor, strsep(&rest, ".")))
             return false;
+    return true;
+}
 
-    const uint64_t size = size_of(&place.type);
-    if (size == 0 || (place.offset | size | place.count | place.stride) > INT32_MAX)
+/* Every definition of the first name is tried: two namespaces may have one each. */
+static bool follow_path(struct debug_info *info, const char *path, struct cursor *cursor)
+{
+    char copy[PATH_LIMIT];
+    snprintf(copy, sizeof copy, "%s", path);
+    char *steps = copy;
+    struct matches matches = matches_of(&info->own, strsep(&steps, "."));
+    for (Dwarf_Die root; next_match(&matches, &root);)
+        if (follow(info, root, steps, cursor))
+            return true;
+    return false;
+}
+
+bool debug_info_member(struct debug_info *info, const char *path, struct member *member)
+{
+    struct cursor cursor;
+    *member = (struct member){.alignment = 1};
+    if (!follow_path(info, path, &cursor))
         return false;
-    *field = (struct field){(uint32_t)place.offset, (uint32_t)size, (uint32_t)place.count,
-                            (uint32_t)place.stride};
+    member->is_string = is_template(&cursor.type, "basic_string<");
+    member->is_array = is_at_array(info, &cursor);
+    get_number(&cursor.type, DW_AT_alignment, &member->alignment);
+    const uint64_t size = member->is_string ? sizeof(uint64_t) : size_of(&cursor.type);
+    if (size == 0 ||
+        (cursor.offset | size | cursor.count | cursor.stride | member->alignment) > INT32_MAX)
+        return false;
+    member->field = (struct field){(uint32_t)cursor.offset, (uint32_t)size, (uint32_t)cursor.count,
+                                   (uint32_t)cursor.stride};
     return true;
 }
 
-bool debug_info_fields(struct debug_info *info, const char *root, const struct wanted_field *table,
-                       size_t count, void *layout, struct error *error)
+static bool find_enumerator(struct debug_info *info, const char *type, const char *name,
+                            uint64_t *value)
 {
-    for (const struct wanted_field *wanted = table; wanted < table + count; wanted++) {
-        char path[PATH_LIMIT];
-        snprintf(path, sizeof path, "%s%s%s", root, *wanted->path ? "." : "", wanted->path);
-        struct field field;
-        if (!debug_info_field(info, path, &field) && !wanted->optional)
-            return error_set(error,
-                             "this build of the runtime has no %s; use a newer scopetop, or open "
-                             "the run's scope_stats.jsonl once it has ended",
-                             path);
-        memcpy((char *)layout + wanted->into, &field, sizeof field);
-    }
-    return true;
-}
-
-bool debug_info_enumerator(struct debug_info *info, const char *type, const char *name,
-                           uint64_t *value)
-{
-    Dwarf_Die enumeration;
+    struct cursor cursor;
     Dwarf_Die child;
-    if (!find_entry(info, type, &enumeration))
+    if (!follow_path(info, type, &cursor))
         return false;
-    EACH_CHILD(child, &enumeration)
+    EACH_CHILD(child, &cursor.type)
     {
         if (is_named(&child, name))
             return get_number(&child, DW_AT_const_value, value);
@@ -284,10 +376,17 @@ bool debug_info_enumerator(struct debug_info *info, const char *type, const char
     return false;
 }
 
-bool debug_info_constant(struct debug_info *info, const char *name, uint64_t *value)
+bool debug_info_value(struct debug_info *info, const char *path, uint64_t *value)
 {
+    char type[PATH_LIMIT];
+    const char *dot = strrchr(path, '.');
+    if (dot) {
+        snprintf(type, sizeof type, "%.*s", (int)(dot - path), path);
+        return find_enumerator(info, type, dot + 1, value);
+    }
     Dwarf_Die variable;
-    return find_entry(info, name, &variable) && get_number(&variable, DW_AT_const_value, value);
+    struct matches matches = matches_of(&info->own, path);
+    return next_match(&matches, &variable) && get_number(&variable, DW_AT_const_value, value);
 }
 
 bool debug_info_variable(struct debug_info *info, const char *name, uint64_t *address)
@@ -297,7 +396,8 @@ bool debug_info_variable(struct debug_info *info, const char *name, uint64_t *ad
     Dwarf_Attribute indexed;
     Dwarf_Op *steps = NULL;
     size_t count = 0;
-    if (!find_entry(info, name, &variable) || !dwarf_attr(&variable, DW_AT_location, &location) ||
+    struct matches matches = matches_of(&info->own, name);
+    if (!next_match(&matches, &variable) || !dwarf_attr(&variable, DW_AT_location, &location) ||
         dwarf_getlocation(&location, &steps, &count) != 0 || count != 1)
         return false;
     *address = steps->number;
@@ -306,9 +406,10 @@ bool debug_info_variable(struct debug_info *info, const char *name, uint64_t *ad
             dwarf_formaddr(&indexed, address) == 0);
 }
 
-bool debug_info_symbol(const struct debug_info *info, const char *name, uint64_t *address)
+bool debug_info_symbol(const struct debug_info *info, const char *pattern, struct symbol *found)
 {
     Elf *elf = info->elf;
+    const size_t literal = strcspn(pattern, "*");
     for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section)) {
         GElf_Shdr header;
         if (!gelf_getshdr(section, &header) ||
@@ -317,9 +418,11 @@ bool debug_info_symbol(const struct debug_info *info, const char *name, uint64_t
         Elf_Data *symbols = elf_getdata(section, NULL);
         GElf_Sym symbol;
         for (int i = 0; symbols && gelf_getsym(symbols, i, &symbol); i++) {
-            const char *own = elf_strptr(elf, header.sh_link, symbol.st_name);
-            if (own && symbol.st_shndx != SHN_UNDEF && strcmp(own, name) == 0) {
-                *address = symbol.st_value;
+            if (GELF_ST_TYPE(symbol.st_info) != STT_OBJECT || symbol.st_shndx == SHN_UNDEF)
+                continue;
+            const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
+            if (name && strncmp(name, pattern, literal) == 0 && fnmatch(pattern, name, 0) == 0) {
+                *found = (struct symbol){symbol.st_value, (uint32_t)symbol.st_size};
                 return true;
             }
         }

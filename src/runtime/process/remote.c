@@ -3,7 +3,9 @@
 #include <string.h>
 
 enum {
-    SPAN_LIMIT = 2048
+    SPAN_LIMIT = 2048,
+    MAP_ENTRY_LIMIT = 512,
+    SMALLEST_PAGE = 4096,
 };
 
 uint64_t field_get(const uint8_t *object, size_t length, struct field field)
@@ -87,14 +89,57 @@ bool remote_fields(const struct remote *remote, uint64_t object,
     return true;
 }
 
-bool remote_text(const struct remote *remote, uint64_t object, const struct text_layout *layout,
-                 char *out, size_t room)
+bool remote_text(const struct remote *remote, uint64_t object, struct text_field text, char *out,
+                 size_t room)
 {
-    uint64_t bytes = 0;
-    uint64_t length = 0;
-    const struct field_request requests[] = {{layout->bytes, &bytes}, {layout->length, &length}};
-    return remote_fields(remote, object, requests, 2) && length < room &&
-           remote_read(remote, bytes, out, length + 1) && strnlen(out, length + 1) == length;
+    uint64_t address = object + text.field.offset;
+    if (!field_exists(text.field) || object == 0 ||
+        (!text.is_array && !remote_field(remote, object, text.field, &address)))
+        return false;
+    if (text.is_array && text.field.size < room)
+        room = text.field.size;
+    /* A page at a time, since the page after the text's end may not be mapped. */
+    for (size_t done = 0, length = 0; done < room; done += length) {
+        length = SMALLEST_PAGE - (address + done) % SMALLEST_PAGE;
+        length = length < room - done ? length : room - done;
+        if (!remote_read(remote, address + done, out + done, length))
+            return false;
+        if (memchr(out + done, '\0', length))
+            return true;
+    }
+    return false;
+}
+
+bool remote_list(const struct remote *remote, uint64_t object, const struct list_field *field,
+                 struct remote_list *list)
+{
+    uint64_t begin = object + field->whole.offset;
+    uint64_t end = begin + field->whole.size;
+    const struct field_request requests[] = {{field->begin, &begin}, {field->end, &end}};
+    *list = (struct remote_list){0};
+    if (!field_exists(field->whole))
+        return true;
+    if ((field_exists(field->begin) && !remote_fields(remote, object, requests, 2)) ||
+        end < begin || (end - begin) % field->stride != 0)
+        return false;
+    *list = (struct remote_list){begin, (end - begin) / field->stride};
+    return true;
+}
+
+/* libstdc++ gives a node no named members: it is a link, the key and the value, each aligned. */
+bool remote_map_next(const struct remote *remote, uint64_t object, struct map_field map,
+                     struct map_entry *entry)
+{
+    uint64_t node = entry->next_node;
+    const struct field_request requests[] = {
+        {{.size = sizeof node}, &entry->next_node},
+        {{.offset = map.alignment, .size = sizeof entry->key}, &entry->key}};
+    if (entry->visited == MAP_ENTRY_LIMIT ||
+        (entry->visited == 0 && !remote_field(remote, object, map.first_node, &node)))
+        return false;
+    entry->visited++;
+    entry->value = node + 2 * (uint64_t)map.alignment;
+    return remote_fields(remote, node, requests, 2);
 }
 
 static bool read_either_way(void *context, uint64_t address, void *out, size_t length)

@@ -9,7 +9,7 @@
 #include "base/text.h"
 
 enum {
-    OBJECT_ALIGNMENT = 64,
+    OBJECT_ALIGNMENT = 16, /* what malloc gives; not every build asks for more */
     WINDOW_BYTES = 128 << 10,
     PAGEMAP_ENTRIES = 2048,
     /* Once something is found, larger stretches are taken to be the job's data. */

@@ -1,58 +1,10 @@
 #include "runtime/read/device.h"
 
 #include "base/array.h"
-#include "runtime/layout/debug_info.h"
-
-#define ALLOCATOR "orchestrator.rings.[].task_allocator."
-#define DEP_POOL "scheduler.ring_sched_states.[].dep_pool."
-#define HEADER "orchestrator.sm_header.*."
-#define CORE_SLOT "core_exec_states_.[].running_slot_state"
-#define INTO(member) offsetof(struct device_layout, member)
-
-static const struct wanted_field RUNTIME[] = {
-    {INTO(header), "orchestrator.sm_header", false},
-    {INTO(rings.task_head), ALLOCATOR "local_task_id_", false},
-    {INTO(rings.task_tail_pointer), ALLOCATOR "last_alive_ptr_", false},
-    {INTO(task_tail), ALLOCATOR "last_alive_ptr_.*", false},
-    {INTO(rings.heap_head), ALLOCATOR "heap_top_", false},
-    {INTO(rings.heap_tail), ALLOCATOR "heap_tail_", false},
-    {INTO(rings.capacities[RESOURCE_TASK_WINDOW]), ALLOCATOR "window_size_", false},
-    {INTO(rings.capacities[RESOURCE_HEAP]), ALLOCATOR "heap_size_", false},
-    {INTO(rings.deps_head), DEP_POOL "top", true},
-    {INTO(rings.deps_tail), DEP_POOL "tail", true},
-    {INTO(rings.capacities[RESOURCE_DEP_POOL]), DEP_POOL "capacity", true},
-    {INTO(entries_made), "orchestrator.tensor_map.next_entry_idx", true},
-    {INTO(entries_free), "orchestrator.tensor_map.free_num", true},
-    {INTO(entries_capacity), "orchestrator.tensor_map.pool_size", true},
-    {INTO(status.code), HEADER "orch_error_code", true},
-    {INTO(status.scheduler_code), HEADER "sched_error_code", true},
-    {INTO(status.orchestrated), HEADER "orchestrator_done", true},
-    {INTO(status.stall_class), HEADER "sched_stall_detail", true},
-    {INTO(status.stuck_task), HEADER "sched_stall_task_id", true},
-};
-
-static const struct wanted_field SCHEDULER[] = {
-    {INTO(completed), "completed_tasks_", false},
-    {INTO(core_slot), CORE_SLOT, true},
-    {INTO(slot_task), CORE_SLOT ".*.task", true},
-    {INTO(task_id), CORE_SLOT ".*.task.*.task_id.raw", true},
-};
 
 enum {
     CORES_BYTES_LIMIT = 32768
 };
-
-bool device_layout_read(struct device_layout *layout, struct debug_info *info, struct error *error)
-{
-    *layout = (struct device_layout){0};
-    if (!debug_info_variable(info, "rt", &layout->runtime))
-        return error_set(error, "it has no variable rt");
-    if (!debug_info_variable(info, "g_aicpu_executor", &layout->executor) ||
-        !debug_info_fields(info, "g_aicpu_executor.sched_ctx_", SCHEDULER, COUNT_OF(SCHEDULER),
-                           layout, error))
-        layout->executor = 0;
-    return debug_info_fields(info, "rt.*", RUNTIME, COUNT_OF(RUNTIME), layout, error);
-}
 
 static int64_t figure_of(struct field field, uint64_t value)
 {
@@ -141,7 +93,7 @@ static int64_t running_task(const struct remote *remote, struct device device)
             remote_field(remote, task, layout->task_id, &id) && id < lowest)
             lowest = id;
     }
-    return figure_of(layout->task_id, lowest);
+    return lowest == UINT64_MAX ? UNKNOWN : figure_of(layout->task_id, lowest);
 }
 
 static void read_scheduler(const struct remote *remote, struct device device,

@@ -77,6 +77,9 @@ static void append(struct record_order *order, struct record record)
         return;
     order->fingerprint = record_order_fingerprint(order->fingerprint, &record);
     order->root_closed = record.depth == 0 && (record.flags & RECORD_END);
+    const struct span heap = record.spans[RESOURCE_HEAP];
+    order->heap_wrapped |= heap.head < heap.tail || heap.head < order->heap_heads[record.ring];
+    order->heap_heads[record.ring] = heap.head;
     if (order->after_gap)
         record.flags |= RECORD_AFTER_GAP;
     order->after_gap = false;

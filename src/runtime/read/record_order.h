@@ -28,6 +28,8 @@ struct record_order {
     uint64_t fingerprint; /* of all that was sent or is fresh */
     bool root_closed;
     bool after_gap;
+    bool heap_wrapped; /* a heap position has gone back, as it does in builds before mid-June */
+    uint64_t heap_heads[RING_LIMIT];
 
     uint64_t doubted;   /* the store's position, plus one, that last held nonsense */
     int64_t unreadable; /* records left out as nonsense */
@@ -47,7 +49,7 @@ static inline uint64_t record_order_end(const struct record_order *order)
 void record_order_take_stored(struct record_order *order, const struct layout *layout,
                               const uint8_t *elements, size_t count);
 
-/* Records of a buffer, from a position between `stored` and sequence_end(). */
+/* Records of a buffer, from a position between `stored` and record_order_end(). */
 void record_order_take_buffered(struct record_order *order, const struct layout *layout,
                                 uint64_t position, const uint8_t *records, size_t count);
 

@@ -5,7 +5,7 @@
 #include "base/array.h"
 
 enum {
-    MAPPING_LIMIT = 256,
+    RANGE_LIMIT = 256,
     COMPARE_BYTES = 16384,
 };
 
@@ -26,36 +26,33 @@ static uint64_t state_value(const struct copy *copy, struct field field)
                      field);
 }
 
-static uint64_t find_in_map(const struct runner *runner, uint64_t node, uint64_t device)
+static uint64_t find_in_map(const struct runner *runner, struct map_field map, uint64_t device)
 {
-    /* libstdc++ gives this node no named members: it is a link, and then the pair. */
-    struct {
-        uint64_t next, device, host;
-    } entry = {.next = node};
-    for (int i = 0; i < MAPPING_LIMIT; i++) {
-        if (!remote_read(&runner->remote, entry.next, &entry, sizeof entry))
-            return 0;
-        if (entry.device == device)
-            return entry.host;
-    }
+    uint64_t host = 0;
+    for (struct map_entry entry = {0};
+         remote_map_next(&runner->remote, runner->address, map, &entry);)
+        if (entry.key == device)
+            return remote_read(&runner->remote, entry.value, &host, sizeof host) ? host : 0;
     return 0;
 }
 
 static uint64_t find_in_ranges(const struct runner *runner, const struct transport_layout *layout,
-                               struct span ranges, uint64_t device)
+                               uint64_t device)
 {
+    struct remote_list ranges;
     uint64_t begin = 0;
     uint64_t end = 0;
     uint64_t host = 0;
     const struct field_request range[] = {{layout->range.device_begin, &begin},
                                           {layout->range.device_end, &end},
                                           {layout->range.host_begin, &host}};
-    for (int i = 0; i < MAPPING_LIMIT && ranges.tail < ranges.head; i++) {
-        if (!remote_fields(&runner->remote, ranges.tail, range, COUNT_OF(range)))
+    remote_list(&runner->remote, runner->address, &layout->collector.ranges, &ranges);
+    for (uint64_t i = 0; i < ranges.count && i < RANGE_LIMIT; i++) {
+        if (!remote_fields(&runner->remote, ranges.first + i * layout->collector.ranges.stride,
+                           range, COUNT_OF(range)))
             return 0;
         if (begin <= device && device < end)
             return host + (device - begin);
-        ranges.tail += layout->range.whole.size;
     }
     return 0;
 }
@@ -66,18 +63,11 @@ static uint64_t translate(const struct runner *runner, const struct transport_la
 {
     if (runner->access == ACCESS_DEVICE_ADDRESS)
         return device;
-    uint64_t node = 0;
-    struct span ranges = {0};
-    const struct field_request tables[] = {{layout->collector.first_mapping, &node},
-                                           {layout->collector.ranges_begin, &ranges.tail},
-                                           {layout->collector.ranges_end, &ranges.head}};
-    if (!remote_fields(&runner->remote, runner->address, tables, COUNT_OF(tables)))
-        return 0;
-    const uint64_t host = find_in_map(runner, node, device);
-    return host ? host : find_in_ranges(runner, layout, ranges, device);
+    const uint64_t host = find_in_map(runner, layout->collector.addresses, device);
+    return host ? host : find_in_ranges(runner, layout, device);
 }
 
-/* Adds the buffer to the list, and its records to `*tally`, which turns UNKNOWN on a failure. */
+/* Adds the buffer to the list, and its records to `*totals`, which turns UNKNOWN on a failure. */
 static void note_buffer(struct region *region, const struct runner *runner,
                         struct pending_buffer buffer, uint64_t epoch, int64_t *totals)
 {
@@ -112,9 +102,7 @@ static void read_queues(struct region *region, const struct runner *runner, cons
         for (uint64_t at = head; figure_known(*queued) && at != tail; at = (at + 1) % length) {
             const uint32_t slot = queue * length + (uint32_t)at;
             const struct pending_buffer buffer = {
-                .address = header_value(copy, field_at(layout->header.queued_buffer, slot)),
-                .sequence = header_value(copy, field_at(layout->header.queued_sequence, slot)),
-            };
+                .address = header_value(copy, field_at(layout->header.queued_buffer, slot))};
             note_buffer(region, runner, buffer, epoch, queued);
         }
     }
@@ -123,10 +111,8 @@ static void read_queues(struct region *region, const struct runner *runner, cons
 static void read_current(struct region *region, const struct runner *runner,
                          const struct copy *copy, uint64_t epoch)
 {
-    const struct pending_buffer current = {
-        .address = state_value(copy, region->layout->state.buffer),
-        .sequence = state_value(copy, region->layout->state.sequence),
-    };
+    const struct pending_buffer current = {.address =
+                                               state_value(copy, region->layout->state.buffer)};
     region->counters.buffered = 0;
     /* For a moment, a buffer that was just handed over is in both places. */
     const bool handed_over = region->pending_count > 0 &&
@@ -176,6 +162,30 @@ static void read_figures(struct region *region, const struct copy *copy)
     }
 }
 
+/*
+ * A buffer's own number runs on from run to run in later builds, so its position comes from the
+ * counts: all that the device made and did not drop, less what is in the pending buffers. The
+ * device counts a record just before it writes it. A sum that is off by more was caught moving.
+ */
+static void place_buffers(struct region *region)
+{
+    const struct counters *counters = &region->counters;
+    const int64_t length = region->layout->buffer.records.count;
+    const bool known = figure_known(counters->total) && figure_known(counters->dropped) &&
+                       figure_known(counters->queued) && figure_known(counters->buffered);
+    const int64_t before = known ? counters->total - counters->dropped : UNKNOWN;
+    int64_t position = before - counters->queued - counters->buffered;
+    if (!known || position < 0 || length == 0 || position % length > 1)
+        position = UNKNOWN;
+    else
+        position -= position % length;
+    for (size_t i = 0; i < region->pending_count; i++) {
+        region->pending[i].position = position;
+        if (figure_known(position))
+            position += (int64_t)region->pending[i].count;
+    }
+}
+
 static uint64_t region_address(const struct runner *runner, const struct transport_layout *layout)
 {
     uint64_t host = 0;
@@ -203,13 +213,14 @@ enum region_state region_read(struct region *region, const struct runner *runner
     const struct remote remote = remote_with_hidden(&runner->remote);
     struct copy copy;
     copy.layout = layout;
-    const bool readable = runner->access != ACCESS_NONE &&
+    const bool readable = runner->access != ACCESS_NONE && field_exists(layout->header.whole) &&
                           remote_read(&remote, address, copy.bytes,
                                       layout->header.whole.size + layout->state.whole.size);
     if (readable) {
         read_figures(region, &copy);
         read_queues(region, runner, &copy, epoch);
         read_current(region, runner, &copy, epoch);
+        place_buffers(region);
     }
     if (region_address(runner, layout) != address)
         return REGION_ABSENT;
@@ -240,7 +251,7 @@ bool region_kept(const struct region *before, const struct region *after,
 {
     for (const struct pending_buffer *later = after->pending;
          later < after->pending + after->pending_count; later++)
-        if (later->address == buffer->address && later->sequence == buffer->sequence)
+        if (later->address == buffer->address && later->position == buffer->position)
             return later->count >= buffer->count &&
                    after->counters.dropped == before->counters.dropped;
     return false;

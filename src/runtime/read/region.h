@@ -11,7 +11,7 @@ enum {
 /* A buffer that the host has not taken yet. */
 struct pending_buffer {
     uint64_t address; /* as the device knows it */
-    uint64_t sequence;
+    int64_t position; /* of its first record in the run, or UNKNOWN */
     uint64_t count;
 };
 

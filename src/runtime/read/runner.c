@@ -1,18 +1,23 @@
 #include "runtime/read/runner.h"
 
 #include "base/array.h"
-
-#define RUN_MAGIC UINT64_C(0x534d504c52554e31)
+#include "base/clock.h"
 
 enum {
     DEVICE_LIMIT = 4096
 };
 
-static bool is_runner(const struct runner *runner)
+uint64_t runner_first_word(const struct runner *runner)
+{
+    /* By the C++ ABI, objects point past the table's offset-to-top and type information. */
+    return runner->bias + runner->layout->runner.vtable.address + 2 * sizeof(uint64_t);
+}
+
+bool runner_exists(const struct runner *runner)
 {
     uint64_t word = 0;
     return remote_read(&runner->remote, runner->address, &word, sizeof word) &&
-           word == runner->first_word;
+           word == runner_first_word(runner);
 }
 
 static bool read_own(const struct runner *runner, struct field field, uint64_t *value)
@@ -20,66 +25,11 @@ static bool read_own(const struct runner *runner, struct field field, uint64_t *
     return remote_field(&runner->remote, runner->address, field, value);
 }
 
-static bool read_epoch(const struct runner *runner, uint64_t context, uint64_t *epoch)
+static bool holds_text(const struct runner *runner, struct text_field text)
 {
-    return remote_field(&runner->remote, context, runner->layout->context.epoch, epoch);
-}
-
-static bool read_mark(const struct runner *runner, struct run_mark *mark)
-{
-    const struct context_layout *layout = &runner->layout->context;
-    uint64_t magic = 0;
-    uint64_t owner = 0;
-    uint64_t started = 0;
-    uint64_t phase = 0;
-    uint64_t result = 0;
-    uint64_t epoch_after = 0;
-    const struct field_request identity[] = {
-        {layout->magic, &magic}, {layout->runner, &owner}, {layout->epoch, &mark->epoch}};
-    const struct field_request progress[] = {{layout->started, &started}, {layout->phase, &phase}};
-    /* The result is written before the phase, so it is read after it. */
-    if (!remote_fields(&runner->remote, mark->context, identity, COUNT_OF(identity)) ||
-        !remote_fields(&runner->remote, mark->context, progress, COUNT_OF(progress)) ||
-        !remote_field(&runner->remote, mark->context, layout->result, &result) ||
-        !read_epoch(runner, mark->context, &epoch_after))
-        return false;
-
-    mark->phase = phase == layout->prepared   ? PHASE_PREPARING
-                  : phase == layout->complete ? PHASE_COMPLETE
-                                              : PHASE_RUNNING;
-    mark->started = started > 0 && started < INT64_MAX / 2 ? (int64_t)started : UNKNOWN;
-    const int64_t code = field_signed(layout->result, result);
-    if (mark->phase == PHASE_COMPLETE && code != INT64_MIN)
-        mark->code = code < 0 ? -code : code;
-    /* A finished context loses its magic and nothing else. */
-    return (magic == RUN_MAGIC || (magic == 0 && !mark->active)) && owner == runner->address &&
-           mark->epoch == epoch_after && mark->epoch > 0 && mark->epoch <= INT64_MAX;
-}
-
-enum runner_state runner_look(const struct runner *runner, uint64_t last_context,
-                              struct run_mark *mark)
-{
-    const struct run_mark unknown = {.started = UNKNOWN, .code = UNKNOWN};
-    uint64_t active = 0;
-    *mark = unknown;
-    if (!is_runner(runner) || !read_own(runner, runner->layout->runner.active_run, &active))
-        return RUNNER_GONE;
-    mark->active = active != 0;
-    mark->context = active ? active : last_context;
-    if (read_mark(runner, mark))
-        return RUNNER_PRESENT;
-    *mark = unknown;
-    return active ? RUNNER_UNCLEAR : RUNNER_PRESENT;
-}
-
-bool runner_is_still_at(const struct runner *runner, const struct run_mark *mark)
-{
-    uint64_t active = 0;
-    uint64_t epoch = 0;
-    return read_own(runner, runner->layout->runner.active_run, &active) &&
-           active == (mark->active ? mark->context : 0) &&
-           (mark->context == 0 ||
-            (read_epoch(runner, mark->context, &epoch) && epoch == mark->epoch));
+    char path[PATH_MAX];
+    return !field_exists(text.field) ||
+           remote_text(&runner->remote, runner->address, text, path, sizeof path);
 }
 
 bool runner_is_plausible(const struct runner *runner)
@@ -87,15 +37,14 @@ bool runner_is_plausible(const struct runner *runner)
     const struct runner_layout *layout = &runner->layout->runner;
     uint64_t enabled = 0;
     uint64_t device = 0;
-    uint64_t prefix = 0;
-    char first = 0;
-    return is_runner(runner) && read_own(runner, layout->stats_enabled, &enabled) && enabled <= 1 &&
+    char last = 0;
+    return runner_exists(runner) &&
+           remote_read(&runner->remote, runner->address + layout->whole.size - 1, &last, 1) &&
+           read_own(runner, layout->stats_enabled, &enabled) && enabled <= 1 &&
            read_own(runner, layout->device, &device) &&
            field_signed(layout->device, device) >= -1 &&
            field_signed(layout->device, device) < DEVICE_LIMIT &&
-           read_own(runner, layout->output_prefix.bytes, &prefix) &&
-           (!field_exists(layout->output_prefix.bytes) ||
-            remote_read(&runner->remote, prefix, &first, 1));
+           holds_text(runner, layout->prefix) && holds_text(runner, layout->device_library);
 }
 
 int64_t runner_device(const struct runner *runner)
@@ -106,25 +55,63 @@ int64_t runner_device(const struct runner *runner)
                : UNKNOWN;
 }
 
-bool runner_stats_enabled(const struct runner *runner)
+int64_t runner_runs_begun(const struct runner *runner)
 {
+    const struct symbol counter = runner->layout->run_counter;
+    uint64_t count = 0;
+    return counter.size > 0 && remote_field(&runner->remote, runner->bias + counter.address,
+                                            (struct field){.size = counter.size}, &count)
+               ? figure_max((int64_t)count, UNKNOWN)
+               : UNKNOWN;
+}
+
+/* The context comes first: a runner does not take the settings of a run prepared during another. */
+bool runner_stats_are_off(const struct runner *runner, uint64_t context)
+{
+    const struct layout *layout = runner->layout;
     uint64_t enabled = 0;
-    return !read_own(runner, runner->layout->runner.stats_enabled, &enabled) || enabled != 0;
+    if (context != 0 && layout_has(layout, PART_RUN_STATS_FLAG))
+        return remote_field(&runner->remote, context, layout->context.stats_enabled, &enabled) &&
+               !enabled;
+    return layout_has(layout, PART_RUNNER_STATS_FLAG) &&
+           read_own(runner, layout->runner.stats_enabled, &enabled) && !enabled;
+}
+
+bool runner_prefix(const struct runner *runner, uint64_t context, char prefix[PATH_MAX])
+{
+    const struct layout *layout = runner->layout;
+    return remote_text(&runner->remote, context, layout->context.prefix, prefix, PATH_MAX) ||
+           remote_text(&runner->remote, runner->address, layout->runner.prefix, prefix, PATH_MAX);
 }
 
 void runner_capacities(const struct runner *runner, struct capacities *capacities)
 {
     const struct runner_layout *layout = &runner->layout->runner;
     uint64_t valid = 0;
-    struct span key = {0};
-    const struct field_request requests[] = {{layout->sizes_valid, &valid},
-                                             {layout->sizes_begin, &key.tail},
-                                             {layout->sizes_end, &key.head}};
+    struct remote_list key;
     int64_t sizes[RUNTIME_RINGS][RING_RESOURCES];
-    if (!remote_fields(&runner->remote, runner->address, requests, COUNT_OF(requests)) || !valid ||
-        key.head - key.tail != sizeof sizes ||
-        !remote_read(&runner->remote, key.tail, sizes, sizeof sizes))
+    if (!read_own(runner, layout->sizes_valid, &valid) || !valid ||
+        !remote_list(&runner->remote, runner->address, &layout->sizes, &key) ||
+        key.count * layout->sizes.stride != sizeof sizes ||
+        !remote_read(&runner->remote, key.first, sizes, sizeof sizes))
         return;
     for (int i = 1; i < pool_count(RUNTIME_RINGS); i++)
         capacities->of[i] = figure_max(sizes[pool_at(i).ring][pool_at(i).resource], 0);
+}
+
+static int64_t read_timeout(const struct runner *runner, struct field field, int64_t unit)
+{
+    uint64_t value = 0;
+    const int64_t count = read_own(runner, field, &value) ? field_signed(field, value) : 0;
+    return count > 0 && count < INT64_MAX / unit ? count * unit : UNKNOWN;
+}
+
+struct runner_timeouts runner_timeouts(const struct runner *runner)
+{
+    const struct runner_layout *layout = &runner->layout->runner;
+    return (struct runner_timeouts){
+        .kernel = read_timeout(runner, layout->timeouts.kernel_us, MILLISECOND / 1000),
+        .stream = read_timeout(runner, layout->timeouts.stream_ms, MILLISECOND),
+        .scheduler = read_timeout(runner, layout->timeouts.scheduler_ms, MILLISECOND),
+    };
 }

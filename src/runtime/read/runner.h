@@ -1,5 +1,7 @@
-/* A runner in another process: the object that drives one device, and the run that it is on. */
+/* A runner in another process: the object that drives one device. */
 #pragma once
+
+#include <limits.h>
 
 #include "runtime/layout/layout.h"
 
@@ -14,44 +16,35 @@ struct runner {
     struct remote remote;
     const struct layout *layout;
     uint64_t address;
-    uint64_t first_word;
+    uint64_t bias; /* of its library: add it to a symbol's address */
     enum region_access access;
 };
 
-enum run_phase {
-    PHASE_PREPARING, /* the collectors may still hold the run before */
-    PHASE_RUNNING,
-    PHASE_COMPLETE,
-};
+/* What every runner of this library starts with: the address of its virtual table. */
+uint64_t runner_first_word(const struct runner *runner);
 
-/* The run in progress or, between runs, what the last one left in its context. */
-struct run_mark {
-    uint64_t context;
-    uint64_t epoch; /* 0 if no run is known */
-    bool active;
-    enum run_phase phase;
-    int64_t started; /* CLOCK_MONOTONIC, or UNKNOWN */
-    int64_t code;    /* UNKNOWN until it is complete */
-};
-
-enum runner_state {
-    RUNNER_PRESENT,
-    RUNNER_UNCLEAR, /* caught between two steps: look again later */
-    RUNNER_GONE,
-};
-
-/* `last_context` is where to find the last run's mark if none is active, or 0. */
-enum runner_state runner_look(const struct runner *runner, uint64_t last_context,
-                              struct run_mark *mark);
-
-/* Ask after each copy: the next run reuses every address. */
-bool runner_is_still_at(const struct runner *runner, const struct run_mark *mark);
+bool runner_exists(const struct runner *runner);
 
 /* Tells a runner from a stray copy of its first word. */
 bool runner_is_plausible(const struct runner *runner);
 
 int64_t runner_device(const struct runner *runner); /* UNKNOWN until it has one */
-bool runner_stats_enabled(const struct runner *runner);
+
+/* The runs that all the library's runners have begun, or UNKNOWN: the log's latest `inv`. */
+int64_t runner_runs_begun(const struct runner *runner);
+
+/* A run's configuration. `context` is the run's, or 0 for what the runner was last given. */
+bool runner_stats_are_off(const struct runner *runner, uint64_t context); /* false if unknown */
+bool runner_prefix(const struct runner *runner, uint64_t context, char prefix[PATH_MAX]);
 
 /* The ring sizes that it last built. Changes nothing if it keeps none. */
 void runner_capacities(const struct runner *runner, struct capacities *capacities);
+
+/* After how long hardware gives up, in nanoseconds. UNKNOWN also where the default holds. */
+struct runner_timeouts {
+    int64_t kernel;    /* the driver's watchdog for one operator */
+    int64_t stream;    /* the host's wait for the run */
+    int64_t scheduler; /* with no task completing */
+};
+
+struct runner_timeouts runner_timeouts(const struct runner *runner);

@@ -41,7 +41,7 @@ const char *runtime_platform(const char *path)
 /* Hardware that we can't name might be a5, whose stale copy must never pass for live. */
 static enum region_access access_on(const char *platform, const struct layout *layout)
 {
-    if (platform ? strstr(platform, "sim") != NULL : layout->simulator)
+    if (platform ? strstr(platform, "sim") != NULL : layout_has(layout, PART_DEVICE_LIBRARY))
         return ACCESS_DEVICE_ADDRESS;
     return platform && strcmp(platform, "a2a3") == 0 ? ACCESS_HOST_ADDRESS : ACCESS_NONE;
 }
@@ -54,11 +54,14 @@ bool runtime_load(struct runtime *runtime, struct library_cache *cache, struct p
         library_load(cache, LIBRARY_HOST, process, mapping, &bias, error);
     if (!library)
         return false;
+    if (!library->layout.can[CAN_DEVICE])
+        return error_set(error, "%s", library->problem);
+    runtime->library = library;
     runtime->model = (struct runner){
         .remote = remote,
-        .layout = &library->host,
-        .first_word = bias + library->host.runner_vtable,
-        .access = access_on(runtime->platform, &library->host),
+        .layout = &library->layout,
+        .bias = bias,
+        .access = access_on(runtime->platform, &library->layout),
     };
     runtime->rest_factor = FIRST_REST;
     return true;
@@ -85,7 +88,7 @@ static void start_search(struct runtime *runtime, struct process *process)
 {
     struct mappings mappings = {0};
     process_read_mappings(process, &mappings);
-    const struct search_goal goal = {runtime->model.first_word,
+    const struct search_goal goal = {runner_first_word(&runtime->model),
                                      runtime->model.layout->runner.whole.size, consider, runtime};
     runtime->search = search_new(process, &mappings, goal);
     runtime->search_cost = 0;

@@ -1,8 +1,8 @@
 /* One loaded copy of libhost_runtime.so, and the search, now and then, for its runners. */
 #pragma once
 
+#include "runtime/layout/library.h"
 #include "runtime/process/search.h"
-#include "runtime/read/library.h"
 #include "runtime/read/runner.h"
 
 #define RUNTIME_LIBRARY "libhost_runtime.so"
@@ -10,10 +10,11 @@
 struct runtime {
     uint64_t start; /* of its first mapping */
     uint64_t inode;
-    const char *platform; /* or NULL */
-    struct runner model;  /* a runner of this runtime, but for its address */
+    const char *platform;          /* or NULL */
+    const struct library *library; /* NULL if it can't be read */
+    struct runner model;           /* a runner of this runtime, but for its address */
 
-    /* Told of each runner that a search meets, new or not. False for an inherited copy. */
+    /* Called for each runner that a search meets, new or not. False for an inherited copy. */
     bool (*meet)(void *context, const struct runtime *runtime, struct runner runner);
     void *context;
 

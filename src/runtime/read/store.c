@@ -13,33 +13,38 @@ static bool has_blocks(const struct store_layout *layout)
     return field_exists(layout->size);
 }
 
-static uint64_t store_address(const struct runner *runner, uint64_t epoch)
+/* The address of this run's receipt's store, or 0 if the run has no receipt. */
+static uint64_t find_receipt(const struct runner *runner, uint64_t epoch)
 {
     const struct store_layout *layout = &runner->layout->store;
-    for (uint32_t i = 0; i < layout->receipts.store.count && i < RECEIPT_LIMIT; i++) {
+    struct remote_list receipts;
+    remote_list(&runner->remote, runner->address, &layout->receipts.list, &receipts);
+    for (uint64_t i = 0; i < receipts.count && i < RECEIPT_LIMIT; i++) {
+        const uint64_t receipt = receipts.first + i * layout->receipts.list.stride;
         uint64_t owner = 0;
         uint64_t open = 0;
-        const struct field_request requests[] = {{field_at(layout->receipts.epoch, i), &owner},
-                                                 {field_at(layout->receipts.open, i), &open}};
-        if (remote_fields(&runner->remote, runner->address, requests, 2) && open && owner == epoch)
-            return runner->address + field_at(layout->receipts.store, i).offset;
+        const struct field_request requests[] = {{layout->receipts.epoch, &owner},
+                                                 {layout->receipts.open, &open}};
+        if (remote_fields(&runner->remote, receipt, requests, 2) && open && owner == epoch)
+            return receipt + layout->receipts.store.offset;
     }
-    return runner->address + layout->place.offset;
+    return 0;
 }
 
 static bool read_extent(struct store *store, const struct runner *runner)
 {
     const struct store_layout *layout = &runner->layout->store;
-    const struct field_request requests[] = {{layout->begin, &store->storage.tail},
-                                             {layout->end, &store->storage.head},
+    /* The fields count from the runner, and a receipt's store has the same type as the runner's. */
+    const uint64_t origin = store->address - layout->whole.offset;
+    const struct field_request requests[] = {{layout->list.begin, &store->storage.tail},
+                                             {layout->list.end, &store->storage.head},
                                              {layout->size, &store->count}};
-    if (!remote_fields(&runner->remote, store->address, requests, COUNT_OF(requests)))
+    if (!remote_fields(&runner->remote, origin, requests, COUNT_OF(requests)))
         return false;
     const int64_t length = counter_distance(store->storage.tail, store->storage.head);
-    const uint64_t stride = has_blocks(layout) ? sizeof(uint64_t) : layout->element.whole.size;
-    if (!figure_known(length) || (uint64_t)length % stride != 0)
+    if (!figure_known(length) || (uint64_t)length % layout->list.stride != 0)
         return false;
-    const uint64_t slots = (uint64_t)length / stride;
+    const uint64_t slots = (uint64_t)length / layout->list.stride;
     if (!has_blocks(layout)) {
         store->count = slots;
         return true;
@@ -53,15 +58,22 @@ static bool read_extent(struct store *store, const struct runner *runner)
 bool store_find(struct store *store, const struct runner *runner, uint64_t epoch)
 {
     const struct layout *layout = runner->layout;
-    *store = (struct store){.address = store_address(runner, epoch)};
-    if (has_blocks(&layout->store))
-        return read_extent(store, runner);
-
-    /* The collector's count is a second witness, and is raised once the vector is settled. */
+    if (!layout->can[CAN_RECORD_STORE])
+        return false;
+    const uint64_t receipt = find_receipt(runner, epoch);
+    *store =
+        (struct store){.address = receipt ? receipt : runner->address + layout->store.whole.offset};
     uint64_t collected = 0;
     if (!remote_field(&runner->remote, runner->address, layout->scope_stats.collector.collected,
                       &collected) ||
-        !read_extent(store, runner) || store->count - collected > GROWTH_LIMIT)
+        !read_extent(store, runner))
+        return false;
+    /* Records that were collected and are not here have gone to receipts that we can't find. */
+    if (has_blocks(&layout->store))
+        return receipt || store->count > 0 || collected == 0;
+
+    /* The collector's count confirms the vector's, and is raised once the vector is settled. */
+    if (store->count - collected > GROWTH_LIMIT)
         return false;
     store->count = collected;
     return true;

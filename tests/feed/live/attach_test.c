@@ -1,16 +1,16 @@
-/* Attaching in the middle of a run: every layout, every platform, and the ledger. */
+/* Attaching in the middle of a run: every generation, every platform, and the ledger. */
 #include <signal.h>
 
 #include "feed/live/fixture.h"
 #include "model/diagnosis/verdict_rules.h"
 
-static const char *const LAYOUTS[] = {"vector", "legacy", "blocks", "receipts"};
+static const char *const GENERATIONS[] = {"4", "1", "2", "5", "6", "7", "7 --receipts"};
 static const struct pool RING_3_TASKS = {RESOURCE_TASK_WINDOW, 3};
 
-static void attach_to_stall(const char *layout, const char *platform, const char *more)
+static void attach_to_stall(const char *generation, const char *platform, const char *more)
 {
-    standin_start(&job, "--layout %s --platform %s --stall-at 1204 --hold-end --hold %s", layout,
-                  platform, more);
+    standin_start(&job, "--generation %s --platform %s --stall-at 1204 --hold-end --hold %s",
+                  generation, platform, more);
     standin_await(&job, "stalled", 1);
     watch(2000);
 }
@@ -24,9 +24,9 @@ static void finish_run(int64_t records)
     UNTIL(run_number(0)->ended);
 }
 
-static void check_full_view(const char *layout, const char *platform)
+static void check_full_view(const char *generation, const char *platform)
 {
-    attach_to_stall(layout, platform, "--no-file");
+    attach_to_stall(generation, platform, "--no-file");
     UNTIL(run_number(0)->records == 1204);
     const struct counters *counters = &run_number(0)->counters[COLLECTOR_SCOPE_STATS];
     assert_int_equal(counters->total, 1204);
@@ -35,7 +35,7 @@ static void check_full_view(const char *layout, const char *platform)
     assert_int_equal(counters->queued, 0);
     assert_int_equal(counters->dropped, 0);
     assert_int_equal(capacity_of(&run_number(0)->capacities, RING_3_TASKS), 128);
-    assert_int_equal(run_number(0)->capacities.heap_wraps, strcmp(layout, "legacy") == 0);
+    assert_int_equal(run_number(0)->capacities.heap_wraps, strcmp(generation, "1") == 0);
     assert_int_equal(source_number(0)->visibility, VISIBILITY_FULL);
     assert_int_equal(source_number(0)->pid, job.pid);
     assert_string_equal(source_number(0)->platform, platform);
@@ -44,22 +44,22 @@ static void check_full_view(const char *layout, const char *platform)
     assert_string_equal(run_site(snapshot->run, snapshot->totals.last.site), "standin.cpp:30");
     finish_run(2000);
     assert_int_equal(run_number(0)->end.ending, ENDING_SEEN);
-    assert_int_equal(run_number(0)->end.code, 0);
+    assert_int_equal(run_number(0)->end.code, *generation == '1' ? UNKNOWN : 0);
     assert_int_equal(latest_verdict(), VERDICT_FINISHED);
     clean_up(NULL);
 }
 
-TEST(a_stall_shows_the_unflushed_records_in_every_layout)
+TEST(a_stall_shows_the_unflushed_records_in_every_generation)
 {
-    for (size_t i = 0; i < COUNT_OF(LAYOUTS); i++) {
-        check_full_view(LAYOUTS[i], "a2a3sim");
-        check_full_view(LAYOUTS[i], "a5sim");
+    for (size_t i = 0; i < COUNT_OF(GENERATIONS); i++) {
+        check_full_view(GENERATIONS[i], "a2a3sim");
+        check_full_view(GENERATIONS[i], "a5sim");
     }
 }
 
-static void check_store_only(const char *layout, const char *platform)
+static void check_store_only(const char *generation, const char *platform)
 {
-    attach_to_stall(layout, platform, "");
+    attach_to_stall(generation, platform, "");
     UNTIL(run_number(0)->records > 0);
     assert_int_equal(run_number(0)->records, 1024);
     assert_int_equal(source_number(0)->visibility, VISIBILITY_STORE_ONLY);
@@ -73,21 +73,21 @@ static void check_store_only(const char *layout, const char *platform)
 
 TEST(a5_hardware_is_read_from_the_store_and_never_from_its_stale_copy)
 {
-    for (size_t i = 0; i < COUNT_OF(LAYOUTS); i++)
-        check_store_only(LAYOUTS[i], "a5");
+    for (size_t i = 0; i < COUNT_OF(GENERATIONS); i++)
+        check_store_only(GENERATIONS[i], "a5");
 }
 
 TEST(a_hidden_region_leaves_the_store)
 {
     if (!standin_can_hide())
         skip();
-    check_store_only("vector", "a2a3");
-    check_store_only("blocks", "a2a3");
+    check_store_only("4", "a2a3");
+    check_store_only("7", "a2a3");
 }
 
 TEST(a_simulator_gives_true_levels_with_scope_stats_off)
 {
-    attach_to_stall("vector", "a2a3sim", "--no-scope-stats");
+    attach_to_stall("4", "a2a3sim", "--no-scope-stats");
     UNTIL(run_number(0)->reading.rings[3].tasks.head == 600);
     assert_int_equal(source_number(0)->visibility, VISIBILITY_STATS_OFF);
     assert_contains(source_number(0)->problem, "--enable-scope-stats");
@@ -98,7 +98,7 @@ TEST(a_simulator_gives_true_levels_with_scope_stats_off)
 
 TEST(a_build_without_the_device_loses_only_the_readings)
 {
-    attach_to_stall("vector", "a2a3sim", "--no-device-library");
+    attach_to_stall("4", "a2a3sim", "--no-device-library");
     UNTIL(run_number(0)->records == 1204);
     assert_int_equal(run_number(0)->reading.tensormap, UNKNOWN);
     assert_null(source_number(0)->problem);
@@ -177,7 +177,7 @@ TEST(records_stranded_in_the_ready_queue_are_read_and_count_as_lost)
 
 TEST(a_healthy_dep_gen_adds_up)
 {
-    attach_to_stall("vector", "a5sim", "--dep-gen");
+    attach_to_stall("4", "a5sim", "--dep-gen");
     finish_run(2000);
     const struct ledger ledger = ledger_of(watcher_snapshot(&watcher, 0), COLLECTOR_DEP_GEN);
     assert_int_equal(ledger.total, 7);
@@ -188,7 +188,7 @@ TEST(a_healthy_dep_gen_adds_up)
 TEST(a_collector_that_holds_the_device_back_is_named)
 {
     for (size_t i = 0; i < 2; i++) {
-        standin_start(&job, "--layout %s --strand-buffer 2 --records 4000", LAYOUTS[i]);
+        standin_start(&job, "--generation %s --strand-buffer 2 --records 4000", GENERATIONS[i]);
         standin_await(&job, "began", 1);
         watch(4000);
         UNTIL(run_number(0)->records == 2560 &&
@@ -200,7 +200,7 @@ TEST(a_collector_that_holds_the_device_back_is_named)
 
 TEST(a_stopped_process_is_read_and_left_stopped)
 {
-    attach_to_stall("vector", "a2a3sim", "");
+    attach_to_stall("4", "a2a3sim", "");
     kill(job.pid, SIGSTOP);
     UNTIL(run_number(0)->records == 1204 && source_number(0)->problem);
     watch_for_a_while();
@@ -213,7 +213,7 @@ TEST(a_stopped_process_is_read_and_left_stopped)
 TEST(ring_variables_are_reported)
 {
     setenv("PTO2_RING_HEAP", "4194304", 1);
-    attach_to_stall("vector", "a2a3sim", "");
+    attach_to_stall("4", "a2a3sim", "");
     unsetenv("PTO2_RING_HEAP");
     UNTIL(run_number(0)->records > 0);
     assert_contains(source_number(0)->settings, "PTO2_RING_HEAP=4194304");
@@ -253,7 +253,7 @@ TEST(once_waits_to_tell_a_stall_from_a_pause)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        LIVE_TEST(a_stall_shows_the_unflushed_records_in_every_layout),
+        LIVE_TEST(a_stall_shows_the_unflushed_records_in_every_generation),
         LIVE_TEST(a5_hardware_is_read_from_the_store_and_never_from_its_stale_copy),
         LIVE_TEST(a_hidden_region_leaves_the_store),
         LIVE_TEST(a_simulator_gives_true_levels_with_scope_stats_off),

@@ -124,9 +124,10 @@ TEST(kill_at_random_moments_does_no_harm)
 {
     uint64_t seed = 9;
     for (int round = 0; round < 24; round++) {
-        standin_start(&job, "--layout %s --runs 0 --records 20000 --linger-ms 3 --quiet",
-                      round % 2 ? "blocks" : "vector");
+        standin_start(&job, "--generation %d --runs 0 --records 20000 --linger-ms 3 --quiet",
+                      round % 2 ? 7 : 4);
         watch(20000);
+        UNTIL(watcher.runs.count > 0 && ARRAY_LAST(&watcher.runs).records > 0);
         /* Another process kills it, so that it can die in the middle of one of our reads. */
         const useconds_t delay = (useconds_t)random_below(&seed, 120000);
         const pid_t killer = fork();
@@ -141,10 +142,9 @@ TEST(kill_at_random_moments_does_no_harm)
     }
 }
 
-static void check_garbage(const char *layout)
+static void check_garbage(const char *build)
 {
-    standin_start(&job, "--layout %s --stall-at 1204 --garbage --lose-dep-gen --runs 2 --hold-end",
-                  layout);
+    standin_start(&job, "%s --stall-at 1204 --garbage --lose-dep-gen --runs 2 --hold-end", build);
     watch(0);
     UNTIL(run_number(0)->records == 1204);
     int lies = 0;
@@ -170,8 +170,8 @@ static void check_garbage(const char *layout)
 
 TEST(garbage_in_every_pointer_and_count_does_no_harm)
 {
-    check_garbage("vector");
-    check_garbage("blocks");
+    check_garbage("--generation 4");
+    check_garbage("--generation 7");
 }
 
 /* Runs a check as the first process of a namespace, where every process is one of ours. */

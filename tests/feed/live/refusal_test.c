@@ -24,15 +24,21 @@ static const char *refusal_of(pid_t pid)
     return watcher.error.text;
 }
 
-static const char *refusal_of_library(const char *path)
+/* No library gets its process refused: it is listed, with what is missing. */
+static const char *problem_of_library(const char *path)
 {
     standin_start(&job, "--library %s --stall-at 700", path);
     standin_await(&job, "stalled", 1);
-    return refusal_of(job.pid);
+    watcher_open(&watcher, (struct live_options){.pid = job.pid, .once = true},
+                 (struct workload){0});
+    UNTIL(watcher.state == FEED_DONE);
+    assert_int_equal(source_number(0)->pid, job.pid);
+    assert_non_null(source_number(0)->problem);
+    return source_number(0)->problem;
 }
 
-/* The refusal of a built library in which every `from` has become `to`. */
-static const char *refusal_of_altered(const char *name, const void *from, const void *to,
+/* The problem of a built library in which every `from` has become `to`. */
+static const char *problem_of_altered(const char *name, const void *from, const void *to,
                                       size_t length)
 {
     char path[PATH_MAX];
@@ -49,9 +55,9 @@ static const char *refusal_of_altered(const char *name, const void *from, const 
     assert_int_equal(write(file, bytes.bytes, bytes.length), bytes.length);
     close(file);
     buffer_free(&bytes);
-    const char *refusal = refusal_of_library(altered);
+    const char *problem = problem_of_library(altered);
     unlink(altered);
-    return refusal;
+    return problem;
 }
 
 TEST(no_such_process)
@@ -82,7 +88,7 @@ TEST(no_debug_information)
 {
     char path[PATH_MAX];
     standin_built_file(path, "stripped.so");
-    assert_contains(refusal_of_library(path), "no debug information; build the runtime with -g");
+    assert_contains(problem_of_library(path), "no debug information; build the runtime with -g");
     assert_int_equal(source_number(0)->visibility, VISIBILITY_NONE);
 }
 
@@ -91,7 +97,7 @@ TEST(a_compression_that_libdw_cannot_read)
     /* Only the label changes, so no libdw can read it, whether or not it knows zstd. */
     char path[PATH_MAX];
     struct buffer bytes = {0};
-    standin_built_file(path, "legacy.so");
+    standin_built_file(path, "simulator1.so");
     assert_true(process_read_file(&(struct process){.directory = -1}, path, &bytes));
     const Elf64_Ehdr *header = (const Elf64_Ehdr *)bytes.bytes;
     const Elf64_Shdr *sections = (const Elf64_Shdr *)(bytes.bytes + header->e_shoff);
@@ -105,39 +111,25 @@ TEST(a_compression_that_libdw_cannot_read)
 
     Elf64_Chdr zstd = zlib;
     zstd.ch_type = 2;
-    const char *refusal = refusal_of_altered("legacy.so", &zlib, &zstd, sizeof zlib);
-    assert_contains(refusal, "compressed with zstd");
-    assert_contains(refusal, "objcopy --decompress-debug-sections");
+    const char *problem = problem_of_altered("simulator1.so", &zlib, &zstd, sizeof zlib);
+    assert_contains(problem, "compressed with zstd");
+    assert_contains(problem, "objcopy --decompress-debug-sections");
 }
 
 TEST(a_missing_member_is_named)
 {
-    assert_contains(refusal_of_altered("vector.so", "current_buf_seq", "current_buf_num", 15),
-                    "has no ScopeStatsBufferState.current_buf_seq");
+    assert_contains(problem_of_altered("simulator4.so", "current_buf_ptr", "current_buf_adr", 15),
+                    "has no ScopeStatsBufferState.current_buf_ptr");
 }
 
-TEST(a_replaced_library_is_never_taken_for_the_mapped_one)
+static void replace_mapped_library(const char *built_name)
 {
-    char other[PATH_MAX];
+    char built[PATH_MAX];
     char mapped[PATH_MAX];
-    standin_start(&job, "--stall-at 700");
-    standin_await(&job, "stalled", 1);
-    standin_built_file(other, "blocks.so");
+    standin_built_file(built, built_name);
     snprintf(mapped, sizeof mapped, "%s/lib/a2a3/sim/tensormap_and_ringbuffer/" RUNTIME_LIBRARY,
              job.directory);
-    assert_int_equal(unlink(mapped) | symlink(other, mapped), 0);
-
-    /* Root can still open the file that is mapped. */
-    watch(2000);
-    UNTIL(run_number(0)->records == 700 || watcher.state == FEED_FAILED);
-    if (watcher.state != FEED_FAILED)
-        return;
-    assert_contains(watcher.error.text, "replaced or removed after the process loaded it");
-    watcher_close(&watcher);
-    standin_built_file(other, "vector.so");
-    assert_int_equal(unlink(mapped) | symlink(other, mapped), 0);
-    watch(2000);
-    UNTIL(run_number(0)->records == 700);
+    assert_int_equal(unlink(mapped) | symlink(built, mapped), 0);
 }
 
 static void in_a_child(void (*check)(void))
@@ -151,6 +143,38 @@ static void in_a_child(void (*check)(void))
     }
     assert_int_equal(waitpid(child, &status, 0), child);
     assert_int_equal(status, 0);
+}
+
+/* Opening /proc/PID/map_files takes a capability that reading the process does not. */
+static void keep_only_the_right_to_read(void)
+{
+    struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, 0};
+    struct __user_cap_data_struct sets[2];
+    assert_int_equal(syscall(SYS_capget, &header, sets), 0);
+    sets[0].effective &= ~(1U << CAP_SYS_ADMIN);
+    sets[1].effective = 0;
+    assert_int_equal(syscall(SYS_capset, &header, sets), 0);
+}
+
+static void check_replaced_library(void)
+{
+    keep_only_the_right_to_read();
+    replace_mapped_library("simulator7.so");
+    watch(2000);
+    UNTIL(watcher.session->sources.count == 1);
+    assert_contains(source_number(0)->problem, "replaced or removed after the process loaded it");
+    watcher_close(&watcher);
+
+    replace_mapped_library("simulator4.so");
+    watch(2000);
+    UNTIL(run_number(0)->records == 700);
+}
+
+TEST(a_replaced_library_is_never_taken_for_the_mapped_one)
+{
+    standin_start(&job, "--stall-at 700");
+    standin_await(&job, "stalled", 1);
+    in_a_child(check_replaced_library);
 }
 
 static void check_as_nobody(void)

@@ -36,10 +36,9 @@ static void watch_from_the_start(uint64_t records)
 
 TEST(a_million_records_at_full_speed)
 {
-    static const char *const layouts[] = {"vector", "receipts"};
-    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
-        standin_start(&job, "--layout %s --records 1000000 --wait --hold-end --hold --no-file",
-                      layouts[i]);
+    static const char *const builds[] = {"--generation 4", "--generation 7 --receipts"};
+    for (size_t i = 0; i < COUNT_OF(builds); i++) {
+        standin_start(&job, "%s --records 1000000 --wait --hold-end --hold --no-file", builds[i]);
         watch_from_the_start(1000000);
         UNTIL(run_number(0)->records == 1000000);
         standin_resume(&job);
@@ -72,9 +71,15 @@ static void check_short_runs(const char *options)
     enum {
         RUNS = 150
     };
-    standin_start(&job, "--runs %d --records 1300 --stall-at 2 --stall-ms 2 --wait --hold %s", RUNS,
-                  options);
+    standin_start(&job,
+                  "--runs %d --records 1300 --stall-at 2 --stall-ms 2 --wait --hold "
+                  "--hold-prepared %s",
+                  RUNS, options);
     watch_from_the_start(1300);
+    /* The first run waits until it has been seen. The others go as fast as they can. */
+    UNTIL(watcher.runs.count == 1);
+    for (int i = 0; i < RUNS; i++)
+        standin_resume(&job);
     while (!standin_announced(&job, "done"))
         watcher_step(&watcher);
     for (int i = 0; i < 3; i++)
@@ -84,9 +89,7 @@ static void check_short_runs(const char *options)
         assert_true(run->ended);
         assert_true(run->end.ending == ENDING_NOT_SEEN || run->records == 1300);
     }
-    if (watcher.runs.count > 0)
-        assert_int_equal((int64_t)watcher.runs.count + watcher_source(&watcher, 0)->runs_missed,
-                         RUNS - (watcher.runs.items[0].epoch - 1));
+    assert_int_equal((int64_t)watcher.runs.count + watcher_source(&watcher, 0)->runs_missed, RUNS);
     clean_up(NULL);
 }
 
@@ -94,8 +97,8 @@ TEST(short_runs_are_whole_or_reported)
 {
     check_short_runs("--linger-ms 0");
     check_short_runs("--linger-ms 5");
-    check_short_runs("--linger-ms 1 --layout blocks");
-    check_short_runs("--linger-ms 1 --layout receipts --no-file");
+    check_short_runs("--linger-ms 1 --generation 7");
+    check_short_runs("--linger-ms 1 --generation 7 --receipts --no-file");
 }
 
 /* Reads 700 records of the first run, and then looks away until it is over. */
@@ -118,7 +121,7 @@ static void expect_first_run(enum ending ending, int64_t records)
 
 TEST(a_run_cut_short_is_completed_from_its_file)
 {
-    static const char *const variants[] = {"", "--layout legacy", "--prefix relative/out/"};
+    static const char *const variants[] = {"", "--generation 1", "--prefix relative/out/"};
     for (size_t i = 0; i < COUNT_OF(variants); i++) {
         miss_the_end(variants[i], 1);
         expect_first_run(ENDING_SEEN, 2000);
@@ -171,7 +174,7 @@ TEST(without_a_file_the_end_is_not_seen)
 
 TEST(a_later_build_keeps_the_records_after_the_run)
 {
-    miss_the_end("--no-file --layout blocks", 1);
+    miss_the_end("--no-file --generation 7", 1);
     expect_first_run(ENDING_SEEN, 2000);
     watcher_close(&watcher);
     watch(2000);

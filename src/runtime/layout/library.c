@@ -1,4 +1,4 @@
-#include "runtime/read/library.h"
+#include "runtime/layout/library.h"
 
 #include <elfutils/libdwelf.h>
 #include <errno.h>
@@ -10,10 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "runtime/layout/debug_info.h"
+#include "runtime/layout/missing.h"
 
 enum {
-    BUILD_ID_LIMIT = 64,
     SEGMENT_LIMIT = 32,
     NOTES_LIMIT = 1024,
 };
@@ -72,51 +71,70 @@ static bool read_image(struct process *process, const struct mapping *mapping, s
     return true;
 }
 
-static bool is_mapped_file(Elf *elf, const struct stat *status, const struct mapping *mapping,
-                           const struct image *image)
+static void read_build_id(Elf *elf, char *build_id)
 {
-    if (!*image->build_id)
-        return status->st_ino == mapping->inode;
     const void *bytes = NULL;
     const ssize_t length = dwelf_elf_gnu_build_id(elf, &bytes);
-    char build_id[sizeof image->build_id];
     spell_build_id(build_id, bytes, length > 0 ? (size_t)length : 0);
-    return strcmp(build_id, image->build_id) == 0;
 }
 
-static bool read_layout(struct library *library, enum library_kind kind, Elf *elf,
-                        struct error *error)
+/* Not mapped: a mapped file that is overwritten meanwhile would kill us. NULL if it is no ELF. */
+static Elf *begin_elf(int file, struct stat *status)
 {
+    elf_version(EV_CURRENT);
+    Elf *elf = fstat(file, status) == 0 && S_ISREG(status->st_mode)
+                   ? elf_begin(file, ELF_C_READ, NULL)
+                   : NULL;
+    if (elf_kind(elf) == ELF_K_ELF)
+        return elf;
+    elf_end(elf);
+    return NULL;
+}
+
+/* What is wanted of a file. */
+struct request {
+    enum library_kind kind;
+    const extra_names *extra;
+    struct library *library;
+};
+
+static bool read_layout(struct request request, Elf *elf, struct error *error)
+{
+    static const extra_names NO_EXTRA;
+    struct library *library = request.library;
     struct debug_info *info = debug_info_open(elf, error);
     if (!info)
         return false;
-    const bool done = kind == LIBRARY_HOST ? layout_read(&library->host, info, error)
-                                           : device_layout_read(&library->device, info, error);
+    library->lookups = layout_read(&library->layout, request.kind, info,
+                                   request.extra ? request.extra : &NO_EXTRA);
+    library->problem =
+        request.kind == LIBRARY_HOST ? missing_summary(&library->layout, library->lookups) : NULL;
     debug_info_close(info);
-    return done;
+    return true;
 }
 
 /* Leaves `error` alone unless the file is the right one. Closes `file`. */
-static bool try_file(struct library *library, enum library_kind kind, int file,
-                     const struct mapping *mapping, const struct image *image, struct error *error)
+static bool try_file(struct request request, int file, const struct mapping *mapping,
+                     const struct image *image, struct error *error)
 {
     struct stat status;
     if (file < 0)
         return false;
-    /* Read and not mapped: a mapped file that is overwritten meanwhile would kill us. */
-    Elf *elf = fstat(file, &status) == 0 && S_ISREG(status.st_mode)
-                   ? elf_begin(file, ELF_C_READ, NULL)
-                   : NULL;
-    const bool done = elf && is_mapped_file(elf, &status, mapping, image) &&
-                      read_layout(library, kind, elf, error);
+    Elf *elf = begin_elf(file, &status);
+    char *build_id = request.library->build_id;
+    if (elf)
+        read_build_id(elf, build_id);
+    const bool is_mapped = elf && (*image->build_id ? strcmp(build_id, image->build_id) == 0
+                                                    : status.st_ino == mapping->inode);
+    const bool done = is_mapped && read_layout(request, elf, error);
     elf_end(elf);
     close(file);
     return done;
 }
 
-static bool try_each_file(struct library *library, enum library_kind kind,
-                          const struct process *process, const struct mapping *mapping,
-                          const struct image *image, struct error *error)
+static bool try_each_file(struct request request, const struct process *process,
+                          const struct mapping *mapping, const struct image *image,
+                          struct error *error)
 {
     char paths[3][PATH_MAX];
     snprintf(paths[0], PATH_MAX, "root%s", mapping->path);
@@ -129,12 +147,11 @@ static bool try_each_file(struct library *library, enum library_kind kind,
                  "it was replaced or removed after the process loaded it; put that build back "
                  "(build id %s), run scopetop as root, or restart the job",
                  *image->build_id ? image->build_id : "unknown");
-    elf_version(EV_CURRENT);
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         const int file = openat(process->directory, paths[i], O_RDONLY | O_NONBLOCK | O_CLOEXEC);
         if (file < 0 && i == 0 && errno != ENOENT)
             error_format(error, "cannot open it: %s", strerror(errno));
-        if (try_file(library, kind, file, mapping, image, error))
+        if (try_file(request, file, mapping, image, error))
             return true;
     }
     return false;
@@ -151,7 +168,7 @@ const struct library *library_load(struct library_cache *cache, enum library_kin
     }
     *bias = image.bias;
 
-    struct library library;
+    struct library library = {.problem = NULL};
     if (*image.build_id)
         snprintf(library.identity, sizeof library.identity, "%d %s", kind, image.build_id);
     else
@@ -161,7 +178,8 @@ const struct library *library_load(struct library_cache *cache, enum library_kin
         if (strcmp((*known)->identity, library.identity) == 0)
             return *known;
 
-    if (!try_each_file(&library, kind, process, mapping, &image, error)) {
+    if (!try_each_file((struct request){kind, cache->extra, &library}, process, mapping, &image,
+                       error)) {
         error_format_prefix(error, "cannot use %s", basename(mapping->path));
         return NULL;
     }
@@ -169,9 +187,35 @@ const struct library *library_load(struct library_cache *cache, enum library_kin
     return ARRAY_LAST(&cache->libraries);
 }
 
+const struct library *library_load_file(struct library_cache *cache, enum library_kind kind,
+                                        const char *path, struct error *error)
+{
+    struct library library = {.problem = NULL};
+    struct stat status;
+    const int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) {
+        error_format(error, "cannot open it: %s", strerror(errno));
+        return NULL;
+    }
+    Elf *elf = begin_elf(file, &status);
+    if (elf)
+        read_build_id(elf, library.build_id);
+    const bool done = elf ? read_layout((struct request){kind, cache->extra, &library}, elf, error)
+                          : error_set(error, "it is not a library; name libhost_runtime.so itself");
+    elf_end(elf);
+    close(file);
+    if (!done)
+        return NULL;
+    ARRAY_PUSH(&cache->libraries, memory_copy(&library, sizeof library));
+    return ARRAY_LAST(&cache->libraries);
+}
+
 void library_cache_free(struct library_cache *cache)
 {
-    ARRAY_EACH (library, &cache->libraries)
+    ARRAY_EACH (library, &cache->libraries) {
+        lookups_free((*library)->lookups);
+        free((*library)->problem);
         free(*library);
+    }
     ARRAY_FREE(&cache->libraries);
 }
