@@ -15,8 +15,6 @@
 #define ROOT_PREFIX "OPPROF_"
 #define BLOCKS_NAME "visualize_data.bin"
 #define TRACE_NAME "trace.json"
-#define ONCHIP_NAMES "memory_info*.json"
-#define CORE_FOLDER "core[0-9]*.*core*"
 
 enum {
     DEPTH_LIMIT = 6, /* OPPROF_x/device0/kernel/0/simulator/core0.veccore0 */
@@ -24,9 +22,35 @@ enum {
     GLANCE_LIMIT = 4096, /* entries that profile_recognise() looks at */
 };
 
+/* The files of one launch, in the order of reading. Each may also end in .gz. */
+static const struct launch_file {
+    const char *pattern;
+    enum profile_section repeats; /* the section of visualize_data.bin that has the same figures */
+} LAUNCH_FILES[] = {
+    {BLOCKS_NAME, SECTION_COUNT},
+    {TRACE_NAME, SECTION_TIMELINE},
+    {"memory_info*.json", SECTION_COUNT},
+    {"OpBasicInfo*.csv", SECTION_BASIC},
+    {"PipeUtilization*.csv", SECTION_COMPUTE},
+    {"ArithmeticUtilization*.csv", SECTION_COMPUTE},
+    {"ResourceConflictRatio*.csv", SECTION_COMPUTE},
+    {"Memory*.csv", SECTION_MEMORY},
+    {"L2Cache*.csv", SECTION_MEMORY},
+    {"*_instr_exe*.csv", SECTION_HOT_SPOTS},
+    {"*_code_exe*.csv", SECTION_HOT_SPOTS},
+};
+
 static bool matches(const char *pattern, const char *name)
 {
     return fnmatch(pattern, name, 0) == 0;
+}
+
+/* core0.veccore1, or just core0 on a chip with one kind of core. */
+static bool is_core_name(const char *name)
+{
+    int64_t number = 0;
+    return matches("core[0-9]*.*core*", name) ||
+           (text_starts_with(name, "core") && parse_count(name + strlen("core"), &number));
 }
 
 /* Cuts the last name off a path, and returns it. */
@@ -51,7 +75,7 @@ static struct profile_origin origin_of(const char *path, bool is_folder)
     if (!is_folder)
         pop_name(place);
     const char *name = pop_name(place);
-    if (matches(CORE_FOLDER, name)) {
+    if (is_core_name(name)) {
         origin.core = text_copy_safe(name);
         name = pop_name(place);
     }
@@ -87,43 +111,104 @@ static bool list_folder(const char *folder, string_list *names)
     return count >= 0;
 }
 
-/* Takes the path over. */
-static void add_file(struct found_profile *profile, char *path, bool is_spare_trace)
+/* Takes ownership of the path. */
+static void add_file(struct found_profile *profile, char *path, enum profile_section repeats)
 {
     struct stat status;
     const int64_t size = stat(path, &status) == 0 ? status.st_size : 0;
-    ARRAY_PUSH(&profile->files, (struct profile_file){path, size, is_spare_trace});
+    ARRAY_PUSH(&profile->files, (struct profile_file){path, size, repeats});
 }
 
-/* The first name that matches, so that x.gz is left out if x is there. */
-static void add_first(struct found_profile *profile, const char *folder, const string_list *names,
-                      const char *wanted)
+/* Links to folders are not followed, so that no launch is listed twice. */
+static bool is_real_folder(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* The caller frees it. */
+static char *without_gz(const char *name)
+{
+    const size_t suffix = text_ends_with(name, ".gz") ? strlen(".gz") : 0;
+    return memory_format("%.*s", (int)(strlen(name) - suffix), name);
+}
+
+static bool has_name(const string_list *names, const char *wanted)
 {
     ARRAY_EACH (name, names) {
-        if (text_starts_with(*name, wanted) &&
-            (!(*name)[strlen(wanted)] || strcmp(*name + strlen(wanted), ".gz") == 0)) {
-            add_file(profile, path_join(folder, *name), profile->files.count > 0);
-            return;
-        }
+        if (strcmp(*name, wanted) == 0)
+            return true;
+    }
+    return false;
+}
+
+static const struct launch_file *launch_file_named(const char *name)
+{
+    char *const plain = without_gz(name);
+    const struct launch_file *found = NULL;
+    for (size_t i = 0; !found && i < COUNT_OF(LAUNCH_FILES); i++) {
+        if (matches(LAUNCH_FILES[i].pattern, plain))
+            found = &LAUNCH_FILES[i];
+    }
+    free(plain);
+    return found;
+}
+
+static bool holds_timeline(const string_list *names)
+{
+    return has_name(names, BLOCKS_NAME) || has_name(names, BLOCKS_NAME ".gz") ||
+           has_name(names, TRACE_NAME) || has_name(names, TRACE_NAME ".gz");
+}
+
+/* Adds the files of one kind, but not x.gz if x is there. */
+static void add_files_of_kind(struct found_profile *profile, const char *folder,
+                              const string_list *names, const struct launch_file *kind)
+{
+    ARRAY_EACH (name, names) {
+        char *const plain = without_gz(*name);
+        if (matches(kind->pattern, plain) && (strcmp(plain, *name) == 0 || !has_name(names, plain)))
+            add_file(profile, path_join(folder, *name), kind->repeats);
+        free(plain);
     }
 }
 
-/* True if the folder's own files hold the timeline of all its cores. */
-static bool add_folder_files(const char *folder, const string_list *names, found_profiles *found)
+/*
+ * Adds a core's lists of costs to the profile of the folder above it. False, with nothing added,
+ * if the core is a profile of its own: it has a trace, and there is no timeline of all cores.
+ */
+static bool add_core_files(struct found_profile *profile, const char *core, bool has_timeline)
+{
+    string_list names = {0};
+    const bool is_listed = list_folder(core, &names);
+    const bool joins = has_timeline || (is_listed && !holds_timeline(&names));
+    for (size_t i = 0; joins && i < COUNT_OF(LAUNCH_FILES); i++) {
+        if (LAUNCH_FILES[i].repeats == SECTION_HOT_SPOTS)
+            add_files_of_kind(profile, core, &names, &LAUNCH_FILES[i]);
+    }
+    string_list_free(&names);
+    return joins;
+}
+
+/* Adds the profile that the folder's own files make. Returns the names that it has not used. */
+static string_list add_launch(const char *folder, const string_list *names, found_profiles *found)
 {
     struct found_profile profile = {0};
-    add_first(&profile, folder, names, BLOCKS_NAME);
-    add_first(&profile, folder, names, TRACE_NAME);
-    const bool covers_cores = profile.files.count > 0;
+    for (size_t i = 0; i < COUNT_OF(LAUNCH_FILES); i++)
+        add_files_of_kind(&profile, folder, names, &LAUNCH_FILES[i]);
+    const bool has_timeline = holds_timeline(names);
+    string_list unused = {0};
     ARRAY_EACH (name, names) {
-        if (matches(ONCHIP_NAMES, *name) || matches(ONCHIP_NAMES ".gz", *name))
-            add_file(&profile, path_join(folder, *name), false);
+        char *const path = path_join(folder, *name);
+        const bool is_core = is_core_name(*name) && is_real_folder(path);
+        if (is_core ? !add_core_files(&profile, path, has_timeline) : !launch_file_named(*name))
+            ARRAY_PUSH(&unused, memory_copy_text(*name));
+        free(path);
     }
     if (profile.files.count > 0) {
         profile.origin = origin_of(folder, true);
         ARRAY_PUSH(found, profile);
     }
-    return covers_cores;
+    return unused;
 }
 
 static bool file_passes(const char *path, file_test *test)
@@ -145,28 +230,8 @@ static bool file_passes(const char *path, file_test *test)
 static void add_lone_file(found_profiles *found, char *path)
 {
     struct found_profile profile = {.origin = origin_of(path, false)};
-    add_file(&profile, path, false);
+    add_file(&profile, path, SECTION_COUNT);
     ARRAY_PUSH(found, profile);
-}
-
-/* A profile that was copied out under a name of its own. */
-static bool is_renamed_profile(const char *path, const char *name)
-{
-    static const char *const PASSED_OVER[] = {
-        BLOCKS_NAME,  BLOCKS_NAME ".gz",  TRACE_NAME, TRACE_NAME ".gz",
-        ONCHIP_NAMES, ONCHIP_NAMES ".gz", "*.csv"};
-    for (size_t i = 0; i < COUNT_OF(PASSED_OVER); i++) {
-        if (matches(PASSED_OVER[i], name))
-            return false;
-    }
-    return file_passes(path, profile_parser_recognise);
-}
-
-/* Links to folders are not followed, so that no launch is listed twice. */
-static bool is_real_folder(const char *path)
-{
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than DEPTH_LIMIT
@@ -176,21 +241,20 @@ static void search(const char *folder, int depth, found_profiles *found)
     if (!list_folder(folder, &names)) {
         /* Opening it as a file fails the same way, and is reported like any file that fails. */
         struct found_profile unreadable = {.origin = origin_of(folder, true)};
-        add_file(&unreadable, memory_copy_text(folder), false);
+        add_file(&unreadable, memory_copy_text(folder), SECTION_COUNT);
         ARRAY_PUSH(found, unreadable);
         return;
     }
-    const bool covers_cores = add_folder_files(folder, &names, found);
-    ARRAY_EACH (name, &names) {
+    string_list unused = add_launch(folder, &names, found);
+    ARRAY_EACH (name, &unused) {
         char *const path = path_join(folder, *name);
-        const bool repeats_parent = covers_cores && matches(CORE_FOLDER, *name);
-        if (depth < DEPTH_LIMIT && found->count <= PROFILE_LIMIT && !repeats_parent &&
-            is_real_folder(path))
+        if (depth < DEPTH_LIMIT && found->count <= PROFILE_LIMIT && is_real_folder(path))
             search(path, depth + 1, found);
-        else if (is_renamed_profile(path, *name))
+        else if (file_passes(path, profile_parser_recognise)) /* a profile under another name */
             add_lone_file(found, memory_copy_text(path));
         free(path);
     }
+    string_list_free(&unused);
     string_list_free(&names);
 }
 
@@ -209,7 +273,8 @@ bool profile_find(const char *path, found_profiles *found, struct error *error)
         return error_set(error, "%s: over the limit of 65,536 profiles", path);
     if (found->count == before)
         return error_set(error,
-                         "%s: no visualize_data.bin, trace.json or memory_info.json in this "
+                         "%s: no visualize_data.bin, trace.json, memory_info.json or CSV file of "
+                         "msprof op's in this "
                          "folder, or up to %d levels below it",
                          path, DEPTH_LIMIT);
     return true;

@@ -7,7 +7,8 @@
 struct profile_file {
     char *path;
     int64_t size;
-    bool is_spare_trace; /* lies beside a visualize_data.bin, which may hold the same timeline */
+    /* The file is skipped if an earlier one gave this section. SECTION_COUNT if it never is. */
+    enum profile_section repeats;
 };
 
 /* The files of one launch. */

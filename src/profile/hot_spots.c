@@ -125,6 +125,11 @@ void hot_spots_free(struct hot_spots *hot_spots)
     ARRAY_FREE(&hot_spots->stalls);
 }
 
+enum spot_cost spot_length_cost(const struct spot_list *list)
+{
+    return list->ranked_by == COST_TIME ? COST_TIME : COST_CYCLES;
+}
+
 double spot_share(const struct spot_list *list, const struct hot_spot *spot)
 {
     return measurement_share(spot->costs[list->ranked_by], list->total);

@@ -70,26 +70,53 @@ size_t lane_event_count(const struct lane *lane)
     return lane->work.intervals.count + lane->waits.intervals.count;
 }
 
-/* Decodes the string at `*at`, and moves past it. */
-static char *next_string(const char **at, const char *end)
+enum label_part {
+    LABEL_NAME,
+    LABEL_ADDRESS,
+    LABEL_CODE,
+};
+
+/* Empty if the label was shortened, and lacks that part. */
+static struct json_slice label_part(const struct lanes *lanes, uint32_t label, enum label_part part)
 {
-    const struct json_slice string = {*at, *at < end ? strlen(*at) : 0};
-    if (*at < end)
-        *at += string.length + 1;
-    return scan_decode(string);
+    const char *at = catalog_text(&lanes->labels, label);
+    const char *const end = at + catalog_length(&lanes->labels, label);
+    for (enum label_part skipped = 0; skipped < part && at < end; skipped++)
+        at += strlen(at) + 1;
+    return at < end ? (struct json_slice){at, strlen(at)} : (struct json_slice){"", 0};
 }
 
 struct interval_text lanes_describe(const struct lanes *lanes, const struct interval *interval)
 {
-    const char *at = catalog_text(&lanes->labels, interval->label);
-    const char *const end = at + catalog_length(&lanes->labels, interval->label);
-    struct interval_text text = {.detail =
-                                     scan_decode(scan_entry(&lanes->details, interval->detail))};
-    text.name = next_string(&at, end);
-    text.address = next_string(&at, end);
-    text.code = next_string(&at, end);
+    return (struct interval_text){
+        .name = scan_decode(label_part(lanes, interval->label, LABEL_NAME)),
+        .address = scan_decode(label_part(lanes, interval->label, LABEL_ADDRESS)),
+        .code = scan_decode(label_part(lanes, interval->label, LABEL_CODE)),
+        .detail = scan_decode(scan_entry(&lanes->details, interval->detail)),
+    };
+}
 
-    return text;
+/* The length of the first line of a JSON string that is not yet decoded. */
+static size_t first_line_length(struct json_slice text)
+{
+    size_t length = 0;
+    while (length + 1 < text.length && memcmp(text.start + length, "\\n", 2) != 0)
+        length += text.start[length] == '\\' ? 2 : 1;
+    return length + 1 < text.length ? length : text.length;
+}
+
+string_list lanes_call_stack(const struct lanes *lanes, uint32_t label, size_t limit)
+{
+    const struct json_slice code = label_part(lanes, label, LABEL_CODE);
+    string_list calls = {0};
+    for (size_t at = 0; at < code.length && calls.count < limit;) {
+        const size_t length =
+            first_line_length((struct json_slice){code.start + at, code.length - at});
+        if (length > 0)
+            ARRAY_PUSH(&calls, scan_decode((struct json_slice){code.start + at, length}));
+        at += length + strlen("\\n");
+    }
+    return calls;
 }
 
 void interval_text_free(struct interval_text *text)

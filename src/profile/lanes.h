@@ -1,6 +1,7 @@
 /* A kernel's timeline: one lane for each pipe of each core. Times are microseconds. */
 #pragma once
 
+#include "base/string_list.h"
 #include "profile/catalog.h"
 #include "profile/spread.h"
 #include "profile/track.h"
@@ -51,3 +52,6 @@ size_t lane_event_count(const struct lane *lane);
 
 struct interval_text lanes_describe(const struct lanes *lanes, const struct interval *interval);
 void interval_text_free(struct interval_text *text);
+
+/* A label's source lines, the innermost call first, and at most `limit`. The caller frees them. */
+string_list lanes_call_stack(const struct lanes *lanes, uint32_t label, size_t limit);

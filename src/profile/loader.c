@@ -130,7 +130,7 @@ static void begin_file(struct profile_loader *loader)
         loader->profile = profile_new(found->origin);
         found->origin = (struct profile_origin){0};
     }
-    if (current_file(loader)->is_spare_trace && profile_has(loader->profile, SECTION_TIMELINE)) {
+    if (profile_has(loader->profile, current_file(loader)->repeats)) {
         end_file(loader);
         return;
     }

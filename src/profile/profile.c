@@ -59,6 +59,9 @@ void profile_free(struct profile *profile)
     lanes_free(&profile->timeline);
     hot_spots_free(&profile->hot_spots);
     onchip_free(&profile->onchip);
+    block_metrics_free(&profile->csv.metrics);
+    spot_totals_free(&profile->csv.instructions);
+    spot_totals_free(&profile->csv.lines);
     free(profile);
 }
 

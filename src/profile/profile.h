@@ -6,6 +6,7 @@
 
 #include "base/figure.h"
 #include "base/string_list.h"
+#include "profile/block_metrics.h"
 #include "profile/cache.h"
 #include "profile/hot_spots.h"
 #include "profile/lanes.h"
@@ -13,6 +14,7 @@
 #include "profile/onchip.h"
 #include "profile/roofline.h"
 #include "profile/sheet.h"
+#include "profile/spot_totals.h"
 
 /* Where a folder of profiles keeps this one. */
 struct profile_origin {
@@ -58,6 +60,13 @@ struct kernel_facts {
 /* A column of the pipe tables in `memory_tables`. */
 #define PIPE_ACTIVE_RATE "active rate(%)"
 
+/* What the CSV files hold. After a profile's last file, this fills the sections that are empty. */
+struct csv_figures {
+    struct block_metrics metrics;
+    struct spot_totals instructions;
+    struct spot_totals lines;
+};
+
 struct profile {
     struct profile_origin origin;
     ARRAY(struct block_header) blocks;
@@ -77,6 +86,7 @@ struct profile {
     struct lanes timeline;
     struct hot_spots hot_spots;
     struct onchip onchip;
+    struct csv_figures csv;
 };
 
 typedef ARRAY(struct profile *) profile_list;

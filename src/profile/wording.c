@@ -110,9 +110,16 @@ const char *wording_section_hint(enum profile_section section)
 
 const char *wording_cost_title(enum spot_cost cost)
 {
-    static const char *const TITLES[COST_COUNT] = {
-        [COST_CYCLES] = "cycles", [COST_STALLS] = "stall samples", [COST_EXECUTED] = "executions"};
+    static const char *const TITLES[COST_COUNT] = {[COST_CYCLES] = "cycles",
+                                                   [COST_STALLS] = "stall samples",
+                                                   [COST_TIME] = "time",
+                                                   [COST_EXECUTED] = "executions"};
     return TITLES[cost];
+}
+
+enum measure wording_cost_measure(enum spot_cost cost)
+{
+    return cost == COST_TIME ? MEASURE_MICROSECONDS : MEASURE_PLAIN;
 }
 
 /* Takes the text over. */

@@ -19,6 +19,7 @@ const char *wording_section_title(enum profile_section section);
 const char *wording_section_hint(enum profile_section section);
 
 const char *wording_cost_title(enum spot_cost cost);
+enum measure wording_cost_measure(enum spot_cost cost);
 
 struct summary_line {
     const char *label;

@@ -182,7 +182,7 @@ TEST(test_hot_spots)
     json_object *report = simulator();
     assert_json(report, "/0/hot_spots/instructions/0",
                 "{'address':'0x100c','instruction':'VADD','pipe':'VECTOR','location':'/src/k.py:3',"
-                "'cycles':80,'stall_percent':null,'executed':3,'share':0.8,"
+                "'cycles':80,'time_us':null,'stall_percent':null,'executed':3,'share':0.8,"
                 "'other':{'GPR Count':6}}");
     assert_json(report, "/0/hot_spots/lines/0/cycles", "75");
     assert_json(report, "/0/hot_spots/lines/0/source", "'add(x, y)\\\\x1b'");

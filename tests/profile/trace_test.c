@@ -173,6 +173,39 @@ TEST(test_sublanes_for_perfetto_are_joined_again)
     assert_lanes(&events, "MTE1=5 ");
 }
 
+TEST(test_hot_spots_from_events_alone)
+{
+    json_object *const report = fixture_report(fixture_write_json(
+        "costs.json",
+        "[{'ph':'X','pid':'core0','tid':'VECTOR','name':'VADD','ts':0,'dur':2,'args':{'pc_addr':'"
+        "0x10',"
+        "'code':'/ascend-toolkit/add.h:7\\n/src/k.cpp:3\\n/src/main.cpp:9'}},"
+        "{'ph':'X','pid':'core1','tid':'VECTOR','name':'VADD','ts':0,'dur':4,'args':{'pc_addr':'"
+        "0x10',"
+        "'code':'/ascend-toolkit/add.h:7\\n/src/k.cpp:3\\n/src/main.cpp:9'}},"
+        "{'ph':'X','pid':'core1','tid':'VECTOR','name':'ccu_time','ts':0,'dur':50,'args':{'pc_addr'"
+        ":'0x10'}},"
+        "{'ph':'X','pid':'core1','tid':'USERMARK','name':'Mark "
+        "0','ts':0,'dur':50,'args':{'pc_addr':'0x8'}},"
+        "{'ph':'B','pid':'core0','tid':'MTE3','name':'WAIT_FLAG','ts':1,'args':{'pc_addr':'0x14',"
+        "'code':'/src/"
+        "main.cpp:9'}},{'ph':'E','pid':'core0','tid':'MTE3','name':'WAIT_FLAG','ts':3},"
+        "{'ph':'X','pid':'core0','tid':'SCALAR','name':'MOV','ts':0,'dur':0,'args':{'pc_addr':'"
+        "0x18','code':''}},"
+        "{'ph':'X','pid':'core0','tid':'SCALAR','name':'no address','ts':0,'dur':9}]"));
+    assert_json(
+        report, "/0/hot_spots/instructions/0",
+        "{'address':'0x10','instruction':'VADD','pipe':'VECTOR','location':'/src/k.cpp:3',"
+        "'cycles':null,'time_us':6,'stall_percent':null,'executed':2,'share':0.75,'other':{}}");
+    assert_json(report, "/0/hot_spots/instructions/1/instruction", "'WAIT_FLAG'");
+    assert_json(report, "/0/hot_spots/instructions/2/location", "null");
+    assert_json(report, "/0/hot_spots/instructions/3", "(absent)");
+    assert_json(report, "/0/hot_spots/lines/0/location", "'/src/main.cpp:9'");
+    assert_json(report, "/0/hot_spots/lines/0/time_us", "8");
+    assert_json(report, "/0/hot_spots/lines/1/line", "3");
+    assert_json(report, "/0/hot_spots/lines/2", "(absent)");
+}
+
 TEST(test_pairs_and_bad_events)
 {
     json_object *const report = fixture_report(fixture_write_json(
@@ -276,6 +309,7 @@ int main(void)
         cmocka_unit_test(test_a_warp_can_have_the_pid_of_a_pipe),
         cmocka_unit_test(test_colours_split_nothing_in_another_kind_of_trace),
         cmocka_unit_test(test_sublanes_for_perfetto_are_joined_again),
+        cmocka_unit_test(test_hot_spots_from_events_alone),
         cmocka_unit_test(test_pairs_and_bad_events),
         cmocka_unit_test(test_cut_trace_keeps_whole_events),
         cmocka_unit_test(test_union_matches_a_count_of_ticks),

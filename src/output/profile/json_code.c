@@ -44,6 +44,7 @@ void part_timeline(json_object *section, const struct profile *profile)
 static void put_costs(json_object *entry, const struct spot_list *list, const struct hot_spot *spot)
 {
     json_put_number(entry, "cycles", spot->costs[COST_CYCLES]);
+    json_put_number(entry, "time_us", to_picoseconds(spot->costs[COST_TIME]));
     json_put_number(entry, "stall_percent", spot->costs[COST_STALLS]);
     json_put_number(entry, "executed", spot->costs[COST_EXECUTED]);
     json_put_number(entry, "share", spot_share(list, spot));

@@ -45,14 +45,17 @@ static void print_spots(FILE *out, const char *title, const struct spot_list *li
     const size_t count = list->spots.count;
     if (count == 0)
         return;
+    const enum spot_cost length = spot_length_cost(list);
     struct text_table table = {.alignments = "rrrlllll"};
     fprintf(out, "  %s, by %s\n", title, wording_cost_title(list->ranked_by));
-    text_table_add_titles(&table, "share|cycles|executed|||||");
+    text_table_add(&table, "share");
+    text_table_add(&table, wording_cost_title(length));
+    text_table_add_titles(&table, "executed|||||");
     for (size_t i = 0; i < count && i < SPOTS_SHOWN; i++) {
         const struct hot_spot *const spot = &list->spots.items[i];
         const char *const words[] = {spot->address, spot->pipe, spot->location, spot->text};
         text_table_add_measure(&table, spot_share(list, spot), MEASURE_FRACTION);
-        text_table_add_measure(&table, spot->costs[COST_CYCLES], MEASURE_PLAIN);
+        text_table_add_measure(&table, spot->costs[length], wording_cost_measure(length));
         text_table_add_measure(&table, spot->costs[COST_EXECUTED], MEASURE_PLAIN);
         for (size_t word = 0; word < COUNT_OF(words); word++)
             text_table_add(&table, words[word] ? words[word] : "");

@@ -27,6 +27,11 @@ json_object *list_item(const json_object *list, size_t index)
     return index < list_length(list) ? json_object_array_get_idx(list, index) : NULL;
 }
 
+bool field_means_missing(const char *text)
+{
+    return !*text || strcmp(text, "NA") == 0 || strcmp(text, "N/A") == 0;
+}
+
 static double plausible(double number)
 {
     return fabs(number) < SMALLEST ? 0 : fabs(number) < LARGEST ? number : MISSING;
@@ -64,10 +69,14 @@ double field_number(const json_object *object, const char *key)
     return number_from_json(field_of(object, key));
 }
 
+int64_t count_from_number(double number)
+{
+    return number >= 0 && number <= 0x1p53 && number == floor(number) ? (int64_t)number : UNKNOWN;
+}
+
 int64_t count_from_json(json_object *value)
 {
-    const double number = number_from_json(value);
-    return number >= 0 && number <= 0x1p53 && number == floor(number) ? (int64_t)number : UNKNOWN;
+    return count_from_number(number_from_json(value));
 }
 
 int64_t field_count(const json_object *object, const char *key)
@@ -92,7 +101,7 @@ char *line_from_json(json_object *value, const char *otherwise)
     const bool has_text =
         json_object_is_type(value, json_type_string) || json_object_is_type(value, json_type_int);
     char *const line = line_from_text(has_text ? json_object_get_string(value) : "");
-    if (*line && strcmp(line, "NA") != 0 && strcmp(line, "N/A") != 0)
+    if (!field_means_missing(line))
         return line;
     free(line);
     return memory_copy_text(otherwise);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <json.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "profile/spread.h"
@@ -22,11 +23,14 @@ json_object *field_of(const json_object *object, const char *key);
 size_t list_length(const json_object *list);
 json_object *list_item(const json_object *list, size_t index);
 
+bool field_means_missing(const char *text);
+
 double number_from_text(const char *text);
 double number_from_json(json_object *value);
 double field_number(const json_object *object, const char *key);
 
 /* A whole number that is not negative, or UNKNOWN. */
+int64_t count_from_number(double number);
 int64_t count_from_json(json_object *value);
 int64_t field_count(const json_object *object, const char *key);
 

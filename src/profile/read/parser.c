@@ -4,14 +4,17 @@
 
 #include "base/text.h"
 #include "profile/read/container.h"
+#include "profile/read/csv_stream.h"
 
 #define NOT_A_PROFILE                                                                              \
-    "not an operator profile: expected visualize_data.bin, trace.json or memory_info.json"
+    "not an operator profile: expected visualize_data.bin, trace.json, memory_info.json or a "     \
+    "CSV file of msprof op's"
 
 enum file_kind {
     KIND_UNDECIDED,
     KIND_BLOCKS,
     KIND_JSON,
+    KIND_CSV,
 };
 
 struct profile_parser {
@@ -21,7 +24,8 @@ struct profile_parser {
     struct buffer start; /* held until the kind is decided */
     struct container container;
     struct json_stream document;
-    struct trace_reader *trace; /* belongs to one of those two */
+    struct csv_stream csv;
+    struct trace_reader *trace; /* belongs to the container or the document */
 };
 
 struct profile_parser *profile_parser_new(struct profile *profile, int64_t size)
@@ -29,6 +33,7 @@ struct profile_parser *profile_parser_new(struct profile *profile, int64_t size)
     struct profile_parser *const parser = memory_new(1, sizeof *parser);
     parser->profile = profile;
     parser->size = size;
+    parser->csv.profile = profile;
     return parser;
 }
 
@@ -39,6 +44,7 @@ void profile_parser_free(struct profile_parser *parser)
     buffer_free(&parser->start);
     container_close(&parser->container);
     json_stream_close(&parser->document);
+    csv_stream_close(&parser->csv);
     free(parser);
 }
 
@@ -47,8 +53,15 @@ static bool pass_on(struct profile_parser *parser, const char *bytes, size_t len
 {
     if (parser->kind == KIND_BLOCKS)
         return container_add(&parser->container, bytes, length, error);
+    if (parser->kind == KIND_CSV)
+        return csv_stream_add(&parser->csv, bytes, length, error);
     json_stream_add(&parser->document, bytes, length);
     return true;
+}
+
+static const char *first_character(const char *bytes, size_t length)
+{
+    return scan_space(text_skip_bom(bytes, length), bytes + length);
 }
 
 static bool decide_kind(struct profile_parser *parser, struct error *error)
@@ -61,6 +74,8 @@ static bool decide_kind(struct profile_parser *parser, struct error *error)
         container_open(&parser->container, parser->profile, (uint64_t)parser->size);
     } else if (text_is_utf16(start->bytes, start->length)) {
         return error_set(error, "the file is " TEXT_UTF16_ADVICE);
+    } else if (!strchr("{[", *first_character(start->bytes, start->length))) {
+        parser->kind = KIND_CSV;
     } else {
         parser->kind = KIND_JSON;
         json_stream_open(&parser->document, parser->profile, NULL, 0);
@@ -79,7 +94,8 @@ bool profile_parser_add(struct profile_parser *parser, const char *bytes, size_t
 
 bool profile_parser_wants_more(const struct profile_parser *parser)
 {
-    return !parser->container.lost && parser->document.state <= STREAM_WHOLE;
+    return !parser->container.lost && !parser->csv.is_foreign &&
+           parser->document.state <= STREAM_WHOLE;
 }
 
 /* Unlike a block, a file of JSON is all that there is, so what came before a fault is kept. */
@@ -116,6 +132,9 @@ bool profile_parser_end(struct profile_parser *parser, struct error *error)
         return false;
     if (parser->kind == KIND_JSON)
         return end_json(parser, error);
+    if (parser->kind == KIND_CSV)
+        return csv_stream_end(&parser->csv, error) &&
+               (parser->csv.reader || error_set(error, NOT_A_PROFILE));
     container_end(&parser->container);
     parser->trace = parser->container.trace;
     return true;
@@ -128,8 +147,28 @@ bool profile_parser_finish_step(struct profile_parser *parser)
     return parser->trace != NULL;
 }
 
+/* Best are the lists in visualize_data.bin, then the CSV files, then the trace, which has no
+ * cycles. */
+static void fill_hot_spots(struct profile *profile)
+{
+    struct hot_spots *const hot = &profile->hot_spots;
+    const bool has_own_list = hot->instructions.spots.count > 0;
+    spot_totals_fill(&profile->csv.instructions, &hot->instructions);
+    spot_totals_fill(&profile->csv.lines, &hot->lines);
+    if (has_own_list)
+        return;
+    struct spot_totals instructions = {0};
+    struct spot_totals lines = {0};
+    if (!spot_totals_add_timeline(&instructions, &lines, &profile->timeline))
+        profile_note(profile, "some hot spots are left out: the trace is " SPOT_LIMIT_TEXT);
+    spot_totals_fill(&instructions, &hot->instructions);
+    spot_totals_fill(&lines, &hot->lines);
+}
+
 void profile_parser_summarise(struct profile *profile)
 {
+    block_metrics_fill(&profile->csv.metrics, profile);
+    fill_hot_spots(profile);
     ARRAY_EACH (sheet, &profile->memory_tables.sheets)
         cache_add_sheet(&profile->cache, sheet);
     const struct sheet *const l2 = sheets_find(&profile->paths, L2_SHEET);
@@ -157,8 +196,10 @@ bool profile_parser_recognise(const char *bytes, size_t length)
     static const char *const EVENT_KEYS[] = {"ph", NULL};
     if (length >= BLOCK_HEADER_SIZE && container_is_header(bytes))
         return true;
+    if (csv_stream_recognise(bytes, length))
+        return true;
     const char *const end = bytes + length;
-    const char *at = scan_space(text_skip_bom(bytes, (size_t)(end - bytes)), end);
+    const char *at = first_character(bytes, length);
     const bool is_list = at < end && *at == '[';
     if (is_list)
         at = scan_space(at + 1, end);

@@ -1,4 +1,4 @@
-/* Reads the bytes of any profile file into a profile. The first of them tell which kind it is. */
+/* Reads the bytes of any profile file into a profile. The first bytes show which kind it is. */
 #pragma once
 
 #include "profile/profile.h"
@@ -19,7 +19,7 @@ bool profile_parser_end(struct profile_parser *parser, struct error *error);
 /* After the end, call this until it is false. */
 bool profile_parser_finish_step(struct profile_parser *parser);
 
-/* After a profile's last file: works out the figures that draw on several blocks. */
+/* After a profile's last file: works out the figures that come from several blocks or files. */
 void profile_parser_summarise(struct profile *profile);
 
 /* Whether a file that starts like this is a profile. */

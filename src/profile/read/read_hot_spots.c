@@ -5,13 +5,13 @@
 #include "profile/read/section.h"
 
 enum {
-    SPOT_LIMIT = 1000000,
     COLUMN_NAME_BUDGET = 16 * 1024,
 };
 
 static const char *const COST_KEYS[COST_COUNT] = {
     [COST_CYCLES] = "Cycles",
     [COST_STALLS] = "Stall Sampling(All Samples)",
+    [COST_TIME] = "", /* these blocks have no such column */
     [COST_EXECUTED] = "Instructions Executed",
 };
 
@@ -67,7 +67,7 @@ static bool add_spot(struct spot_list *list, struct hot_spot spot, json_object *
     }
     ARRAY_PUSH(&list->spots, spot);
     if (list->spots.count > SPOT_LIMIT)
-        return error_set(error, "over the limit of 1,000,000 instructions or source lines");
+        return error_set(error, SPOT_LIMIT_TEXT);
     return true;
 }
 

@@ -22,11 +22,12 @@ static struct listed spot_cell(const void *context, size_t row, int column)
 {
     const struct spot_list *const list = context;
     const struct hot_spot *const spot = &list->spots.items[row];
+    const enum spot_cost length = spot_length_cost(list);
     switch (column) {
     case SHARE:
         return listed_measure(spot_share(list, spot), MEASURE_FRACTION);
     case COST:
-        return listed_measure(spot->costs[COST_CYCLES], MEASURE_PLAIN);
+        return listed_measure(spot->costs[length], wording_cost_measure(length));
     case EXECUTED:
         return listed_measure(spot->costs[COST_EXECUTED], MEASURE_PLAIN);
     case WHERE:
@@ -63,7 +64,7 @@ static void draw_spots(struct canvas canvas, const struct spot_list *list, bool 
     const struct column source = {"source", 10, ALIGN_LEFT, 1, 200};
     const struct column columns[] = {
         [SHARE] = {"share", 6, ALIGN_RIGHT, 0, 0},
-        [COST] = {"cycles", 11, ALIGN_RIGHT, 2, 0},
+        [COST] = {wording_cost_title(spot_length_cost(list)), 11, ALIGN_RIGHT, 2, 0},
         [EXECUTED] = {"executed", 11, ALIGN_RIGHT, 4, 0},
         [WHERE] = {are_lines ? "line" : "address", 12, ALIGN_END, 0, are_lines ? 24 : 14},
         [PIPE] = are_lines ? source : (struct column){"pipe", 8, ALIGN_LEFT, 3, 10},

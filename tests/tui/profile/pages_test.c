@@ -173,6 +173,13 @@ TEST(test_hot_spots)
     assert_shows(after("/nothing"), "No row matches");
 }
 
+TEST(test_hot_spots_of_a_trace_show_time)
+{
+    open_screen(fixture_write_json("trace.json", SAMPLE_TRACE));
+    assert_shows(after("8"), "Hot spots: instructions, by time");
+    assert_shows(after(""), "▸100.0% 2.000 us 1 0x100c VECTOR VADD");
+}
+
 TEST(test_onchip_memory)
 {
     open_screen(fixture_write_json("plan.json", SAMPLE_ONCHIP));
@@ -281,6 +288,7 @@ int main(void)
         SCREEN_TEST(test_roofline),
         SCREEN_TEST(test_timeline),
         SCREEN_TEST(test_hot_spots),
+        SCREEN_TEST(test_hot_spots_of_a_trace_show_time),
         SCREEN_TEST(test_onchip_memory),
         SCREEN_TEST(test_absent_pages_name_their_option),
         SCREEN_TEST(test_launches),
