@@ -46,6 +46,7 @@ include src/feed/job/module.am
 include src/feed/jsonl/module.am
 include src/feed/live/module.am
 include src/feed/log/module.am
+include src/feed/names/module.am
 include src/feed/ssh/module.am
 include src/model/diagnosis/module.am
 include src/model/event/module.am
@@ -82,6 +83,7 @@ include tests/capture/module.am
 include tests/cli/module.am
 include tests/feed/jsonl/module.am
 include tests/feed/live/module.am
+include tests/feed/names/module.am
 include tests/fuzz/module.am
 include tests/install/module.am
 include tests/limits/module.am

@@ -11,6 +11,7 @@ enum dashboard_action {
     ACTION_DIAGNOSIS,
     ACTION_LEDGER,
     ACTION_DEVICES,
+    ACTION_TASKS,
     ACTION_PAUSE,
     ACTION_SLOWER,
     ACTION_FASTER,

@@ -17,6 +17,7 @@ enum view_id {
     VIEW_DIAGNOSIS,
     VIEW_LEDGER,
     VIEW_DEVICES,
+    VIEW_TASKS,
     VIEW_HELP, /* this and the next have no tab */
     VIEW_CODE,
     VIEW_COUNT
@@ -78,6 +79,8 @@ struct ui_state {
     ARRAY(enum view_id) trail; /* what Esc goes back through */
     struct view_state views[VIEW_COUNT];
     struct pick pick;
+    struct pick sought; /* the site and ring that Scopes is to select, while `is_seeking` */
+    bool is_seeking;
     struct sites_so_far sites; /* for Scopes, while the playhead is not at the end */
 
     struct source_tree *source_tree; /* NULL without --source-dir */

@@ -257,6 +257,15 @@ static void draw_rows(struct ui_state *ui, const struct scopes *scopes, bool tre
         code_draw(ui, run_site(run, row->site), canvas, &(struct list){0});
 }
 
+static void select_sought(struct ui_state *ui, const struct scopes *scopes)
+{
+    for (size_t i = scopes->rows.count; i-- > 0 && ui->is_seeking;)
+        if (scopes->rows.items[i].site == ui->sought.site &&
+            scopes->rows.items[i].ring == ui->sought.pool.ring)
+            ui_view_state(ui)->list.selected = (int)i;
+    ui->is_seeking &= ui->unfinished;
+}
+
 static void draw(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas)
 {
     const struct view_state *const state = ui_view_state(ui);
@@ -274,6 +283,7 @@ static void draw(struct ui_state *ui, const struct frame_data *frame, struct can
         gather_tree(&scopes);
     else
         gather_table(&scopes, state);
+    select_sought(ui, &scopes);
 
     view_draw_heading_so_far(&canvas, state, shown, "Scopes",
                              tree ? "Enter:its peak|<>:sort|/:filter|m:table"
