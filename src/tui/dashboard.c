@@ -117,9 +117,9 @@ static bool should_ring(struct dashboard *dashboard, const struct frame_data *fr
     if (dashboard_is_paused(dashboard))
         return false;
     if (dashboard->setup.live)
-        return bell_hear_session(&dashboard->bell, dashboard->ui.session);
+        return bell_check_session(&dashboard->bell, dashboard->ui.session);
     return frame->run && dashboard->ui.player.state == PLAY_PLAYING &&
-           bell_hear(&dashboard->bell, &frame->now, frame->verdict.kind);
+           bell_check(&dashboard->bell, &frame->now, frame->verdict.kind);
 }
 
 static void draw(void *self, struct frame *output)

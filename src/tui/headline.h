@@ -1,4 +1,4 @@
-/* The top of every view: what is being shown, the verdict, and what limits it. */
+/* The top of every view: what is being shown, the verdict, and what limits the view. */
 #pragma once
 
 #include "tui/state/frame_data.h"

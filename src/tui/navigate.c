@@ -15,7 +15,7 @@ static bool has_left(const struct ui_state *ui, const struct source_summary *sum
     return ui->player.live && summary->source->gone && summary->severity < SEVERITY_LOSS;
 }
 
-/* Sources that do equally well don't take the screen from each other. */
+/* The screen doesn't switch between sources that are equally healthy. */
 static bool outranks(const struct ui_state *ui, const struct source_summary *worst,
                      const struct source_summary *shown)
 {

@@ -6,5 +6,5 @@
 
 void navigate(struct ui_state *ui, const struct frame_data *frame, int action);
 
-/* Shows the worst source until the user picks one, and all of them once there are several. */
+/* Call before each frame. Shows the worst source until the user picks one. */
 void navigate_keep_up(struct ui_state *ui, bool may_change_view);

@@ -66,11 +66,12 @@ static void add_diagnosis(struct document *text, const struct run_report *report
 static void add_headroom(struct document *text, const struct headroom *headroom,
                          const struct run *run)
 {
+    if (growth_found(&headroom->growth))
+        diagnosis_add_list(text, NULL, &headroom->details);
     if (headroom->smaller.resize) {
         add_changed_sizes(text, &headroom->smaller, run);
         diagnosis_add_list(text, NULL, &headroom->smaller.reasons);
     }
-    diagnosis_add_list(text, NULL, &headroom->details);
 }
 
 static void *open_pane(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas,

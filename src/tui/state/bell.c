@@ -4,15 +4,15 @@
 #include "model/run/seek.h"
 #include "tui/state/runs.h"
 
-static struct heard *heard_of(struct bell *bell, uint64_t source)
+static struct bell_source *state_of(struct bell *bell, uint64_t source)
 {
-    ARRAY_EACH (heard, &bell->sources) {
-        if (heard->source == source)
-            return heard;
+    ARRAY_EACH (state, &bell->sources) {
+        if (state->source == source)
+            return state;
     }
     if (bell->sources.count > (size_t)2 * SOURCE_LIMIT)
         ARRAY_REMOVE(&bell->sources, 0, 1);
-    ARRAY_PUSH(&bell->sources, (struct heard){.source = source});
+    ARRAY_PUSH(&bell->sources, (struct bell_source){.source = source});
     return &ARRAY_LAST(&bell->sources);
 }
 
@@ -27,36 +27,36 @@ static enum alert_level worst_alert(const struct snapshot *snapshot, struct pool
     return worst;
 }
 
-bool bell_hear(struct bell *bell, const struct snapshot *snapshot, enum verdict_kind kind)
+bool bell_check(struct bell *bell, const struct snapshot *snapshot, enum verdict_kind kind)
 {
-    struct heard *const heard = heard_of(bell, snapshot->run->source->key);
+    struct bell_source *const state = state_of(bell, snapshot->run->source->key);
     const enum severity severity = verdict_kind_severity(kind);
     const enum severity before =
-        heard->run == snapshot->run->number ? heard->severity : SEVERITY_FINE;
+        state->run == snapshot->run->number ? state->severity : SEVERITY_FINE;
     bool ring = verdict_kind_is_bad(kind) && severity > before;
-    heard->run = snapshot->run->number;
-    heard->severity = before == SEVERITY_FAILURE ? before : severity; /* a stall can come again */
+    state->run = snapshot->run->number;
+    state->severity = before == SEVERITY_FAILURE ? before : severity; /* a stall can come again */
 
     const int pools = pool_count(snapshot_ring_count(snapshot));
     for (int index = 0; index < pools; index++) {
         const enum alert_level level = worst_alert(snapshot, pool_at(index));
-        ring |= level > heard->levels[index];
-        if (level > heard->levels[index] || kind == VERDICT_FINISHED)
-            heard->levels[index] = (uint8_t)level;
+        ring |= level > state->levels[index];
+        if (level > state->levels[index] || kind == VERDICT_FINISHED)
+            state->levels[index] = (uint8_t)level;
     }
     return ring;
 }
 
-bool bell_hear_session(struct bell *bell, const struct session *session)
+bool bell_check_session(struct bell *bell, const struct session *session)
 {
     struct snapshot snapshot;
     bool ring = false;
     ARRAY_EACH (source, &session->sources) {
         const struct run *run =
-            (*source)->runs.count ? runs_find(*source, heard_of(bell, (*source)->key)->run) : NULL;
+            (*source)->runs.count ? runs_find(*source, state_of(bell, (*source)->key)->run) : NULL;
         for (; run; run = runs_beside(run, 1)) {
             snapshot_latest(&snapshot, run);
-            ring |= bell_hear(bell, &snapshot, verdict_kind_of(run));
+            ring |= bell_check(bell, &snapshot, verdict_kind_of(run));
         }
     }
     return ring;

@@ -13,7 +13,7 @@ struct chart_columns {
     int cells;    /* on the screen: the columns are stretched to fill them */
     struct window window;
 
-    /* What was measured, for as long as it holds. */
+    /* What was measured. It is reused while the run, the window and the series stay the same. */
     uint64_t identity;
     ARRAY(struct extent) extents; /* as history_columns() gives them */
 };

@@ -12,7 +12,7 @@ enum {
     TURNS_IN_A_SPAN = 6
 };
 
-static const int64_t USUAL_SPAN = 60 * SECOND;
+static const int64_t USUAL_SPAN = 45 * SECOND; /* or up to twice that: steps are round */
 static const int64_t LEAST_SPAN = 6 * SECOND;
 static const int64_t LEAST_STEP = SECOND / 16; /* a live source is looked at about this often */
 static const int64_t SETTLING_TIME = SECOND;   /* an event can be a little older than the last */
@@ -22,7 +22,7 @@ void clock_columns_roll(struct clock_columns *chart, int64_t began, int64_t now,
     const int64_t span = figure_min(figure_max(now - began, LEAST_SPAN), USUAL_SPAN);
     chart->count = int_max(count, 1);
     chart->step = LEAST_STEP;
-    while (chart->step * chart->count < span * 3 / 4)
+    while (chart->step * chart->count < span)
         chart->step *= 2;
     chart->step = chart->zoom < 0 ? chart->step << -chart->zoom
                                   : figure_max(chart->step >> chart->zoom, LEAST_STEP);

@@ -20,7 +20,7 @@ struct clock_columns {
     ARRAY(struct extent) extents; /* column by column */
 };
 
-/* Lays `count` columns over the last minute before `now`, or over less if `began` is later. */
+/* Lays `count` columns over about a minute before `now`, or over less if `began` is later. */
 void clock_columns_roll(struct clock_columns *chart, int64_t began, int64_t now, int count);
 
 /* Lays them over a fixed stretch. */

@@ -45,8 +45,8 @@ static bool jump_to_run(struct player *player, const struct source *source, int6
     return true;
 }
 
-/* Without what people put into a number for looks: "#1,024", "run 12". */
-static struct label squeeze(const char *text)
+/* Without the blanks, commas and '#' that people type: "#1,024", "run 12". */
+static struct label strip_punctuation(const char *text)
 {
     struct label bare = {{0}};
     for (size_t length = 0; *text && length + 1 < sizeof bare.text; text++) {
@@ -60,7 +60,7 @@ bool jump_to_typed(struct player *player, const struct snapshot *here, const cha
                    struct error *error)
 {
     const struct run *const run = here->run;
-    const struct label bare = squeeze(text);
+    const struct label bare = strip_punctuation(text);
     const int64_t sign = bare.text[0] == '+' ? 1 : bare.text[0] == '-' ? -1 : 0;
     const char *const amount = bare.text + (sign != 0);
     int64_t number = 0;
@@ -92,7 +92,7 @@ void jump_to_stall(struct player *player, const struct stall *stall)
     player_seek_time(player, figure_sum(stall->began, player->session->settings.stall_after));
 }
 
-/* A place in a run. Between two records, time tells places apart; UNKNOWN comes first. */
+/* A moment in a run. Those between the same two records are ordered by time, UNKNOWN first. */
 struct moment {
     int64_t records;
     int64_t time;

@@ -1,4 +1,4 @@
-/* Places in a run that the user names: by typing them, or as the next alert. */
+/* Moves the playhead to a position that the user typed, or to the next alert. */
 #pragma once
 
 #include "tui/state/player.h"
@@ -13,5 +13,5 @@ bool jump_to_typed(struct player *player, const struct snapshot *here, const cha
 /* To the next (1) or previous (-1) alert, stall or failure of the run. False if there is none. */
 bool jump_to_alert(struct player *player, const struct snapshot *here, int direction);
 
-/* To the moment at which it came to count as one. */
+/* To the moment at which the pause had lasted long enough to count as a stall. */
 void jump_to_stall(struct player *player, const struct stall *stall);

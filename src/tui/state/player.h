@@ -1,6 +1,6 @@
 /*
- * The playhead: which source, run and moment the screen shows, and how that moves on.
- * It holds keys and numbers, so it stays good whatever the session takes in or lets go.
+ * The playhead: which source, run and moment the screen shows, and how that advances.
+ * It holds keys and numbers, not pointers, so it stays valid when runs are added or evicted.
  */
 #pragma once
 
@@ -24,7 +24,7 @@ struct player {
     int64_t time;      /* outranks `records`, if it is known */
     int speed;         /* as a power of two */
     int64_t clock;     /* when it last advanced, or UNKNOWN */
-    int64_t dismissed; /* failures up to this run no longer hold it */
+    int64_t dismissed; /* failures up to this run no longer stay on the screen */
     bool rewound;      /* it was moved since it last followed */
 };
 
@@ -40,7 +40,7 @@ void player_snapshot(const struct player *player, struct snapshot *snapshot);
 void player_advance(struct player *player, int64_t now);
 bool player_is_moving(const struct player *player); /* even with no new events */
 
-/* It follows a stream of brief runs, by showing the last whole one. */
+/* Whether it is one run behind: of a stream of brief runs, it shows the last whole one. */
 bool player_is_trailing(const struct player *player);
 
 /* Pauses, or goes on; at the end of a run that is over, plays it again. */
@@ -56,7 +56,7 @@ void player_rewind(struct player *player);
 /* The present if live. Else the end of this run, and from there the end of the last. */
 void player_finish(struct player *player);
 
-/* At its end. */
+/* Shows the run at its end. */
 void player_show_run(struct player *player, const struct run *run);
 
 /* At the same moment if there are times, else at the end of `run`, which may be NULL. */

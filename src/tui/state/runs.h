@@ -1,4 +1,4 @@
-/* Finding one's way among a source's runs, and how each of them fared. */
+/* Look-ups among a source's runs: by number, by neighbour and by outcome. */
 #pragma once
 
 #include "model/summary/source_ranking.h"
@@ -10,7 +10,7 @@ size_t runs_index(const struct run *run);
 /* The next (1) or the previous (-1), or NULL. */
 const struct run *runs_beside(const struct run *run, int direction);
 
-/* The closest earlier run that failed, stalled or lost records, going round. May be NULL. */
+/* The closest earlier run that failed, stalled or lost records, wrapping around. May be NULL. */
 const struct run *runs_previous_bad(const struct run *run);
 
 static inline bool run_is_timed(const struct run *run)
@@ -20,5 +20,5 @@ static inline bool run_is_timed(const struct run *run)
 
 int64_t run_time_of(const struct run *run, int64_t record); /* or UNKNOWN */
 
-/* It is over, and not for a mere loss of records. */
+/* It has ended in a failure or a stall. Lost records alone don't count. */
 bool run_has_failed(const struct run *run);

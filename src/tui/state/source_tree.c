@@ -102,7 +102,7 @@ static bool read_lines(struct excerpt *excerpt, const char *path)
 }
 
 /* Of files with one name, the right one has the line, and that line opens a scope. */
-static int likeness(const struct excerpt *excerpt)
+static int match_score(const struct excerpt *excerpt)
 {
     if (!excerpt->path)
         return 0;
@@ -135,7 +135,7 @@ static struct excerpt search(const struct source_tree *tree, const char *site)
         struct excerpt next = {.line = (int)line};
         if (!has_name(*path, site, (size_t)(colon - site)) || ++found > NAMESAKE_LIMIT)
             continue;
-        if (read_lines(&next, *path) && likeness(&next) > likeness(&best)) {
+        if (read_lines(&next, *path) && match_score(&next) > match_score(&best)) {
             free_lines(&best);
             best = next;
         } else {

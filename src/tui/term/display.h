@@ -20,5 +20,5 @@ const struct tty_sequences *display_sequences(const struct display *display);
 struct canvas display_begin(struct display *display, struct tty_size size);
 void display_end(struct display *display, bool bell, struct buffer *out);
 
-/* The terminal's contents can't be trusted: the next frame is sent whole. */
+/* Call it when the terminal's contents may be wrong: the next frame is sent whole. */
 void display_forget(struct display *display);

@@ -1,4 +1,4 @@
-/* A place in something longer than the screen. A zeroed one is at the top. */
+/* The scroll position and selection of a list or a long text. A zeroed one is at the top. */
 #pragma once
 
 #include "tui/widget/canvas.h"

@@ -1,0 +1,159 @@
+/* The main screen: which panes it has, what its sparklines show, and that nothing contradicts. */
+#include "base/clock.h"
+#include "tui/stage.h"
+
+static const int64_t NOON = (20000 * INT64_C(86400) + 43200) * SECOND;
+
+static void pass_time(struct stage *stage, int64_t nanoseconds)
+{
+    stage->play->time += nanoseconds;
+    play_send(stage->play, (struct feed_event){.kind = EVENT_TICK});
+}
+
+static struct stage *file_stage(void)
+{
+    struct stage *const stage = stage_new((struct dashboard_setup){0});
+    stage_source(stage, 1, source_info_new(SOURCE_FILE, "a.jsonl"));
+    stage_begin(stage);
+    return stage;
+}
+
+static struct stage *live_stage(void)
+{
+    struct stage *const stage = stage_new((struct dashboard_setup){.live = true});
+    stage->play->time = NOON;
+    stage_process(stage, 0);
+    return stage;
+}
+
+/* A run of one second, in which ring 3 holds `tasks` throughout. */
+static void steady_run(struct stage *stage, uint64_t tasks)
+{
+    stage_begin(stage);
+    stage_work(stage, 1, tasks, true);
+    pass_time(stage, SECOND);
+    stage_finish(stage);
+}
+
+TEST(a_sparkline_shows_shape_until_the_capacity_is_asked_for)
+{
+    struct stage *const stage = file_stage();
+    stage_work(stage, 100, 1, false);
+    stage_finish(stage);
+    stage_resize(stage, 80, 13);
+    assert_shows(stage_type(stage, "<End>"), "heap 100K/1M *10% peak 100K ▁*▃*▅*▇");
+    assert_shows(stage_type(stage, "s"), "peak 100K ▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁ │");
+    assert_shows(stage_look(stage), "this run, to capacity ─┐");
+    assert_shows(stage_type(stage, "s"), "peak 100K ▁*▃*▅*▇");
+    stage_free(stage);
+}
+
+TEST(a_pool_that_fills_and_drains_within_a_column_is_no_solid_block)
+{
+    struct stage *const stage = file_stage();
+    stage_work(stage, 1000, 100, true);
+    stage_finish(stage);
+    const char *const screen = stage_type(stage, "<End>");
+    assert_shows(screen, "fills and drains within a column ⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿");
+    assert_lacks(screen, "peak*██");
+    stage->preview.grid.ascii = true;
+    assert_shows(stage_look(stage), "within a column ::::::::::::::::::::");
+    stage_free(stage);
+}
+
+TEST(a_quiet_ring_takes_one_row_until_it_is_chosen)
+{
+    struct stage *const stage = file_stage();
+    stage_work(stage, 10, 20, true);
+    stage_finish(stage);
+    assert_shows(stage_type(stage, "<End>"), "│ ring 2 tasks 1/128 heap 1K/1M deps 2/1024 peak");
+    const char *const screen = stage_type(stage, "<Up>");
+    assert_shows(screen, "│▸ring 2 deps 2/1024");
+    assert_shows(screen, "│ ring 1 tasks 1/128 heap 1K/1M");
+    assert_shows(stage_type(stage, "<Enter>"), "ring 2 deps: level");
+    stage_free(stage);
+}
+
+TEST(live_sparklines_roll_with_the_clock_across_runs)
+{
+    struct stage *const stage = live_stage();
+    stage_resize(stage, 80, 16);
+    steady_run(stage, 90);
+    for (int run = 0; run < 30; run++)
+        steady_run(stage, 10);
+    assert_shows(stage_look(stage), "ring 3 tasks 10/128*peak 90");
+    assert_shows(stage_look(stage), "last * s ─┐");
+
+    /* Asked for this run alone, and for the clock again. */
+    assert_shows(stage_type(stage, "m"), "ring 3 tasks 10/128*peak 10");
+    assert_shows(stage_type(stage, "m"), "ring 3 tasks 10/128*peak 90");
+
+    for (int run = 0; run < 80; run++) {
+        steady_run(stage, 10);
+        stage_look(stage);
+    }
+    assert_shows(stage_look(stage), "ring 3 tasks 10/128*peak 10");
+    assert_shows(stage_type(stage, "--"), "ring 3 tasks 10/128*peak 90");
+    stage_free(stage);
+}
+
+TEST(after_a_long_standstill_the_sparklines_show_how_it_came_about)
+{
+    struct stage *const stage = live_stage();
+    stage_begin(stage);
+    stage_work(stage, 42, 3, false);
+    pass_time(stage, 5 * SECOND);
+    assert_shows(stage_look(stage), "last * s ─┐");
+    pass_time(stage, 60 * SECOND);
+    assert_shows(stage_look(stage), "this run ─┐");
+    stage_free(stage);
+}
+
+TEST(after_a_step_back_no_view_contradicts_the_headline)
+{
+    struct stage *const stage = stage_new((struct dashboard_setup){0});
+    stage->play->time = NOON;
+    stage_process(stage, 0);
+    stage_begin(stage);
+    pass_time(stage, SECOND);
+    stage_deadlock(stage);
+    const char *const screen = stage_type(stage, "<End><Left>7");
+    assert_shows(screen, "FAILED in the end:");
+    assert_shows(screen, "▸pid 4000 dev 0 a2a3 FAILED");
+    assert_lacks(screen, "RUNNING");
+    assert_lacks(screen, "running");
+    stage_free(stage);
+}
+
+TEST(peaks_and_scopes_follow_the_playhead)
+{
+    struct stage *const stage = file_stage();
+    stage_work(stage, 50000, 2, true);
+    stage_work(stage, 1, 90, true);
+    stage_finish(stage);
+    assert_shows(stage_type(stage, "<End>2"), "Peaks of the whole run");
+    assert_shows(stage_look(stage), "ring 3 tasks 71%*90 128");
+    assert_shows(stage_type(stage, "b100002<Enter>"), "Peaks up to #100,002");
+    assert_shows(stage_look(stage), "ring 3 tasks 2%* 2 128");
+
+    assert_shows(stage_type(stage, "3"), "adding up the records");
+    assert_shows(stage_look(stage), "model.cpp:39 3 50k 100k 2 ");
+    assert_shows(stage_type(stage, "b20002<Enter>"), "model.cpp:39 3 10k 20k 2 ");
+    assert_shows(stage_type(stage, "b8<Enter>"), "model.cpp:39 3 3 6 2 ");
+    assert_shows(stage_type(stage, "<End>"), "model.cpp:39 3 50.0k 100k 90 ");
+    stage_free(stage);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sparkline_shows_shape_until_the_capacity_is_asked_for),
+        cmocka_unit_test(a_pool_that_fills_and_drains_within_a_column_is_no_solid_block),
+        cmocka_unit_test(a_quiet_ring_takes_one_row_until_it_is_chosen),
+        cmocka_unit_test(live_sparklines_roll_with_the_clock_across_runs),
+        cmocka_unit_test(after_a_long_standstill_the_sparklines_show_how_it_came_about),
+        cmocka_unit_test(after_a_step_back_no_view_contradicts_the_headline),
+        cmocka_unit_test(peaks_and_scopes_follow_the_playhead),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
