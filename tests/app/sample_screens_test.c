@@ -74,7 +74,7 @@ static void check_sizes(struct sample_screen *sample)
         assert_contains(headline, verdict.summary);
         assert_contains(headline,
                         verdict_kind_is_bad(verdict.kind) ? verdict.next.items[0] : "ring ");
-        assert_lacks(screen, "\n\n");
+        assert_null(strstr(screen, "\n\n"));
         assert_lacks(screen, "\n│ │\n│ │\n");
         if (verdict.pool.resource != RESOURCE_NONE) {
             assert_shows(screen, label_of("▸%s *!!", pool_label(verdict.pool).text).text);
@@ -117,8 +117,8 @@ TEST(each_view_of_a_sample_agrees_with_its_verdict)
         {"root-pins-heap", "d", "pinned-by-open-scope (confidence: proven)"},
         {"dep-pool-wedge", "7", "FAILED*100%!!"},
         {"dep-pool-wedge", "2", "▸ring 2 deps 100%!!"},
-        {"oversize-request", "", "no room for 34.3 MiB"},
-        {"fanin-spill", "", "its spill pool is full"},
+        {"oversize-request", "", "▸ring 1 heap 34.3M/4M *858%!!*\n│ one request, from the log"},
+        {"fanin-spill", "", "64/64 *100%!!*\n│ its spill pool, from the log"},
         {"decoder-healthy", "", "deps 1696/8192 *21% peak 1696 ▁*▄*▇"},
         {"decoder-healthy", "", "only for those inputs"},
         {"decoder-healthy", "3", "dominant: "},

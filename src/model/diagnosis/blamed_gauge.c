@@ -32,8 +32,8 @@ struct gauge verdict_gauge(const struct snapshot *snapshot, const struct verdict
         return gauge;
     gauge.alert = ALERT_CRITICAL;
 
-    /* The log's figures are then those of the spill pool, which only shares the dep pool's size. */
-    if (verdict->kind == VERDICT_FANIN_SPILL)
+    /* The level is then beside the point: the request would not fit an empty pool. */
+    if (verdict->kind == VERDICT_REQUEST_TOO_LARGE)
         return gauge;
     if (figure_known(verdict->used) && verdict->used != gauge.level) {
         take_logged_level(&gauge, verdict);

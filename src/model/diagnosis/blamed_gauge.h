@@ -8,7 +8,8 @@ bool verdict_blames_pool(const struct verdict *verdict, struct pool pool);
 
 /*
  * As snapshot_gauge(). But a record measures only its own ring, so a pool can fill unseen: the
- * blamed one takes its level from the log, and always has a critical alert.
+ * blamed one takes its level from the log, and always has a critical alert. A dep pool stands for
+ * the fan-in spill pool, which has its size and is in no record.
  */
 struct gauge verdict_gauge(const struct snapshot *snapshot, const struct verdict *verdict,
                            struct pool pool);

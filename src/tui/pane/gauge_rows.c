@@ -14,6 +14,7 @@ enum {
     RING_NAME_WIDTH = 8, /* " ring 3 " */
     LEVEL_WIDTH = 5,
     FOLDED_POOL_WIDTH = 18,
+    MOST_PERCENT = 999,
 };
 
 static const int64_t RACING_PAUSE = 250 * MILLISECOND;
@@ -39,9 +40,24 @@ void gauge_rows_prepare(struct gauge_rows *rows, struct ui_state *ui,
     rows->sparklines = sparklines_measure(ui, frame, pools, rows->layout.width[GAUGE_SPARKLINE]);
 }
 
+static bool shows_request(const struct verdict *verdict, struct pool pool)
+{
+    return verdict->kind == VERDICT_REQUEST_TOO_LARGE && verdict_blames_pool(verdict, pool) &&
+           figure_known(verdict->request);
+}
+
+/* A pool that failed on one request shows that request, since its level may well be 0. */
 static struct gauge gauge_at(const struct gauge_rows *rows, int index)
 {
-    return verdict_gauge(&rows->frame->now, &rows->frame->verdict, rows->pools->rows[index].pool);
+    const struct verdict *const verdict = &rows->frame->verdict;
+    struct gauge gauge = verdict_gauge(&rows->frame->now, verdict, rows->pools->rows[index].pool);
+    if (shows_request(verdict, gauge.pool)) {
+        gauge.capacity = figure_or(gauge.capacity, verdict->size);
+        gauge.level = verdict->request;
+        gauge.percent = fmin(figure_percent(gauge.level, gauge.capacity), MOST_PERCENT);
+        gauge.age = 0;
+    }
+    return gauge;
 }
 
 static bool is_stale(const struct gauge_rows *rows, const struct gauge *gauge)
@@ -80,13 +96,17 @@ static void note_blame(const struct gauge_rows *rows, const struct gauge *gauge,
     if (!verdict_blames_pool(verdict, gauge->pool))
         return;
     struct buffer text = {0};
-    if (verdict->kind == VERDICT_FANIN_SPILL)
-        buffer_add_text(&text, "its spill pool is full, which no record shows");
+    if (shows_request(verdict, gauge->pool))
+        buffer_add_text(&text, "one request, from the log");
+    else if (verdict->kind == VERDICT_FANIN_SPILL)
+        buffer_add_text(&text,
+                        gauge->logged ? "its spill pool, from the log" : "its spill pool is full");
     else if (!figure_known(gauge->level))
         buffer_add_text(&text, "it filled after its last sample");
     else if (gauge->logged)
         buffer_add_text(&text, "level from the log");
-    if (verdict->kind != VERDICT_FANIN_SPILL && figure_known(verdict->request))
+    if (gauge->pool.resource == RESOURCE_HEAP && verdict->request > 0 &&
+        !shows_request(verdict, gauge->pool))
         buffer_format(&text, "%sno room for %s", text.length > 0 ? "; " : "",
                       resource_format(gauge->pool.resource, verdict->request).text);
     if (text.length > 0)

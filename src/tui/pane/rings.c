@@ -6,7 +6,7 @@
 
 enum {
     GOOD_GRAPH_ROWS = 4, /* once the pools that move have this many, the others unfold */
-    BLAMED_GROWTH = 3,   /* rows for the blamed pool's graph, for each row that another gets */
+    BLAMED_GROWTH = 2,   /* rows for the blamed pool's graph, for each row that another gets */
     LEAST_ROWS = 4,
     GROWTH = 4,
 };
@@ -78,7 +78,7 @@ static void grow_graphs(struct rings *rings, int height, int limit)
             const int index = rings->by_interest[rank];
             const struct pool_row *const row = &rings->pools.rows[index];
             const int share = row->blamed ? BLAMED_GROWTH : 1;
-            if (rings->unfolded[index] && (row->moves || rank == 0) &&
+            if (rings->unfolded[index] && (row->moves || row->blamed || rank == 0) &&
                 rings->extra_rows[index] < (limit - 1) * share) {
                 rings->extra_rows[index] += int_min(share, spare);
                 spare -= int_min(share, spare);
