@@ -1,6 +1,7 @@
 /* scopetop report: reads its input as it stands, and prints what it found. */
 #include "app/app.h"
 #include "cli/commands.h"
+#include "model/summary/job_list.h"
 #include "model/summary/pass_fail.h"
 #include "output/html/report_html.h"
 #include "output/output_file.h"
@@ -27,8 +28,9 @@ int cmd_report(const struct options *options, struct error *error)
     int status = STATUS_ERROR;
     if (app_add_feeds(&app, APP_AS_IT_STANDS, error) && app_read_all(&app, error) &&
         write_report(&app, error) && app_check_hosts(&app, error))
-        status =
-            pass_fail_passes(app.session, options->fail_over) ? STATUS_FINE : STATUS_FOUND_PROBLEM;
+        status = pass_fail_passes(app.session, options->fail_over) && jobs_pass(app.session)
+                     ? STATUS_FINE
+                     : STATUS_FOUND_PROBLEM;
     app_close(&app);
     return status;
 }

@@ -25,6 +25,7 @@ struct source_info source_info_new(enum source_kind kind, const char *name)
                                 .device = UNKNOWN,
                                 .rank = UNKNOWN,
                                 .launcher = UNKNOWN,
+                                .world_size = UNKNOWN,
                                 .inner_pid = UNKNOWN,
                                 .first_run = UNKNOWN};
 }

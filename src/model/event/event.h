@@ -34,11 +34,14 @@ enum visibility {
 struct source_info {
     enum source_kind kind;
     enum visibility visibility;
-    const char *name;     /* the command or the path */
-    const char *host;     /* this and the next three may be NULL */
-    const char *platform; /* "a2a3sim" */
-    const char *problem;  /* what limits the view, and how to fix it */
-    const char *settings; /* the process's PTO2_RING_* variables: "NAME=VALUE NAME=VALUE" */
+    const char *name;       /* the command or the path */
+    const char *host;       /* this and the next three may be NULL */
+    const char *platform;   /* "a2a3sim" */
+    const char *problem;    /* what limits the view, and how to fix it */
+    const char *settings;   /* the process's PTO2_RING_* variables: "NAME=VALUE NAME=VALUE" */
+    const char *job_id;     /* a launcher's name for the job, the same on all its hosts; or NULL */
+    const char *job_folder; /* its output prefix, up to the "rankN" in that; or NULL */
+    int64_t world_size;     /* how many ranks the launcher says that the job has */
     int64_t pid;
     int64_t device;
     int64_t rank;

@@ -7,7 +7,8 @@ static const struct share {
     size_t total;
     size_t least;
     size_t most;
-} SERIES_RUNS = {65536, 64, 4096}, LATEST_RUNS = {2048, 4, 256}, NOTABLE_RUNS = {2048, 8, 256};
+} SERIES_RUNS = {65536, 64, 4096}, EARLIER_RUNS = {1 << 20, 1024, 65536},
+  LATEST_RUNS = {2048, 4, 256}, NOTABLE_RUNS = {2048, 8, 256};
 
 static size_t share_of(const struct session *session, struct share share)
 {
@@ -18,7 +19,9 @@ static size_t share_of(const struct session *session, struct share share)
 struct timed_run *timed_runs_add(const struct session *session, struct source *source,
                                  const struct run_timing *timing)
 {
-    run_series_trim(&source->series, share_of(session, SERIES_RUNS));
+    const bool stays_flat = session->settings.retention == RETAIN_RECENT;
+    run_series_trim(&source->series, share_of(session, SERIES_RUNS),
+                    stays_flat ? 0 : share_of(session, EARLIER_RUNS));
     return run_series_add(&source->series, timing);
 }
 

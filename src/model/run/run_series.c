@@ -13,6 +13,7 @@ void run_series_free(struct run_series *series)
     ARRAY_FREE(&series->programs);
     ARRAY_FREE(&series->stretches);
     ARRAY_FREE(&series->runs);
+    ARRAY_FREE(&series->earlier);
 }
 
 static size_t count_before(const struct run_series *series, int64_t number)
@@ -181,11 +182,24 @@ void run_series_settle(struct run_series *series, int64_t time)
     }
 }
 
-void run_series_trim(struct run_series *series, size_t keep)
+struct earlier_run earlier_run_of(const struct run_timing *timing)
+{
+    const int32_t program = (int32_t)((timing->program ^ timing->program >> 32) & INT32_MAX);
+    return (struct earlier_run){timing->number, timing->started, timing->duration,
+                                timing->has_program ? program : (int32_t)UNKNOWN, timing->outcome};
+}
+
+void run_series_trim(struct run_series *series, size_t keep, size_t keep_earlier)
 {
     /* In bulk, so that a run is moved only a few times in its life. */
-    if (series->runs.count >= 2 * keep)
-        ARRAY_REMOVE(&series->runs, 0, series->runs.count - keep);
+    if (series->runs.count < 2 * keep)
+        return;
+    const size_t old = series->runs.count - keep;
+    for (size_t i = 0; i < old && keep_earlier > 0; i++)
+        ARRAY_PUSH(&series->earlier, earlier_run_of(&series->runs.items[i].timing));
+    ARRAY_REMOVE(&series->runs, 0, old);
+    if (series->earlier.count > keep_earlier + keep_earlier / 2)
+        ARRAY_REMOVE(&series->earlier, 0, series->earlier.count - keep_earlier);
 }
 
 void run_series_remove(struct run_series *series, const struct timed_run *run)

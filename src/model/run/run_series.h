@@ -14,6 +14,15 @@ struct timed_run {
     bool is_guide; /* and counts towards what is usual */
 };
 
+/* What is kept of a run that is no longer recent, so that ranks can still be compared in it. */
+struct earlier_run {
+    int64_t number;
+    int64_t started;
+    int64_t duration;
+    int32_t program; /* a hash of it, or UNKNOWN */
+    enum run_outcome outcome;
+};
+
 /* Consecutive runs. */
 struct run_stretch {
     int64_t first; /* run numbers */
@@ -37,6 +46,7 @@ enum {
 struct run_series {
     /* The recent runs, by number. One that goes on, or whose end was not seen, has no duration. */
     ARRAY(struct timed_run) runs;
+    ARRAY(struct earlier_run) earlier;      /* those just before them */
     ARRAY(struct run_stretch) stretches;    /* every run with a duration, the oldest first */
     int64_t stretch_runs;                   /* how many make a stretch: it doubles as they fill */
     ARRAY(struct program_times *) programs; /* in order of first appearance */
@@ -57,8 +67,10 @@ struct timed_run *run_series_add(struct run_series *series, const struct run_tim
  */
 void run_series_settle(struct run_series *series, int64_t time);
 
-/* Forgets single runs, the oldest first, when there are well over `keep`. */
-void run_series_trim(struct run_series *series, size_t keep);
+/* With well over `keep` recent runs, the oldest become earlier runs. Those have a limit too. */
+void run_series_trim(struct run_series *series, size_t keep, size_t keep_earlier);
+
+struct earlier_run earlier_run_of(const struct run_timing *timing);
 
 /* Takes back a run that is not yet counted, and turned out to be another source's. */
 void run_series_remove(struct run_series *series, const struct timed_run *run);

@@ -1,6 +1,7 @@
 #include "model/run/source.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/buffer.h"
 #include "base/text.h"
@@ -22,6 +23,8 @@ static void free_info(struct source *source)
     free((void *)source->info.platform);
     free((void *)source->info.problem);
     free((void *)source->info.settings);
+    free((void *)source->info.job_id);
+    free((void *)source->info.job_folder);
 }
 
 void source_free(struct source *source)
@@ -47,6 +50,12 @@ int64_t source_run_count(const struct source *source)
 struct run *source_latest_run(const struct source *source)
 {
     return source->runs.count ? ARRAY_LAST(&source->runs) : NULL;
+}
+
+bool source_is_on_host(const struct source *source, const char *host)
+{
+    return source->info.host && host ? strcmp(source->info.host, host) == 0
+                                     : source->info.host == host;
 }
 
 bool source_is_shown(const struct source *source)
@@ -90,5 +99,7 @@ void source_set_info(struct source *source, const struct source_info *info)
     source->info.platform = text_copy_safe(info->platform);
     source->info.problem = text_copy_safe(info->problem);
     source->info.settings = text_copy_safe(info->settings);
+    source->info.job_id = text_copy_safe(info->job_id);
+    source->info.job_folder = text_copy_safe(info->job_folder);
     source_apply_logged(source);
 }

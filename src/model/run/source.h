@@ -61,5 +61,7 @@ void source_apply_logged(struct source *source);
 int64_t source_run_count(const struct source *source);
 struct run *source_latest_run(const struct source *source); /* or NULL */
 
+bool source_is_on_host(const struct source *source, const char *host); /* NULL is this one */
+
 /* False for a log that has no runs of its own and a host whose link is up: nothing to show. */
 bool source_is_shown(const struct source *source);

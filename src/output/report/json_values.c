@@ -32,6 +32,16 @@ void json_put_percent(json_object *object, const char *key, double percent)
         percent < 0 ? NULL : json_object_new_double_s(percent, label_of("%.2f", percent).text));
 }
 
+void json_put_seconds(json_object *object, const char *key, int64_t nanoseconds)
+{
+    const struct label text = label_of("%lld.%06lld", (long long)(nanoseconds / SECOND),
+                                       (long long)(nanoseconds % SECOND / MICROSECOND));
+    put(object, key,
+        figure_known(nanoseconds)
+            ? json_object_new_double_s((double)nanoseconds / (double)SECOND, text.text)
+            : NULL);
+}
+
 json_object *json_put_array(json_object *object, const char *key)
 {
     return put(object, key, json_object_new_array());

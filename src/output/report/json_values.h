@@ -11,6 +11,7 @@ void json_put_text(json_object *object, const char *key, const char *text);
 void json_put_figure(json_object *object, const char *key, int64_t figure);
 void json_put_flag(json_object *object, const char *key, bool flag);
 void json_put_percent(json_object *object, const char *key, double percent);
+void json_put_seconds(json_object *object, const char *key, int64_t nanoseconds);
 void json_put_strings(json_object *object, const char *key, const string_list *list);
 
 /* Adds "ring_task_window", "ring_heap" and "ring_dep_pool". */

@@ -2,6 +2,7 @@
 #include "model/summary/run_report.h"
 #include "model/summary/source_ranking.h"
 #include "output/report/headroom_report.h"
+#include "output/report/job_report.h"
 #include "output/report/json_values.h"
 #include "output/report/report.h"
 #include "output/report/tasks_report.h"
@@ -180,7 +181,11 @@ static json_object *sources_json(const struct session *session)
 void report_json_write(FILE *out, const struct session *session, double fail_over)
 {
     struct report_order order = report_order_of(session);
-    fputs("{\"schema\": 1, \"runs\": [", out);
+    job_list jobs = job_list_of(session);
+    fputs("{\"schema\": 1, ", out);
+    job_list_write_json(out, &jobs);
+    job_list_free(&jobs);
+    fputs("\"runs\": [", out);
     for (size_t i = 0; i < order.runs.count && !ferror(out); i++) {
         fputs(i ? ", " : "", out);
         json_print(out, run_json(order.runs.items[i], fail_over));

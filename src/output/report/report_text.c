@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "model/summary/source_ranking.h"
 #include "output/report/headroom_report.h"
+#include "output/report/job_report.h"
 #include "output/report/report.h"
 #include "output/report/run_text.h"
 #include "output/report/text_wrap.h"
@@ -117,6 +118,38 @@ static void write_many(FILE *out, const struct report_order *order, const struct
     ARRAY_FREE(&notable.repeats);
 }
 
+/* The jobs' own tables say it all, unless a source is in none, or has peaks or gaps to show. */
+static bool needs_overview(const struct source_ranking *ranking, const job_list *jobs)
+{
+    ARRAY_EACH (summary, &ranking->sources) {
+        const struct source *const source = summary->source;
+        if (!job_list_find(jobs, source) || summary->worst.peak.percent >= 0 ||
+            source->runs_missed > 0 || source->evicted.count > 0 ||
+            source->info.visibility == VISIBILITY_NONE)
+            return true;
+    }
+    return false;
+}
+
+/* The victims have had their line. The job's verdict says which run to read in full. */
+static void write_job_runs(FILE *out, const job_list *jobs, const struct report_order *order,
+                           double fail_over)
+{
+    struct notable_runs notable = {0};
+    ARRAY_EACH (job, jobs)
+        for (size_t i = 0; i < job->suspects; i++)
+            if (job->ranks.items[i].run)
+                write_if_notable(out, &notable, job->ranks.items[i].run, fail_over);
+    ARRAY_EACH (run, &order->runs) {
+        const bool is_good = (*run)->ended && !(*run)->failed && (*run)->records == 0;
+        if (!is_good && !job_list_explains(jobs, *run))
+            write_if_notable(out, &notable, *run, fail_over);
+    }
+    list_repeats(out, &notable);
+    ARRAY_FREE(&notable.written);
+    ARRAY_FREE(&notable.repeats);
+}
+
 void report_text_write(FILE *out, const struct session *session, double fail_over)
 {
     struct source_ranking ranking = source_ranking_of(session, UNKNOWN);
@@ -124,19 +157,24 @@ void report_text_write(FILE *out, const struct session *session, double fail_ove
     char *const dropped = session_describe_dropped(session);
     const bool just_one = order.runs.count == 1 && ranking.sources.count == 1 &&
                           ranking.sources.items[0].source->runs_missed == 0;
+    job_list jobs = job_list_of(session);
+    const bool blames_a_rank = jobs.count > 0 && jobs.items[0].suspects > 0;
     source_ranking_mark_outliers(&ranking);
+    job_list_write_text(out, &jobs);
     if (dropped)
         text_wrap(out, "", dropped);
     if (ranking.sources.count == 0)
         fputs("No run was seen.\n", out);
-    else if (!just_one)
+    else if (!just_one && needs_overview(&ranking, &jobs))
         write_overview(out, &ranking);
-    if (order.first_error) {
+    if (order.first_error && !blames_a_rank) {
         fputs("\nThe earliest error is in ", out);
         run_text_write_name(out, order.first_error);
     }
 
-    if (order.runs.count > ALL_IN_FULL_UP_TO) {
+    if (blames_a_rank) {
+        write_job_runs(out, &jobs, &order, fail_over);
+    } else if (order.runs.count > ALL_IN_FULL_UP_TO) {
         write_many(out, &order, source_ranking_worst(&ranking)->run, fail_over);
     } else {
         ARRAY_EACH (run, &order.runs) {
@@ -147,6 +185,7 @@ void report_text_write(FILE *out, const struct session *session, double fail_ove
     }
     headroom_write_text(out, session);
     free(dropped);
+    job_list_free(&jobs);
     report_order_free(&order);
     source_ranking_free(&ranking);
 }
