@@ -44,3 +44,19 @@ struct gauge verdict_gauge(const struct snapshot *snapshot, const struct verdict
     }
     return gauge;
 }
+
+size_t verdict_gauges(const struct snapshot *snapshot, const struct verdict *verdict,
+                      struct gauge gauges[POOL_LIMIT])
+{
+    size_t count = snapshot_gauges(snapshot, gauges);
+    if (verdict_blames_pool(verdict, verdict->pool)) {
+        const struct gauge blamed = verdict_gauge(snapshot, verdict, verdict->pool);
+        size_t at = 0;
+        while (at < count && !pool_equal(gauges[at].pool, blamed.pool))
+            at++;
+        gauges[at] = blamed;
+        count += at == count && figure_known(blamed.peak);
+    }
+    gauges_sort_by_peak(gauges, count);
+    return count;
+}

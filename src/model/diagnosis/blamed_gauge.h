@@ -13,3 +13,7 @@ bool verdict_blames_pool(const struct verdict *verdict, struct pool pool);
  */
 struct gauge verdict_gauge(const struct snapshot *snapshot, const struct verdict *verdict,
                            struct pool pool);
+
+/* Those of all pools that have a peak, the fullest first. Returns how many. */
+size_t verdict_gauges(const struct snapshot *snapshot, const struct verdict *verdict,
+                      struct gauge gauges[POOL_LIMIT]);

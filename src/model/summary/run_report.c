@@ -1,7 +1,6 @@
 #include "model/summary/run_report.h"
 
-#include <string.h>
-
+#include "model/diagnosis/blamed_gauge.h"
 #include "model/diagnosis/verdict_rules.h"
 #include "model/run/seek.h"
 #include "model/summary/pass_fail.h"
@@ -10,12 +9,15 @@ static void check_limit(struct run_report *report, double fail_over)
 {
     const struct pool_peak fullest = pass_fail_fullest(&report->snapshot);
     report->over_limit = fullest.percent > fail_over;
-    if (report->over_limit)
+    if (report->over_limit) {
         string_list_add(&report->advice.warnings, "%s reached %.1f%%, over the limit of %g%%",
                         pool_label(fullest.pool).text, fullest.percent, fail_over);
-    else if (fullest.percent < 0)
+        report->limited_pool = fullest.pool;
+        report->breach = ARRAY_LAST(&report->advice.warnings);
+    } else if (fullest.percent < 0) {
         string_list_add(&report->advice.warnings,
                         "--fail-over checked nothing: this run has no level with a capacity");
+    }
 }
 
 struct run_report *run_report_at(const struct snapshot *snapshot, double fail_over)
@@ -33,8 +35,7 @@ struct run_report *run_report_at(const struct snapshot *snapshot, double fail_ov
         string_list_add(&report->advice.warnings, "%s", report->run->source->info.problem);
 
     report->gauge_count = snapshot_gauges(snapshot, report->gauges);
-    memcpy(report->peaks, report->gauges, report->gauge_count * sizeof *report->peaks);
-    gauges_sort_by_peak(report->peaks, report->gauge_count);
+    report->peak_count = verdict_gauges(snapshot, &report->verdict, report->peaks);
     report->alert_count = alerts_of(snapshot, &report->verdict, report->alerts);
     for (enum collector collector = 0; collector < COLLECTOR_COUNT; collector++)
         report->ledgers[collector] = ledger_of(snapshot, collector);

@@ -14,11 +14,14 @@ struct run_report {
     struct run_summary summary;
     struct advice advice; /* its warnings include --fail-over's, and what limits the view */
     bool over_limit;
+    struct pool limited_pool; /* if so, the pool that passed the limit, */
+    const char *breach;       /* and the warning that says so */
     struct unfinished unfinished;
 
     struct gauge gauges[POOL_LIMIT]; /* by resource, then ring */
-    struct gauge peaks[POOL_LIMIT];  /* the same, the fullest first */
     size_t gauge_count;
+    struct gauge peaks[POOL_LIMIT]; /* the fullest first, and with the log's level */
+    size_t peak_count;
     struct alert alerts[ALERT_LIMIT];
     size_t alert_count;
     struct ledger ledgers[COLLECTOR_COUNT];

@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-#include "base/text.h"
-#include "model/run/source.h"
-#include "model/summary/run_summary.h"
-
 void markup_text(struct buffer *page, const char *text)
 {
     while (*text) {
@@ -34,59 +30,89 @@ void markup_list(struct buffer *page, const char *heading, const string_list *it
     buffer_add_text(page, "</ul></div>\n");
 }
 
-void markup_use_bar(struct buffer *page, const struct run *run, struct pool pool, double percent)
+void markup_sizes(struct buffer *page, const char *heading, const struct sizing *sizing)
+{
+    if (!sizing->resize)
+        return;
+    buffer_format(page, "<div class=sizes><h3>%s%s</h3><pre>", heading,
+                  sizing->lower_bound ? " (a lower bound)" : "");
+    ARRAY_EACH (setting, &sizing->settings) {
+        markup_text(page, *setting);
+        buffer_add_text(page, "\n");
+    }
+    buffer_add_text(page, "</pre><ul>");
+    ARRAY_EACH (reason, &sizing->reasons)
+        markup_element(page, "li", *reason);
+    buffer_add_text(page, "</ul></div>\n");
+}
+
+void markup_site(struct buffer *page, const struct run *run, uint16_t site)
+{
+    markup_element(page, "code", run_site_label(run, site));
+}
+
+void markup_use_bar(struct buffer *page, const char *tone, double percent)
 {
     if (percent < 0) {
-        buffer_add_text(page, "<span class=muted>unknown</span>");
+        buffer_add_text(page, "<span class=\"use unclear\">&ndash;</span>");
         return;
     }
-    buffer_format(page, "<span class=\"use %s\"><i style=\"--use:%d%%\"></i>%s</span>",
-                  markup_use_class(run, pool, percent), (int)(percent + 0.5),
-                  format_percent(percent).text);
+    buffer_format(page, "<span class=\"use %s\"><i style=\"--use:%d%%\"></i>", tone,
+                  (int)(percent + 0.5));
+    markup_text(page, format_percent(percent).text);
+    buffer_add_text(page, "</span>");
 }
 
-void markup_badge(struct buffer *page, enum verdict_kind kind)
+/* The spill pool was full, but no record shows it: the peak is that of the dep pool beside it. */
+void markup_peak_bar(struct buffer *page, const struct run_summary *summary)
 {
-    buffer_format(page, "<b class=\"badge %s\">%s</b>", markup_verdict_class(kind),
-                  verdict_kind_banner(kind));
+    const struct pool_peak peak = summary->peak;
+    if (summary->kind == VERDICT_FANIN_SPILL)
+        markup_use_bar(page, "crit", 100);
+    else
+        markup_use_bar(page, markup_use_class(summary, peak.pool, peak.percent), peak.percent);
 }
 
-/* The folder is what the user knows a run by: the 78th may be d77, or d90. */
-void markup_run_in_source(struct buffer *page, const struct run *run)
+struct label markup_peak_name(const struct run_summary *summary)
 {
-    const char *const label = run->source->label;
-    const char *const path = run->info.path;
-    const char *const below = path && text_starts_with(path, label) ? path + strlen(label) : "";
-    const char *const end = strstr(below, "/scope_stats/");
-    if (below[0] != '/' || !end || end == below) {
-        buffer_format(page, "run %s", format_exact(run->number).text);
-        return;
-    }
-    char *const folder = memory_format("%.*s", (int)(end - below - 1), below + 1);
-    markup_text(page, folder);
-    free(folder);
+    if (summary->kind == VERDICT_FANIN_SPILL)
+        return label_of("spill pool");
+    return summary->peak.percent < 0 ? label_of("%s", "") : pool_label(summary->peak.pool);
 }
 
-void markup_run_name(struct buffer *page, const struct run *run)
+static bool fails_by_limit(enum verdict_kind kind, bool over_limit)
 {
-    if (run->log_only) {
-        char *const name = run_origin(run);
-        markup_text(page, name);
-        free(name);
-        return;
-    }
-    markup_text(page, run->source->label);
-    if (run->source->runs_begun > 1) {
-        buffer_add_text(page, ", ");
-        markup_run_in_source(page, run);
-    }
+    return over_limit && !verdict_kind_is_bad(kind);
 }
 
-const char *markup_use_class(const struct run *run, struct pool pool, double percent)
+void markup_run_badge(struct buffer *page, enum verdict_kind kind, bool over_limit)
 {
-    if (percent < run->settings->warn || fills_by_design(run, pool))
+    buffer_format(page, "<b class=\"badge %s\">%s</b>", markup_run_class(kind, over_limit),
+                  fails_by_limit(kind, over_limit) ? "OVER LIMIT" : verdict_kind_banner(kind));
+}
+
+const char *markup_run_class(enum verdict_kind kind, bool over_limit)
+{
+    return fails_by_limit(kind, over_limit) ? "crit" : markup_verdict_class(kind);
+}
+
+const char *markup_pool_class(const struct run_report *report, const struct gauge *gauge)
+{
+    const bool over_limit = report->over_limit && pool_equal(report->limited_pool, gauge->pool);
+    return over_limit ? "crit"
+                      : markup_use_class(&report->summary, gauge->pool, gauge->peak_percent);
+}
+
+const char *markup_use_class(const struct run_summary *summary, struct pool pool, double percent)
+{
+    const struct settings *const settings = summary->run->settings;
+    if (summary->peak_is_blamed && pool_equal(summary->peak.pool, pool) &&
+        summary->kind != VERDICT_FANIN_SPILL)
+        return "crit";
+    /* A dep pool is reclaimed only when it runs short, so a full one means nothing by itself. */
+    if (percent < settings->warn || pool.resource == RESOURCE_DEP_POOL)
         return "calm";
-    return percent < run->settings->crit ? "warn" : "crit";
+    return percent < settings->crit ? "warn" : "crit";
 }
 
 const char *markup_verdict_class(enum verdict_kind kind)

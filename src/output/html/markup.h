@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "model/diagnosis/verdict.h"
+#include "model/summary/run_report.h"
 
 /* Escaped for an element's content and for a quoted attribute. */
 void markup_text(struct buffer *page, const char *text);
@@ -13,21 +13,19 @@ void markup_element(struct buffer *page, const char *opening, const char *text);
 /* A heading and a list; nothing when the list is empty. */
 void markup_list(struct buffer *page, const char *heading, const string_list *items);
 
-void markup_use_bar(struct buffer *page, const struct run *run, struct pool pool, double percent);
-void markup_badge(struct buffer *page, enum verdict_kind kind);
+/* A heading, the settings to paste and their reasons; nothing unless other sizes would help. */
+void markup_sizes(struct buffer *page, const char *heading, const struct sizing *sizing);
 
-/* "run 14", or its folder: "d13". */
-void markup_run_in_source(struct buffer *page, const struct run *run);
+void markup_site(struct buffer *page, const struct run *run, uint16_t site);
+void markup_use_bar(struct buffer *page, const char *tone, double percent);
+void markup_peak_bar(struct buffer *page, const struct run_summary *summary);
+struct label markup_peak_name(const struct run_summary *summary);
 
-/* "pid 15290 dev 0, run 14"; the second part only if the source has several runs. */
-void markup_run_name(struct buffer *page, const struct run *run);
+/* A run that passed --fail-over is never shown as fine. */
+void markup_run_badge(struct buffer *page, enum verdict_kind kind, bool over_limit);
 
-/* A dep pool is reclaimed only when it runs short, so in a good run a full one means nothing. */
-static inline bool fills_by_design(const struct run *run, struct pool pool)
-{
-    return pool.resource == RESOURCE_DEP_POOL && !run->failed;
-}
-
-/* The style sheet's classes for how worrying something is. */
-const char *markup_use_class(const struct run *run, struct pool pool, double percent);
+/* Tones: the style sheet's classes for how worrying something is. */
 const char *markup_verdict_class(enum verdict_kind kind);
+const char *markup_run_class(enum verdict_kind kind, bool over_limit);
+const char *markup_use_class(const struct run_summary *summary, struct pool pool, double percent);
+const char *markup_pool_class(const struct run_report *report, const struct gauge *gauge);

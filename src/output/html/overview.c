@@ -1,10 +1,8 @@
 #include "output/html/overview.h"
 
 #include "base/text.h"
-#include "model/diagnosis/verdict_rules.h"
-#include "model/run/seek.h"
 #include "output/html/markup.h"
-#include "output/html/run_section.h"
+#include "output/html/names.h"
 
 enum {
     BARS_IN_A_ROW = 200
@@ -26,55 +24,59 @@ void overview_add_headline(struct buffer *page, const struct outline *outline)
     if (bad > 0)
         buffer_format(page, "%s of %s runs %s", format_exact(bad).text, format_exact(all).text,
                       only_failures ? "failed" : "failed, stalled or lost records");
+    else if (outline->over_limit > 0)
+        buffer_format(page, "%s of %s runs passed the limit of %g%%",
+                      format_exact(outline->over_limit).text, format_exact(all).text,
+                      outline->fail_over);
     else if (outline->by_kind[VERDICT_FINISHED] == all)
         buffer_format(page, "All %s runs finished", format_exact(all).text);
     else
         buffer_format(page, "No failure seen in %s runs", format_exact(all).text);
 }
 
-static void add_link(struct buffer *page, const struct outline *outline,
-                     const struct outline_run *entry)
+static void add_summary(struct buffer *page, const struct outline *outline,
+                        const struct outline_run *entry)
 {
-    if (entry->in_full)
-        buffer_format(page, "<a href=#run%zu>", outline_anchor(outline, entry));
-    markup_run_name(page, entry->summary.run);
-    buffer_add_text(page, entry->in_full ? "</a>" : "");
+    struct run_report *const report = run_report_new(entry->summary.run, outline->fail_over);
+    const bool limit_first = report->over_limit && !verdict_kind_is_bad(report->verdict.kind);
+    markup_text(page, limit_first ? report->breach : report->verdict.summary);
+    run_report_free(report);
 }
 
-static void add_summary(struct buffer *page, const struct run *run)
+static bool needs_a_look(const struct outline_run *entry)
 {
-    struct snapshot snapshot;
-    struct verdict verdict;
-    snapshot_latest(&snapshot, run);
-    verdict_of(&verdict, &snapshot);
-    markup_text(page, verdict.summary);
-    verdict_free(&verdict);
+    return entry->over_limit || verdict_kind_is_bad(entry->summary.kind);
 }
 
-static void add_verdict(struct buffer *page, const struct outline *outline)
+void overview_add_verdict(struct buffer *page, const struct outline *outline)
 {
     const struct outline_run *const worst = outline->ranked.items[0];
     buffer_format(page, "<section class=\"verdict %s\"><p class=tags>",
-                  markup_verdict_class(worst->summary.kind));
-    markup_badge(page, worst->summary.kind);
+                  markup_run_class(worst->summary.kind, worst->over_limit));
+    markup_run_badge(page, worst->summary.kind, worst->over_limit);
     buffer_format(page, "<span>%zu source%s</span></p><h2>", outline->source_count,
                   text_plural((int64_t)outline->source_count));
     overview_add_headline(page, outline);
     buffer_format(page, "</h2><p class=scopes><span>%s</span>",
                   worst->summary.run == outline->first_error ? "First error"
-                  : verdict_kind_is_bad(worst->summary.kind) ? "Start with"
-                                                             : "For example");
-    add_link(page, outline, worst);
+                  : needs_a_look(worst)                      ? "Start with"
+                                                             : "Fullest");
+    outline_add_link(page, outline, worst);
     buffer_add_text(page, ": ");
-    add_summary(page, worst->summary.run);
-    buffer_add_text(page, "</p></section>\n<dl class=counts>");
+    add_summary(page, outline, worst);
+    buffer_add_text(page, "</p><p class=kinds>");
     for (int i = VERDICT_KIND_COUNT - 1; i >= 0; i--) {
         const enum verdict_kind kind = (enum verdict_kind)i;
         if (outline->by_kind[kind] > 0)
-            buffer_format(page, "<div class=%s><dt>%s<dd>%s</div>", markup_verdict_class(kind),
-                          verdict_kind_key(kind), format_exact(outline->by_kind[kind]).text);
+            buffer_format(page, "<span class=%s><b>%s</b> %s</span>", markup_verdict_class(kind),
+                          format_exact(outline->by_kind[kind]).text, verdict_kind_key(kind));
     }
-    buffer_add_text(page, "</dl>\n");
+    if (outline->over_limit > 0)
+        buffer_format(
+            page,
+            "<span class=crit><b>%s</b> over the <code>--fail-over</code> limit of %g%%</span>",
+            format_exact(outline->over_limit).text, outline->fail_over);
+    buffer_add_text(page, "</p></section>\n");
 }
 
 /* Some runs taken together: the worst verdict among them, and the highest peak. */
@@ -111,16 +113,19 @@ static void add_bar(struct buffer *page, const struct outline *outline,
     buffer_add_text(page, "<a");
     if (group.in_full)
         buffer_format(page, " href=#run%zu", outline_anchor(outline, group.in_full));
-    if (group.worst->summary.kind != VERDICT_FINISHED)
-        buffer_format(page, " class=%s", markup_verdict_class(group.worst->summary.kind));
+    if (group.worst->summary.kind != VERDICT_FINISHED || group.worst->over_limit)
+        buffer_format(page, " class=%s",
+                      markup_run_class(group.worst->summary.kind, group.worst->over_limit));
     buffer_format(page, " style=--use:%d%% title=\"", percent < 0 ? 0 : (int)percent);
-    markup_run_in_source(page, runs->summary.run);
+    names_add_run_in_source(page, runs->summary.run);
     if (count > 1) {
         buffer_add_text(page, " to ");
-        markup_run_in_source(page, runs[count - 1].summary.run);
+        names_add_run_in_source(page, runs[count - 1].summary.run);
     }
-    buffer_format(page, ": %s, %s\"></a>", verdict_kind_key(group.worst->summary.kind),
-                  format_percent(percent).text);
+    buffer_format(page, ": %s%s", verdict_kind_key(group.worst->summary.kind),
+                  percent < 0 ? "" : ", ");
+    markup_text(page, percent < 0 ? "" : format_percent(percent).text);
+    buffer_add_text(page, "\"></a>");
 }
 
 static bool has_one_run_each(const struct outline *outline)
@@ -137,17 +142,16 @@ static void add_source_row(struct buffer *page, const struct outline *outline,
     buffer_add_text(page, "<tr><th class=source>");
     if (all.in_full)
         buffer_format(page, "<a href=#run%zu>", outline_anchor(outline, all.in_full));
-    markup_text(page, source->label);
+    names_add_source(page, outline->folder, source);
     buffer_add_text(page, all.in_full ? "</a><td>" : "<td>");
-    markup_badge(page, all.worst->summary.kind);
+    markup_run_badge(page, all.worst->summary.kind, all.worst->over_limit);
     buffer_add_text(page, "<td>");
-    const struct pool_peak peak = all.worst->summary.peak;
-    markup_use_bar(page, all.worst->summary.run, peak.pool, peak.percent);
-    buffer_format(page, "<td>%s", peak.percent < 0 ? "" : pool_label(peak.pool).text);
+    markup_peak_bar(page, &all.worst->summary);
+    buffer_format(page, "<td>%s", markup_peak_name(&all.worst->summary).text);
     if (has_one_run_each(outline)) {
         buffer_add_text(page, "<td class=wide>");
-        if (runs->summary.kind != VERDICT_FINISHED)
-            add_summary(page, runs->summary.run);
+        if (runs->summary.kind != VERDICT_FINISHED || runs->over_limit)
+            add_summary(page, outline, runs);
         return;
     }
     buffer_format(page, "<td class=n>%s<td class=wide><div class=bars>",
@@ -158,52 +162,37 @@ static void add_source_row(struct buffer *page, const struct outline *outline,
     buffer_add_text(page, "</div>\n");
 }
 
-static void add_sources(struct buffer *page, const struct outline *outline, size_t bar_limit)
+/* A source's runs lie together, oldest first. */
+static const struct outline_run *first_of_source(const struct outline *outline,
+                                                 const struct outline_run *entry)
+{
+    while (entry > outline->runs.items &&
+           entry[-1].summary.run->source == entry->summary.run->source)
+        entry--;
+    return entry;
+}
+
+void overview_add_sources(struct buffer *page, const struct outline *outline, size_t bar_limit)
 {
     const int64_t share = (int64_t)(bar_limit / outline->source_count);
     const size_t bars = (size_t)figure_max(1, figure_min(share, BARS_IN_A_ROW));
-    buffer_format(page,
-                  "<h2>Sources</h2><div class=table><table class=sources><thead><tr>"
-                  "<th>Source<th>Worst verdict<th>Its peak<th>In%s<tbody>\n",
-                  has_one_run_each(outline) ? "<th>Summary"
-                                            : "<th class=n>Runs<th>Each run's peak, oldest first");
-    for (size_t i = 0; i < outline->runs.count;) {
-        const struct outline_run *const first = &outline->runs.items[i];
+    buffer_format(
+        page,
+        "<h2 id=list>Sources, the worst first</h2><div class=table><table class=sources><thead><tr>"
+        "<th>Source<th>Worst verdict<th>Its peak<th>In%s<tbody>\n",
+        has_one_run_each(outline) ? "<th>Summary"
+                                  : "<th class=n>Runs<th>Each run's peak, oldest first");
+    bool *const listed = memory_new(outline->runs.count, sizeof *listed);
+    ARRAY_EACH (entry, &outline->ranked) {
+        if (listed[*entry - outline->runs.items])
+            continue;
+        const struct outline_run *const first = first_of_source(outline, *entry);
+        for (size_t i = 0; i < first->summary.run->source->runs.count; i++)
+            listed[(size_t)(first - outline->runs.items) + i] = true;
         add_source_row(page, outline, first, bars);
-        i += first->summary.run->source->runs.count;
     }
+    free(listed);
     buffer_add_text(page, "</table></div>\n");
-}
-
-static void add_peaks(struct buffer *page, const struct outline *outline)
-{
-    struct gauge gauges[POOL_LIMIT];
-    size_t count = 0;
-    for (int i = 0; i < POOL_LIMIT; i++)
-        if (outline->peaks[i].run)
-            gauges[count++] = outline->peaks[i].gauge;
-    if (count == 0)
-        return;
-    gauges_sort_by_peak(gauges, count);
-    buffer_format(page,
-                  "<h2>Top peaks over all runs</h2><div class=table><table class=peaks>"
-                  "<thead><tr>%s<th>Run<tbody>\n",
-                  PEAK_HEADINGS);
-    for (const struct gauge *gauge = gauges; gauge < gauges + count; gauge++) {
-        const struct outline_run *const entry = outline->peaks[pool_index(gauge->pool)].run;
-        run_section_add_peak_cells(page, entry->summary.run, gauge);
-        buffer_add_text(page, "<td class=source>");
-        add_link(page, outline, entry);
-        buffer_add_text(page, "\n");
-    }
-    buffer_add_text(page, "</table></div>\n");
-}
-
-void overview_add(struct buffer *page, const struct outline *outline, size_t bar_limit)
-{
-    add_verdict(page, outline);
-    add_sources(page, outline, bar_limit);
-    add_peaks(page, outline);
 }
 
 void overview_add_other_failures(struct buffer *page, const struct outline *outline, size_t limit)
@@ -211,16 +200,16 @@ void overview_add_other_failures(struct buffer *page, const struct outline *outl
     size_t count = 0;
     ARRAY_EACH (ranked, &outline->ranked) {
         const struct outline_run *const entry = *ranked;
-        if (entry->in_full || !verdict_kind_is_bad(entry->summary.kind) || ++count > limit)
+        if (entry->in_full || !needs_a_look(entry) || ++count > limit)
             continue;
         if (count == 1)
             buffer_add_text(page, "<h2>Other runs that went wrong</h2><div class=table><table>"
                                   "<thead><tr><th>Run<th>Verdict<th>Summary<tbody>\n");
         buffer_add_text(page, "<tr><th class=source>");
-        markup_run_name(page, entry->summary.run);
+        names_add_run(page, outline->folder, entry->summary.run);
         buffer_format(page, "<td><code>%s</code><td class=wide>",
                       verdict_kind_key(entry->summary.kind));
-        add_summary(page, entry->summary.run);
+        add_summary(page, outline, entry);
         buffer_add_text(page, "\n");
     }
     if (count > 0)

@@ -1,10 +1,12 @@
 #include "output/html/report_html.h"
 
-#include "base/text.h"
 #include "config.h"
-#include "output/html/chart.h"
+#include "model/summary/headroom_survey.h"
+#include "output/html/caveats.h"
 #include "output/html/markup.h"
+#include "output/html/names.h"
 #include "output/html/overview.h"
+#include "output/html/peak_table.h"
 #include "output/html/run_section.h"
 
 static const unsigned char STYLE[] = {
@@ -20,18 +22,19 @@ static const unsigned char GUIDE[] = {
 /* How much the page shows. */
 struct detail {
     size_t runs;     /* in full */
-    size_t columns;  /* of a chart, shared among those runs */
+    size_t steps;    /* of a chart, shared among those runs */
     size_t bars;     /* for single runs, in the table of sources */
     size_t failures; /* listed in a line each */
 };
 
-static const struct detail FULL_DETAIL = {
-    .runs = 20, .columns = 4096, .bars = 3200, .failures = 256};
+static const struct detail FULL_DETAIL = {.runs = 20, .steps = 4096, .bars = 3200, .failures = 256};
 
 enum {
-    MOST_COLUMNS = 1024, /* about as many as an enlarged chart has pixels */
-    FEWEST_COLUMNS = 64
+    MOST_STEPS = 2048,
+    FEWEST_STEPS = 64
 };
+
+static const char BACK_LINK[] = "<p class=back><a href=#list>&uarr; Back to the list</a></p>";
 
 static void add_title(struct buffer *page, const struct outline *outline)
 {
@@ -39,8 +42,9 @@ static void add_title(struct buffer *page, const struct outline *outline)
     if (outline->runs.count == 0) {
         buffer_add_text(page, "No runs");
     } else if (outline->runs.count == 1) {
-        buffer_format(page, "%s: ", verdict_kind_key(outline->runs.items->summary.kind));
-        markup_run_name(page, outline->runs.items->summary.run);
+        buffer_format(page, "%s%s: ", verdict_kind_key(outline->runs.items->summary.kind),
+                      outline->over_limit ? ", over the limit" : "");
+        names_add_run(page, outline->folder, outline->runs.items->summary.run);
     } else {
         overview_add_headline(page, outline);
     }
@@ -60,129 +64,120 @@ static void add_head(struct buffer *page, const struct outline *outline)
     buffer_add(page, STYLE, sizeof STYLE);
     buffer_add_text(page, "</style></head>\n<body><header><h1>scopetop report</h1><span>");
     if (outline->runs.count == 1)
-        markup_run_name(page, outline->runs.items->summary.run);
+        names_add_run(page, outline->folder, outline->runs.items->summary.run);
+    else
+        markup_text(page, outline->folder);
     buffer_add_text(page, "</span></header><main>\n");
 }
 
-static void add_run(struct buffer *page, const struct outline *outline, const struct run *run,
-                    size_t columns)
+static void add_headroom(struct buffer *page, const struct outline *outline)
 {
-    struct run_report *const report = run_report_new(run, outline->fail_over);
-    run_section_add_findings(page, report);
+    struct headroom headroom;
+    headroom_of_session(&headroom, outline->session);
+    if (headroom.known && outline->passes) {
+        buffer_format(page, "<section class=\"verdict headroom %s\">",
+                      growth_found(&headroom.growth) ? "warn" : "calm");
+        markup_element(page, "h2", headroom.line);
+        buffer_add_text(page, "<div class=lists>");
+        markup_list(page, "Headroom", &headroom.details);
+        markup_sizes(page, "Smaller sizes", &headroom.smaller);
+        buffer_add_text(page, "</div></section>\n");
+    }
+    headroom_free(&headroom);
+}
+
+/* What follows the page's verdict, whether that is one run's or many's. */
+static void add_session_notes(struct buffer *page, const struct outline *outline)
+{
+    add_headroom(page, outline);
+    if (!caveats_are_the_failure(outline))
+        caveats_add(page, outline);
+}
+
+static void add_run(struct buffer *page, const struct outline *outline,
+                    const struct outline_run *entry, size_t steps)
+{
+    struct run_report *const report = run_report_new(entry->summary.run, outline->fail_over);
+    struct run_charts charts;
+    run_charts_of(&charts, report, outline_anchor(outline, entry),
+                  steps < MOST_STEPS ? steps : MOST_STEPS);
+    buffer_add_text(page, "<div class=report>");
+    run_section_add_top(page, &charts);
     if (outline->runs.count == 1)
-        buffer_add(page, GUIDE, sizeof GUIDE);
-    charts_add(page, &report->snapshot, &report->verdict,
-               columns < MOST_COLUMNS ? columns : MOST_COLUMNS);
+        add_session_notes(page, outline);
+    run_section_add_rest(page, &charts);
+    buffer_add_text(page, "</div>\n");
+    run_charts_free(&charts);
     run_report_free(report);
 }
 
-static void add_folded_run(struct buffer *page, const struct outline *outline,
-                           const struct outline_run *entry, size_t columns)
+static void add_foldable_run(struct buffer *page, const struct outline *outline,
+                             const struct outline_run *entry, size_t steps)
 {
-    buffer_format(page, "<details class=run id=run%zu%s><summary>", outline_anchor(outline, entry),
-                  entry == outline->ranked.items[0] ? " open" : "");
-    markup_badge(page, entry->summary.kind);
+    const struct run_summary *const summary = &entry->summary;
+    buffer_format(page, "<details class=run id=run%zu open><summary>",
+                  outline_anchor(outline, entry));
+    markup_run_badge(page, summary->kind, entry->over_limit);
     buffer_add_text(page, "<span class=source>");
-    markup_run_name(page, entry->summary.run);
-    buffer_format(page, "</span><code>%s</code>", verdict_kind_key(entry->summary.kind));
-    markup_use_bar(page, entry->summary.run, entry->summary.peak.pool, entry->summary.peak.percent);
-    buffer_add_text(page, "</summary>\n");
-    add_run(page, outline, entry->summary.run, columns);
-    buffer_add_text(page, "</details>\n");
+    names_add_run(page, outline->folder, summary->run);
+    buffer_format(page, "</span><code>%s</code>", verdict_kind_key(summary->kind));
+    markup_peak_bar(page, summary);
+    buffer_format(page, "</summary>\n%s", BACK_LINK);
+    add_run(page, outline, entry, steps);
+    buffer_format(page, "%s</details>\n", BACK_LINK);
 }
 
 static void add_several_runs(struct buffer *page, struct outline *outline, struct detail detail)
 {
     const size_t chosen = outline_choose(outline, detail.runs);
-    overview_add(page, outline, detail.bars);
-    buffer_add(page, GUIDE, sizeof GUIDE);
-    buffer_add_text(page, "<h2>Runs in full</h2>\n");
+    overview_add_verdict(page, outline);
+    add_session_notes(page, outline);
+    overview_add_sources(page, outline, detail.bars);
+    peak_table_add_all_runs(page, outline);
+    buffer_add_text(page, "<h2>Runs in full, the worst first</h2>\n");
     if (chosen < outline->runs.count)
         buffer_format(page,
                       "<p class=muted>%zu of %s: one of each verdict, each source's worst, then "
-                      "the fullest. To see another, report on its file alone.</p>\n",
+                      "the fullest. To see another, report on it alone.</p>\n",
                       chosen, format_exact((int64_t)outline->runs.count).text);
     ARRAY_EACH (entry, &outline->ranked) {
         if ((*entry)->in_full)
-            add_folded_run(page, outline, *entry, detail.columns / chosen);
+            add_foldable_run(page, outline, *entry, detail.steps / chosen);
     }
     overview_add_other_failures(page, outline, detail.failures);
-}
-
-static void add_runs_over_limit(struct buffer *items, const struct outline *outline)
-{
-    if (outline->over_limit == 0)
-        return;
-    buffer_format(items,
-                  "<li>%s run%s passed the <code>--fail-over</code> limit of %g%%: see the peaks.",
-                  format_exact(outline->over_limit).text, text_plural(outline->over_limit),
-                  outline->fail_over);
-}
-
-/* What else bears on the exit status, and whatever kept scopetop from seeing everything. */
-static void add_caveats(struct buffer *page, const struct outline *outline)
-{
-    const struct session *const session = outline->session;
-    struct buffer items = {0};
-    add_runs_over_limit(&items, outline);
-    char *const dropped = session_describe_dropped(session);
-    if (dropped)
-        markup_element(&items, "li", dropped);
-    free(dropped);
-    ARRAY_EACH (source, &session->sources) {
-        const char *const problem = (*source)->info.problem;
-        if (!problem && (*source)->runs_missed <= 0)
-            continue;
-        buffer_add_text(&items, "<li>");
-        markup_text(&items, (*source)->label);
-        if ((*source)->runs_missed > 0)
-            buffer_format(&items, ": %s runs came and went unseen",
-                          format_exact((*source)->runs_missed).text);
-        buffer_add_text(&items, problem ? ": " : "");
-        markup_text(&items, problem ? problem : "");
-    }
-    ARRAY_EACH (warning, &session->warnings)
-        markup_element(&items, "li", *warning);
-    if (session->warning_count > (int64_t)session->warnings.count)
-        buffer_format(&items, "<li>There were %s warnings in all.",
-                      format_exact(session->warning_count).text);
-    if (session->evicted.count > 0)
-        buffer_format(&items,
-                      "<li>%s older runs are only counted: raise <code>--history</code> to keep "
-                      "their peaks.",
-                      format_exact(session->evicted.count).text);
-    if (items.length > 0)
-        buffer_format(page, "<h2>Warnings</h2><ul class=caveats>%s</ul>\n", buffer_text(&items));
-    buffer_free(&items);
 }
 
 static void add_page(struct buffer *page, struct outline *outline, struct detail detail)
 {
     add_head(page, outline);
-    if (outline->runs.count == 0)
+    if (caveats_are_the_failure(outline))
+        caveats_add(page, outline);
+    if (outline->runs.count == 0) {
         buffer_add_text(page,
                         "<section class=\"verdict unclear\"><h2>No run was seen</h2></section>");
-    else if (outline->runs.count == 1)
-        add_run(page, outline, outline->runs.items->summary.run, detail.columns);
-    else
+        add_session_notes(page, outline);
+    } else if (outline->runs.count == 1) {
+        add_run(page, outline, outline->runs.items, detail.steps);
+    } else {
         add_several_runs(page, outline, detail);
-    add_caveats(page, outline);
+    }
+    buffer_add(page, GUIDE, sizeof GUIDE);
     buffer_add_text(page, "</main><footer>Made by " PACKAGE_STRING "</footer>\n<script>\n");
     buffer_add(page, SCRIPT, sizeof SCRIPT);
     buffer_add_text(page, "</script></body></html>\n");
 }
 
 /*
- * Shrinks the page: fewer chart columns first, as peaks survive that, then fewer runs. False at the
+ * Shrinks the page: fewer chart steps first, as peaks survive that, then fewer runs. False at the
  * minimum.
  */
 static bool reduce(struct detail *detail, size_t run_count)
 {
     detail->runs = detail->runs < run_count ? detail->runs : run_count;
-    if (detail->columns > FEWEST_COLUMNS * detail->runs)
-        detail->columns /= 2;
+    if (detail->steps > FEWEST_STEPS * detail->runs)
+        detail->steps /= 2;
     else if (detail->runs > 1)
-        *detail = (struct detail){detail->runs * 4 / 5, detail->columns, detail->bars / 2,
+        *detail = (struct detail){detail->runs * 4 / 5, detail->steps, detail->bars / 2,
                                   detail->failures / 2};
     else
         return false;

@@ -52,7 +52,7 @@ static void write_alerts(FILE *out, const struct run_report *report)
 static void write_peaks(FILE *out, const struct run_report *report)
 {
     const struct gauge *const gauges = report->peaks;
-    const size_t count = report->gauge_count;
+    const size_t count = report->peak_count;
     if (count > 0)
         fprintf(out, "\n%-15s %10s %10s %5s  %s\n", "Peaks", "peak", "capacity", "use",
                 "first reached");
@@ -64,7 +64,9 @@ static void write_peaks(FILE *out, const struct run_report *report)
                 resource_format(resource, gauge->capacity).text,
                 format_percent(gauge->peak_percent).text);
         if (gauge->peak > peak.value)
-            fputs("between records, read directly\n", out);
+            fputs(gauge->logged ? "at the failure, from the log\n"
+                                : "between records, read directly\n",
+                  out);
         else
             fprintf(out, "%s #%" PRId64 "\n", run_site_label(report->run, peak.site), peak.record);
     }

@@ -21,7 +21,7 @@ static char *page_of(struct rig *rig)
     return page;
 }
 
-TEST(each_column_has_its_highest_level_and_where_that_was)
+TEST(each_step_has_its_lowest_and_highest_level)
 {
     enum {
         SCOPES = 3000
@@ -40,17 +40,25 @@ TEST(each_column_has_its_highest_level_and_where_that_was)
     snapshot_latest(&snapshot, source_latest_run(rig.session->sources.items[0]));
     for (size_t limit = 1; limit < 20000; limit *= 3) {
         struct plot plot;
-        plot_of(&plot, &snapshot, limit);
-        assert_in_range(plot.window.columns, 1, limit);
-        const struct plot_column *const row =
-            plot_row(&plot, (struct pool){RESOURCE_TASK_WINDOW, 1});
-        for (int64_t record = 1; record < (int64_t)COUNT_OF(levels); record++) {
-            const struct mark top = row[record / plot.window.width].top;
-            assert_int_equal(top.record / plot.window.width, record / plot.window.width);
-            assert_int_equal(top.value, levels[top.record]);
-            assert_true(levels[record] < top.value ||
-                        (levels[record] == top.value && record >= top.record));
+        plot_of(&plot, &snapshot, UNKNOWN, limit);
+        const struct plot_row *const row =
+            &plot.rows[pool_index((struct pool){RESOURCE_TASK_WINDOW, 1})];
+        int64_t record = 1;
+        assert_in_range(row->steps.count, 1, 8 * limit);
+        ARRAY_EACH (step, &row->steps) {
+            assert_int_equal(step->first, record);
+            assert_in_range(step->top.record, step->first, step->last);
+            assert_int_equal(step->top.value, levels[step->top.record]);
+            assert_int_equal(step->exit, levels[step->last]);
+            int64_t low = INT64_MAX;
+            for (; record <= step->last; record++) {
+                low = figure_min(low, levels[record]);
+                assert_true(levels[record] < step->top.value ||
+                            (levels[record] == step->top.value && record >= step->top.record));
+            }
+            assert_int_equal(step->low, low);
         }
+        assert_int_equal(record, COUNT_OF(levels));
         plot_free(&plot);
     }
     rig_free(&rig);
@@ -66,8 +74,9 @@ TEST(the_parts_come_in_order_and_names_stay_text)
     char *const page = page_of(&rig);
 
     const char *rest = page;
-    for (const char *const *part = WORDS("<main>\n<section class=\"verdict fine\">", "Status",
-                                         "Dominant site", "Top peaks", "end.head", "<svg");
+    for (const char *const *part =
+             WORDS("<section class=\"verdict crit\">", "OVER LIMIT", "over the limit of 90%",
+                   "<svg", "Status", "Top peaks", "Dominant site", "end.head");
          *part; part++) {
         assert_contains(rest, *part);
         rest = strstr(rest, *part);
@@ -119,7 +128,7 @@ TEST(many_ranks_keep_the_odd_run_and_the_highest_peak)
     assert_contains(page, "<span class=source>pid 109 dev 9, run 150</span><code>records-lost");
     assert_contains(page, "<span class=source>pid 107 dev 7, run 33</span><code>finished");
     assert_contains(page, "title=\"run 33: finished, 94%\"");
-    assert_contains(page, "1 run passed the <code>--fail-over</code> limit of 90%");
+    assert_contains(page, "<b>1</b> over the <code>--fail-over</code> limit of 90%");
     assert_contains(page, " more. <code>scopetop report --json</code>");
     free(page);
 }
@@ -141,7 +150,7 @@ TEST(a_page_with_no_run_says_why)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_column_has_its_highest_level_and_where_that_was),
+        cmocka_unit_test(each_step_has_its_lowest_and_highest_level),
         cmocka_unit_test(the_parts_come_in_order_and_names_stay_text),
         cmocka_unit_test(thousands_of_long_names_cost_detail_and_not_the_peak),
         cmocka_unit_test(many_ranks_keep_the_odd_run_and_the_highest_peak),

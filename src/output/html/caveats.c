@@ -1,0 +1,64 @@
+#include "output/html/caveats.h"
+
+#include "output/html/markup.h"
+#include "output/html/names.h"
+
+bool caveats_are_the_failure(const struct outline *outline)
+{
+    const struct outline_run *const worst = outline->ranked.count ? outline->ranked.items[0] : NULL;
+    return !outline->passes && worst && !worst->over_limit &&
+           !verdict_kind_is_bad(worst->summary.kind);
+}
+
+static void add_items(struct buffer *items, const struct outline *outline)
+{
+    const struct session *const session = outline->session;
+    char *const dropped = session_describe_dropped(session);
+    if (dropped)
+        markup_element(items, "li", dropped);
+    free(dropped);
+    ARRAY_EACH (source, &session->sources) {
+        const char *const problem = (*source)->info.problem;
+        if (!problem && (*source)->runs_missed <= 0)
+            continue;
+        buffer_add_text(items, "<li>");
+        names_add_source(items, outline->folder, *source);
+        if ((*source)->runs_missed > 0)
+            buffer_format(items, ": %s runs came and went unseen",
+                          format_exact((*source)->runs_missed).text);
+        buffer_add_text(items, problem ? ": " : "");
+        markup_text(items, problem ? problem : "");
+    }
+    ARRAY_EACH (warning, &session->warnings)
+        markup_element(items, "li", *warning);
+    if (session->warning_count > (int64_t)session->warnings.count)
+        buffer_format(items, "<li>There were %s warnings in all.",
+                      format_exact(session->warning_count).text);
+    if (session->evicted.count > 0)
+        buffer_format(items,
+                      "<li>%s older runs are only counted: raise <code>--history</code> to keep "
+                      "their peaks.",
+                      format_exact(session->evicted.count).text);
+    if (outline->fail_over >= 0 && session->evicted.fullest > outline->fail_over)
+        buffer_format(items, "<li>One of those reached %.1f%%, over the limit of %g%%.",
+                      session->evicted.fullest, outline->fail_over);
+}
+
+void caveats_add(struct buffer *page, const struct outline *outline)
+{
+    struct buffer items = {0};
+    add_items(&items, outline);
+    if (items.length > 0 && caveats_are_the_failure(outline))
+        buffer_format(
+            page,
+            "<section class=\"verdict warn\"><p class=tags><b class=badge>INCOMPLETE</b></p>"
+            "<h2>The runs below are fine, but they are not all that there was</h2><ul "
+            "class=caveats>%s</ul></section>\n",
+            buffer_text(&items));
+    else if (items.length > 0)
+        buffer_format(page,
+                      "<div class=\"lists remarks\"><div><h3>Warnings</h3><ul "
+                      "class=caveats>%s</ul></div></div>\n",
+                      buffer_text(&items));
+    buffer_free(&items);
+}
