@@ -52,6 +52,15 @@ static void describe_position(struct buffer *text, const struct ui_state *ui,
     if (width < 40)
         return;
 
+    if (run_lacks_stats(frame->run)) {
+        if (!now->latest || ui->player.state == PLAY_PAUSED)
+            buffer_format(text, "  %s", figure_known(now->time) ? status_time(now->time).text : "");
+        else if (width >= 60)
+            buffer_add_text(text, frame->run->visibility == VISIBILITY_STATS_OFF
+                                      ? "  scope stats off"
+                                      : "  from a log");
+        return;
+    }
     if (now->latest && ui->player.state != PLAY_PAUSED) {
         const struct ledger ledger = ledger_of(now, COLLECTOR_SCOPE_STATS);
         const int64_t lost = figure_sum(ledger.lost, ledger.dropped);

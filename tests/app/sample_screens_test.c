@@ -119,8 +119,8 @@ TEST(each_view_of_a_sample_agrees_with_its_verdict)
         {"dep-pool-wedge", "2", "▸ring 2 deps 100%!!"},
         {"oversize-request", "", "▸ring 1 heap 34.3M/4M *858%!!*\n│ one request, from the log"},
         {"fanin-spill", "", "64/64 *100%!!*\n│ its spill pool, from the log"},
-        {"decoder-healthy", "", "deps 1696/8192 *21% peak 1696 ▁*▄*▇"},
-        {"decoder-healthy", "", "only for those inputs"},
+        {"decoder-healthy", "", "deps 1696/8192 *21% peak 1696 *▃*▆"},
+        {"decoder-healthy", "", "only for the inputs seen*\n│ try ring_task_window=["},
         {"decoder-healthy", "3", "dominant: "},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {

@@ -5,15 +5,16 @@
 #include "tui/pane/pane.h"
 #include "tui/view/diagnosis_text.h"
 #include "tui/view/status_style.h"
-#include "tui/widget/chrome.h"
 
 enum {
     MOST_ALERTS = 4,
     USEFUL_ROWS = 4,
+    TALL_SCREEN = 28,
 };
 
 struct evidence {
     const char *title;
+    const char *summary; /* or NULL */
     struct document text;
 };
 
@@ -55,22 +56,23 @@ static void add_changed_sizes(struct document *text, const struct sizing *sizing
 
 static void add_diagnosis(struct document *text, const struct run_report *report)
 {
+    const struct verdict *const verdict = &report->verdict;
     add_changed_sizes(text, &report->advice.sizing, report->run);
-    diagnosis_add_list(text, NULL, &report->verdict.evidence);
-    if (report->verdict.next.count > 1)
-        document_heading(text, "Further steps");
-    diagnosis_add_steps(text, &report->verdict.next, 1);
-    diagnosis_add_list(text, "What else would fit", &report->verdict.candidates);
+    for (size_t i = 1; i < verdict->next.count && verdict_kind_is_bad(verdict->kind); i++)
+        document_item(text, STYLE_KEY, "then", 5, "%s", verdict->next.items[i]);
+    diagnosis_add_list(text, NULL, &verdict->evidence);
+    ARRAY_EACH (candidate, &verdict->candidates)
+        document_item(text, STYLE_KEY, "or", 5, "%s", *candidate);
 }
 
-static void add_headroom(struct document *text, const struct headroom *headroom,
-                         const struct run *run)
+/* That scope stats are off is said on the frame's last row. */
+static void add_warnings(struct document *text, const struct run_report *report)
 {
-    if (growth_found(&headroom->growth))
-        diagnosis_add_list(text, NULL, &headroom->details);
-    if (headroom->smaller.resize) {
-        add_changed_sizes(text, &headroom->smaller, run);
-        diagnosis_add_list(text, NULL, &headroom->smaller.reasons);
+    const struct source_info *const source = &report->run->source->info;
+    ARRAY_EACH (warning, &report->advice.warnings) {
+        if (source->visibility != VISIBILITY_STATS_OFF || !source->problem ||
+            strcmp(*warning, source->problem) != 0)
+            document_item(text, STYLE_WARN, "!", 2, "%s", *warning);
     }
 }
 
@@ -78,26 +80,35 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
                        struct pane_rows *rows)
 {
     (void)ui;
-    struct evidence evidence = {.title = "evidence"};
+    const struct canvas page = canvas_inset(canvas, 1, 0);
+    const struct headroom *const headroom = &frame->headroom;
     struct run_report *const report = run_report_at(frame_judged(frame), -1);
     const bool in_doubt = verdict_kind_severity(report->verdict.kind) > SEVERITY_FINE;
-    add_alerts(&evidence.text, frame);
+    struct evidence evidence = {.title = in_doubt ? "evidence" : "notes"};
+    struct document *const text = &evidence.text;
+    add_alerts(text, frame);
     if (in_doubt)
-        add_diagnosis(&evidence.text, report);
-    else
-        evidence.title = "notes";
-    diagnosis_add_list(&evidence.text, in_doubt ? "Warnings" : NULL, &report->advice.warnings);
-    if (frame->headroom.known && frame->headroom.fullest.percent > 0)
-        add_headroom(&evidence.text, &frame->headroom, frame->run);
+        add_diagnosis(text, report);
+    add_warnings(text, report);
+    if (headroom->known && growth_found(&headroom->growth))
+        diagnosis_add_list(text, NULL, &headroom->details);
+    if (headroom->smaller.resize) {
+        evidence.summary = "smaller sizes hold only for the inputs seen";
+        add_changed_sizes(text, &headroom->smaller, frame->run);
+    }
+    const int essential = document_height(text, page);
+    diagnosis_add_list(text, NULL, &headroom->smaller.reasons);
     if (in_doubt && frame->run->records == 0)
-        diagnosis_add_log(&evidence.text, &report->snapshot);
+        diagnosis_add_log(text, &report->snapshot);
     run_report_free(report);
-
-    const int height = document_height(&evidence.text, canvas_inset(canvas, 1, 0));
-    if (height == 0)
+    if (text->paragraphs.count == 0)
         return NULL;
+
+    /* On a small screen, the graphs of a healthy job come before the reasons for its sizes. */
+    const int height =
+        in_doubt || canvas.height >= TALL_SCREEN ? document_height(text, page) : essential;
     *rows = (struct pane_rows){.least = 1,
-                               .useful = int_min(height, USEFUL_ROWS),
+                               .useful = int_min(essential, USEFUL_ROWS),
                                .all = int_min(height, int_max(canvas.height / 2, USEFUL_ROWS)),
                                .priority = PRIORITY_BACKGROUND};
     return memory_copy(&evidence, sizeof evidence);
@@ -106,8 +117,7 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
 static void draw(void *data, struct canvas title, struct canvas body)
 {
     const struct evidence *const evidence = data;
-    canvas_take_left(&title, chrome_rule(title, evidence->title));
-    chrome_hints(canvas_inset(title, 1, 0), "d:full diagnosis");
+    pane_draw_title(title, evidence->title, evidence->summary, "d:full diagnosis");
     document_draw_start(&evidence->text, canvas_inset(body, 1, 0));
 }
 

@@ -21,5 +21,9 @@ struct pane {
     void (*close)(void *data);
 };
 
+/* The pane's name, a summary or NULL, and a key hint as chrome_hints() takes it, if that fits. */
+void pane_draw_title(struct canvas title, const char *name, const char *summary, const char *hint);
+
+extern const struct pane TASKS_PANE;
 extern const struct pane RINGS_PANE;
 extern const struct pane EVIDENCE_PANE;

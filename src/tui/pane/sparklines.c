@@ -165,7 +165,7 @@ void sparkline_draw(const struct sparklines *sparklines, int index, const struct
                                    : (double)figure_max(peak, 1) / graph_share_below_top(canvas);
 
     /* Scaled to itself, a level that never changes would be a solid block that looks full. */
-    const bool as_line = !to_capacity && peak > 0 && gauge->alert == ALERT_NONE &&
+    const bool is_flat = !to_capacity && peak > 0 && gauge->alert == ALERT_NONE &&
                          is_constant(sparklines, index, peak);
 
     for (int x = 0; x < canvas.width; x++) {
@@ -181,8 +181,9 @@ void sparkline_draw(const struct sparklines *sparklines, int index, const struct
                                            : status_alert_level(frame->run, gauge->pool, percent);
         if (!figure_known(extent.max) && x <= last)
             canvas_put(canvas, x, canvas.height - 1, STYLE_DIM, U'·');
-        else if (figure_known(extent.max) && as_line)
-            canvas_put(canvas, x, 0, status_pool_style(gauge->pool), U'─');
+        else if (figure_known(extent.max) && is_flat)
+            canvas_fill(canvas_part(canvas, x, 0, 1, canvas.height), status_pool_style(gauge->pool),
+                        canvas.height > 1 ? U'░' : U'─');
         else if (figure_known(extent.max))
             graph_range(canvas, x, (double)extent.min / top, (double)extent.max / top,
                         status_alert_style(alert, status_pool_style(gauge->pool)));

@@ -18,6 +18,12 @@ static inline bool run_is_timed(const struct run *run)
     return figure_known(run->first_seen);
 }
 
+/* It has no scope records, and none will come: stats are off, or only a log shows the run. */
+static inline bool run_lacks_stats(const struct run *run)
+{
+    return run->records == 0 && (run->log_only || run->visibility == VISIBILITY_STATS_OFF);
+}
+
 int64_t run_time_of(const struct run *run, int64_t record); /* or UNKNOWN */
 
 /* It has ended in a failure or a stall. Lost records alone don't count. */

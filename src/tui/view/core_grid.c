@@ -39,6 +39,14 @@ static void draw_core(const struct core_row *row, bool selected, struct canvas c
                      kernel_label(row->kernel).text);
 }
 
+bool core_grid_has_cores(const struct unfinished *unfinished)
+{
+    ARRAY_EACH (row, &unfinished->cores)
+        if (is_placed(&row->core))
+            return true;
+    return false;
+}
+
 void core_grid_draw(const struct unfinished *unfinished, int64_t selected_task,
                     struct canvas *canvas)
 {

@@ -1,12 +1,13 @@
 /* The main screen: a frame around whichever panes have something to show. */
 #include "tui/pane/pane.h"
 #include "tui/pane/sparklines.h"
+#include "tui/state/runs.h"
 #include "tui/view/pools.h"
 #include "tui/view/view.h"
 #include "tui/widget/chrome.h"
 
 /* From top to bottom. */
-static const struct pane *const PANES[] = {&RINGS_PANE, &EVIDENCE_PANE};
+static const struct pane *const PANES[] = {&TASKS_PANE, &RINGS_PANE, &EVIDENCE_PANE};
 
 enum {
     PANE_COUNT = COUNT_OF(PANES),
@@ -23,6 +24,17 @@ static void draw_divider(struct canvas row)
     canvas_put(row, row.width - 1, 0, STYLE_DIM, U'┤');
 }
 
+/* On the frame's last row, where it costs no room. */
+static void draw_what_stats_add(const struct run *run, struct canvas row)
+{
+    if (!run_lacks_stats(run))
+        return;
+    const bool has_levels = figure_known(run->observed.reading_records);
+    canvas_print(row, 1, 0, STYLE_DIM, " --enable-scope-stats would add %s ",
+                 has_levels ? "the scopes that fill each ring"
+                            : "ring levels, and the scopes behind them");
+}
+
 static void draw(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas)
 {
     const bool framed = canvas.width >= LEAST_FRAMED_WIDTH && canvas.height >= LEAST_FRAMED_HEIGHT;
@@ -36,6 +48,8 @@ static void draw(struct ui_state *ui, const struct frame_data *frame, struct can
 
     if (framed)
         chrome_box(canvas, NULL);
+    if (framed)
+        draw_what_stats_add(frame->run, canvas_row(inside, inside.height - 1));
     int y = 0;
     for (size_t i = 0; i < PANE_COUNT; i++) {
         if (given[i] > 0) {

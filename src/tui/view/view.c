@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "tui/state/runs.h"
 #include "tui/widget/chrome.h"
 
 bool view_sort(struct view_state *state, int action, int orders)
@@ -44,7 +45,7 @@ void view_draw_heading_so_far(struct canvas *canvas, const struct view_state *st
 void view_draw_no_records(const struct frame_data *frame, struct canvas canvas)
 {
     const struct run *const run = frame->run;
-    const bool may_come = !run->ended && !run->log_only && run->visibility != VISIBILITY_STATS_OFF;
+    const bool may_come = !run->ended && !run_lacks_stats(run);
     chrome_placeholder(canvas, run->records > 0 || may_come
                                    ? "No records yet."
                                    : "This view needs scope records, and this run has none. A job "
