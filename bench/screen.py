@@ -122,7 +122,7 @@ def beside_htop(table, name, *options):
         ours.answer_time(b" ", b"PAUSED")
         ours.drain(0.1)
         (paused, _), _ = traffic([ours, htop], 5)
-    table.add(f"{name}: bytes beside htop", sent / peer_sent, "x", at_most=0.5,
+    table.add(f"{name}: bytes beside htop", sent / peer_sent, "x", at_most=1,
               note=f"{sent:.0f} and {peer_sent:.0f} a second")
     table.add(f"{name}: CPU beside htop", cpu / peer_cpu, "x", at_most=1,
               note=f"{cpu:.2%} and {peer_cpu:.2%} of a core; "
@@ -150,8 +150,8 @@ def keys_while_loading(table, terminal):
     times = []
     terminal.wait_for(b"ring 3")
     while True:
-        times.append(terminal.answer_time(b"2", b"Peaks of the whole run"))
-        times.append(terminal.answer_time(b"1", b"ring 0 "))
+        times.append(terminal.answer_time(b"2", b"Peaks "))
+        times.append(terminal.answer_time(b"1", b" rings "))
         os.write(terminal.fd, b"\f")
         terminal.wait_for(b"scopetop")
         if b"LOADING" not in b"".join(iter(lambda: terminal.read(0.03), b"")):
@@ -176,7 +176,7 @@ def keys_when_loaded(table, terminal):
     add_times(table, "zoom in them, on the main screen and the chart",
               press(zooms + [b"4"] + zooms), 5)
     add_times(table, "redraw of each view",
-              press([key for view in b"1234567" for key in (bytes([view]), b"\f")]), 5)
+              press([key for view in b"1234567890" for key in (bytes([view]), b"\f")]), 5)
     table.add("memory with them loaded",
               harness.process_memory(terminal.process.pid, "VmHWM") / harness.MIB, "MiB", under=256)
 

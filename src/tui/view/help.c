@@ -31,12 +31,18 @@ static const struct passage {
     {"live_at_exit", "head - tail, at a scope's end."},
     {"scope_alloc", "head at a scope's end - head at its start: what it allocated on its ring."},
     {"Marks", NULL},
-    {"! and !!", "Past --warn, and past --crit. A full ring that keeps draining is only slowing "
+    {"! and !!", "Past --warn, and past --crit or blamed by the verdict. A full ring that keeps "
+                 "draining is only slowing "
                  "the orchestrator down."},
     {"?", "Unknown, which is not zero."},
     {"#120", "A record's number, from 0. The start and the end of each scope write one."},
     {"~", "An old sample. A record measures only its own ring, so an outer ring can fill unseen."},
-    {"graphs", "Each column is the highest value in its records, so no zoom hides a spike."},
+    {"Graphs", NULL},
+    {"▂▅▇", "The highest level in each column, so no zoom hides a spike. A sparkline is scaled to "
+            "the peak beside it; its colour, and the bar, follow the capacity."},
+    {"⣤⣶⣿", "The pool filled and drained within the column."},
+    {"─── and ░░░", "A level that never changed."},
+    {"···", "No level is known, as between two runs."},
 };
 
 static void write_guide(struct document *text)
