@@ -1,6 +1,7 @@
 /*
  * Drives the collector reader over fake memory. It starts as a healthy stalled run; the input
  * chooses a layout, and then what is overwritten, between any two of the reader's reads.
+ * A first byte from 160 to 239 chooses a simulator's tasks instead.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,7 @@
 #include "base/clock.h"
 #include "feed/live/reader.h"
 #include "fuzz/fuzz.h"
+#include "fuzz/fuzz_tasks.h"
 #include "model/intake/intake.h"
 
 enum {
@@ -280,6 +282,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size == 0 || size > 1000)
         return 0;
+    if (data[0] >= 160 && data[0] < 240) {
+        fuzz_tasks(data + 1, size - 1);
+        return 0;
+    }
     const bool blocks = data[0] & 1;
     const enum region_access access = (enum region_access)(data[0] / 2 % 3);
     const struct layout layout = choose_layout(blocks, data[0] / 6 % 3);

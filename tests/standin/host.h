@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "callables.h"
 #include "context.h"
 #include "plan.h"
 #include "region.h"
@@ -135,6 +136,8 @@ struct alignas(GENERATION == 1 ? 8 : 64) RunnerBase {
 #else
     KernelArgs kernel_args_{};
     std::string aicpu_so_path_;
+    std::unordered_map<int32_t, CallableState> callables_;
+    std::unordered_map<uint64_t, ChipCallableBuffer> chip_callable_buffers_;
 #endif
     volatile uint64_t device_wall_ns_ = 0;
 #if HAS_CLAIMS

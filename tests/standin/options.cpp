@@ -39,6 +39,7 @@ const Option<uint64_t> number_options[] = {
     {"--gap-ms", &Plan::gap_ms, "stay idle this long after each run"},
     {"--stall-at", &Plan::stall_at, "pause as \"stalled\" after this many records"},
     {"--stall-ms", &Plan::stall_ms, "end the stall by itself after this long"},
+    {"--hung-tasks", &Plan::hung_tasks, "a kernel hangs in the stall, with this many live tasks"},
     {"--deadlock-at", &Plan::deadlock_at, "fill ring 3, log and fail there: use 4 + 6n, over 256"},
     {"--drop-buffer", &Plan::drop_buffer, "the device drops its Nth full buffer"},
     {"--strand-buffer", &Plan::strand_buffer, "the host collects nothing from the Nth buffer on"},

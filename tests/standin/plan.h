@@ -26,6 +26,7 @@ struct Plan {
     uint64_t gap_ms = 0;
     uint64_t stall_at = 0;
     uint64_t stall_ms = 0;
+    uint64_t hung_tasks = 0;
     uint64_t deadlock_at = 0;
     uint64_t drop_buffer = 0;
     uint64_t strand_buffer = 0;
@@ -56,6 +57,7 @@ Plan plan_from_arguments(int argc, char **argv);
 struct DeviceCalls {
     void (*start)();
     void (*sample)(const struct workload_record *record);
+    void (*hang)(uint64_t tasks); // 0 ends the hang
     void (*fail)(int32_t orch_error_code);
     void (*finish_orchestration)();
     void (*stop)();

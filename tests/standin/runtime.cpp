@@ -229,6 +229,7 @@ class Worker
     {
         if (transport != nullptr)
             transport->settle();
+        hang(plan.hung_tasks);
         if (plan.stall_ms == 0) {
             setup.pause("stalled");
         } else {
@@ -237,6 +238,21 @@ class Worker
         }
         if (plan.garbage)
             spoil_everything();
+        hang(0);
+    }
+
+    // The hung kernel's image is the device's library, so it is named after device.cpp.
+    void hang(uint64_t tasks)
+    {
+        if (device == nullptr || plan.hung_tasks == 0)
+            return;
+#if !HARDWARE
+        const uint64_t hash = 0x5eed;
+        for (int32_t slot = 0; slot < 4; slot++)
+            runner->callables_[slot] = {0, hash};
+        runner->chip_callable_buffers_[hash] = {0, load_program(setup.device_library)};
+#endif
+        device->hang(tasks);
     }
 
     // Fills each word of the object with nonsense in turn, and then puts the truth back.

@@ -66,6 +66,13 @@ const struct capability_row CAPABILITIES[CAPABILITY_COUNT] = {
     [CAN_DIRECT_READINGS] = {"direct_readings", "direct readings",
         "no levels between records or with scope stats off, and no task on a core",
         ON_SIMULATORS, CAN_DIRECT_READINGS, {{.needs = {PART_RINGS}}}},
+    [CAN_TASKS] = {"tasks", "tasks",
+        "a stuck kernel, and what waits for it, are known only from the log's stall dump",
+        ON_SIMULATORS, CAN_DIRECT_READINGS,
+        {{.needs = {PART_SCHEDULER, PART_CORES, PART_TASKS, PART_CONSUMERS}}}},
+    [CAN_KERNEL_NAMES] = {"kernel_names", "kernel names",
+        "kernels are named only from a kernel_config.py or a name map",
+        ON_SIMULATORS, CAN_RUNS, {{.needs = {PART_IMAGES}}}},
 };
 // clang-format on
 

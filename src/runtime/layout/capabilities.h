@@ -21,6 +21,8 @@ enum capability {
     CAN_DEP_GEN,
     CAN_TIMEOUTS,
     CAN_DIRECT_READINGS,
+    CAN_TASKS,
+    CAN_KERNEL_NAMES,
     CAPABILITY_COUNT
 };
 

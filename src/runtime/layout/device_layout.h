@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/event/record.h"
-#include "runtime/process/remote.h"
+#include "runtime/layout/task_layout.h"
 
 struct device_layout {
     uint64_t runtime;  /* the variable `rt`, as linked; it is null between runs */
@@ -32,4 +32,5 @@ struct device_layout {
         struct field stall_class;
         struct field stuck_task;
     } status;
+    struct task_layout tasks;
 };

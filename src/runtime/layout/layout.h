@@ -154,6 +154,7 @@ struct layout {
     struct transport_layout dep_gen;
     struct record_layout record;
     struct store_layout store;
+    struct image_layout images;
 
     struct device_layout device; /* the only one that a simulated device's library has */
 };

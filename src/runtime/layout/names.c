@@ -105,6 +105,19 @@ const struct name NAMES[] = {
     NUMBER(PART_RESULT_REGION, "result.verdict", results.verdict, "{result}.verdict"),
     NUMBER(PART_RESULT_REGION, "result.code", results.code, "{result}.completion_code"),
 
+    /* The programs that a simulator has loaded, with their kernels' images. */
+    MAP(PART_PROGRAM_BUFFER, "programs", images.programs, "{runner}.callables_"),
+    NUMBER(PART_PROGRAM_BUFFER, "programs.buffer", images.buffer_key, "{programs}.*.chip_buffer_hash"),
+    MAP(PART_IMAGES, "buffers", images.buffers, "{runner}.chip_callable_buffers_"),
+    NUMBER(PART_IMAGES, "buffers.program", images.program, "{buffers}.*.host_scratch"),
+    PREFIX(PART_IMAGES, "program", "ChipCallable"),
+    NUMBER(PART_IMAGES, "program.count", images.kernels.count, "{program}.child_count_"),
+    NUMBER(PART_IMAGES, "program.ids", images.kernels.ids, "{program}.child_func_ids_.[]"),
+    NUMBER(PART_IMAGES, "program.offsets", images.kernels.offsets, "{program}.child_offsets_.[]"),
+    NUMBER(PART_IMAGES, "program.storage", images.kernels.storage, "{program}.storage_.[]"),
+    OBJECT(PART_IMAGES, "kernel", images.kernel, "CoreCallable"),
+    NUMBER(PART_IMAGES, "kernel.image_size", images.image_size, "{kernel}.binary_size_"),
+
     /* The collectors, and the memory that each shares with the device. */
     TRANSPORT(PART_SCOPE_STATS, scope_stats, "ScopeStats"),
     NUMBER(PART_CAPACITIES, "capacity.task_window", scope_stats.header.capacities[RESOURCE_TASK_WINDOW], "{scope_stats.header}.task_window_cap.[]"),
@@ -175,6 +188,31 @@ const struct name NAMES[] = {
     NUMBER(PART_CORES, "core.slot", device.core_slot, "{scheduler}.core_exec_states_.[].running_slot_state"),
     NUMBER(PART_CORES, "slot.task", device.slot_task, "{core.slot}.*.task"),
     NUMBER(PART_CORES, "task.id", device.task_id, "{slot.task}.*.task_id"),
+
+    /* Its unfinished tasks, and who waits for whom. */
+    PREFIX(PART_TASKS, "tasks", "{shared}.*.rings.[]"),
+    NUMBER(PART_TASKS, "tasks.head", device.tasks.rings.head, "{tasks}.fc.current_task_index"),
+    NUMBER(PART_TASKS, "tasks.tail", device.tasks.rings.tail, "{tasks}.fc.last_task_alive"),
+    NUMBER(PART_TASKS, "tasks.window", device.tasks.rings.window, "{tasks}.task_window_size"),
+    NUMBER(PART_TASKS, "tasks.slots", device.tasks.rings.slots, "{tasks}.slot_states"),
+    NUMBER(PART_TASKS, "tasks.descriptors", device.tasks.rings.descriptors, "{tasks}.task_descriptors"),
+    NUMBER(PART_TASKS, "core.count", device.tasks.cores.count, "{scheduler}.cores_total_num_"),
+    NUMBER(PART_TASKS, "core.queued_slot", device.tasks.cores.queued_slot, "{scheduler}.core_exec_states_.[].pending_slot_state"),
+    NUMBER(PART_TASKS, "core.unit", device.tasks.cores.unit, "{scheduler}.core_exec_states_.[].running_subslot"),
+    OBJECT(PART_TASKS, "slot", device.tasks.slot.whole, "{core.slot}.*"),
+    NUMBER(PART_TASKS, "slot.state", device.tasks.slot.state, "{slot}.task_state"),
+    NUMBER(PART_TASKS, "slot.producers_done", device.tasks.slot.producers_done, "{slot}.fanin_refcount"),
+    NUMBER(PART_TASKS, "slot.producers", device.tasks.slot.producers, "{slot}.fanin_count"),
+    OBJECT(PART_TASKS, "task", device.tasks.descriptor, "{slot.task}.*"),
+    NUMBER(PART_TASKS, "task.kernels", device.tasks.kernels, "{slot.task}.*.kernel_id.[]"),
+    NUMBER(PART_BLOCK_COUNTS, "slot.blocks_done", device.tasks.slot.blocks_done, "{slot}.completed_subtasks"),
+    NUMBER(PART_BLOCK_COUNTS, "slot.blocks", device.tasks.slot.blocks, "{slot}.total_required_subtasks"),
+    NUMBER(PART_CONSUMERS, "slot.consumers", device.tasks.slot.consumers, "{slot}.fanout_head"),
+    NUMBER(PART_CONSUMERS, "link.consumer", device.tasks.link.consumer, "{slot.consumers}.*.slot_state"),
+    NUMBER(PART_CONSUMERS, "link.next", device.tasks.link.next, "{slot.consumers}.*.next"),
+    NUMBER(PART_INPUTS, "slot.payload", device.tasks.slot.payload, "{slot}.payload"),
+    NUMBER(PART_INPUTS, "inputs.count", device.tasks.inputs.count, "{slot.payload}.*.fanin_actual_count"),
+    NUMBER(PART_INPUTS, "inputs.edges", device.tasks.inputs.edges, "{slot.payload}.*.fanin_inline_edges.[].packed | {slot.payload}.*.fanin_inline_slot_states.[]"),
 };
 // clang-format on
 

@@ -35,6 +35,8 @@ enum part {
     PART_RESULT_SLOTS,
     PART_RESULT_MAP,
     PART_RESULT_REGION,
+    PART_IMAGES,
+    PART_PROGRAM_BUFFER,
 
     /* A run's context. */
     PART_CONTEXT,
@@ -76,6 +78,10 @@ enum part {
     PART_STALL_DETAIL,
     PART_SCHEDULER,
     PART_CORES,
+    PART_TASKS,
+    PART_BLOCK_COUNTS,
+    PART_CONSUMERS,
+    PART_INPUTS,
 
     PART_COUNT
 };
