@@ -23,11 +23,17 @@ struct dashboard {
 };
 
 static const struct view *const VIEWS[VIEW_COUNT] = {
-    [VIEW_MAIN] = &MAIN_VIEW,           [VIEW_PEAKS] = &PEAKS_VIEW,
-    [VIEW_SCOPES] = &SCOPES_VIEW,       [VIEW_CHART] = &CHART_VIEW,
-    [VIEW_DIAGNOSIS] = &DIAGNOSIS_VIEW, [VIEW_LEDGER] = &LEDGER_VIEW,
-    [VIEW_DEVICES] = &DEVICES_VIEW,     [VIEW_HELP] = &HELP_VIEW,
-    [VIEW_CODE] = &CODE_VIEW,           [VIEW_TASKS] = &TASKS_VIEW,
+    [VIEW_MAIN] = &MAIN_VIEW,
+    [VIEW_PEAKS] = &PEAKS_VIEW,
+    [VIEW_SCOPES] = &SCOPES_VIEW,
+    [VIEW_CHART] = &CHART_VIEW,
+    [VIEW_DIAGNOSIS] = &DIAGNOSIS_VIEW,
+    [VIEW_LEDGER] = &LEDGER_VIEW,
+    [VIEW_DEVICES] = &DEVICES_VIEW,
+    [VIEW_HELP] = &HELP_VIEW,
+    [VIEW_CODE] = &CODE_VIEW,
+    [VIEW_TASKS] = &TASKS_VIEW,
+    [VIEW_JOB] = &JOB_VIEW,
 };
 
 struct dashboard *dashboard_new(const struct dashboard_setup *setup)

@@ -12,6 +12,7 @@ enum dashboard_action {
     ACTION_LEDGER,
     ACTION_DEVICES,
     ACTION_TASKS,
+    ACTION_JOB,
     ACTION_PAUSE,
     ACTION_SLOWER,
     ACTION_FASTER,

@@ -60,7 +60,8 @@ static struct job_rank row_of(const struct job_series *all, const struct job_jud
     const struct rank_series *const series = &all->ranks[index];
     const struct rank_finding *const finding = &judgement->ranks[index];
     const struct rank_run *const latest = series->count ? &series->runs[series->count - 1] : NULL;
-    const struct rank_run *const shown = finding->run ? finding->run : latest;
+    const struct rank_run *const shown =
+        finding->run && judgement->kind != JOB_RANK_SLOW ? finding->run : latest;
     const struct timed_run *const timed = run_series_latest(&member->source->series);
     struct job_rank row = {
         .source = member->source,

@@ -252,10 +252,11 @@ static bool can_merge(const struct group *a, const struct group *b)
         return false;
     ARRAY_EACH (first, &a->job.members) {
         ARRAY_EACH (second, &b->job.members) {
+            /* Forked workers count from 0 on each host. */
+            const bool numbered_by_host =
+                a->ties.named && !figure_known(first->source->info.world_size);
             const bool known = figure_known(first->rank) && figure_known(second->rank);
-            if (known ? first->rank == second->rank &&
-                            !(a->ties.named && figure_known(first->source->logged.parent))
-                      : !a->ties.named)
+            if (known ? first->rank == second->rank && !numbered_by_host : !a->ties.named)
                 return false;
         }
     }

@@ -16,10 +16,13 @@ struct frame_data *frame_new(const struct player *player)
     struct frame_data *const frame = memory_new(1, sizeof *frame);
     frame->source = player_source(player);
     frame->run = player_run(player);
+    if (frame->run)
+        player_snapshot(player, &frame->now);
+    frame->jobs =
+        job_list_at(player->session, frame->run && !frame->now.latest ? frame->now.time : UNKNOWN);
     if (!frame->run)
         return frame;
 
-    player_snapshot(player, &frame->now);
     snapshot_latest(&frame->latest, frame->run);
     verdict_of(&frame->verdict, &frame->now);
     frame->shows_outcome = frame_shows_outcome(&frame->now, frame->verdict.kind);
@@ -37,5 +40,6 @@ void frame_free(struct frame_data *frame)
     if (frame->shows_outcome)
         verdict_free(&frame->outcome);
     headroom_free(&frame->headroom);
+    job_list_free(&frame->jobs);
     free(frame);
 }

@@ -3,10 +3,12 @@
 
 #include "model/diagnosis/verdict.h"
 #include "model/summary/headroom_survey.h"
+#include "model/summary/job_list.h"
 #include "tui/state/player.h"
 
 struct frame_data {
     const struct source *source; /* NULL while there is none */
+    job_list jobs;               /* of the whole session */
     const struct run *run;       /* likewise; the rest is then empty */
     struct snapshot now;
     struct verdict verdict; /* of `now` */

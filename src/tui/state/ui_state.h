@@ -18,6 +18,7 @@ enum view_id {
     VIEW_LEDGER,
     VIEW_DEVICES,
     VIEW_TASKS,
+    VIEW_JOB,
     VIEW_HELP, /* this and the next have no tab */
     VIEW_CODE,
     VIEW_COUNT

@@ -30,6 +30,7 @@ extern const struct view DIAGNOSIS_VIEW;
 extern const struct view LEDGER_VIEW;
 extern const struct view DEVICES_VIEW;
 extern const struct view TASKS_VIEW;
+extern const struct view JOB_VIEW;
 extern const struct view HELP_VIEW;
 extern const struct view CODE_VIEW;
 
