@@ -90,7 +90,24 @@ static char *check_file(const struct name_file *file, const struct task_state *s
     return mismatch;
 }
 
-static void admit(struct kernel_naming *naming, const struct name_file *file,
+static int programs_of(const struct run *run)
+{
+    int count = 0;
+    ARRAY_EACH (program, &run->source->series.programs)
+        count += (*program)->has_program;
+    return count;
+}
+
+/* A file in a run's own prefix is that run's. One beside a log may be of any program in the log. */
+static bool may_be_of_another_run(const struct name_file *file, const struct run *run)
+{
+    bool is_own = false;
+    ARRAY_EACH (own, &run->names.files)
+        is_own |= own == file;
+    return file->origin == NAMES_FOUND && !is_own && programs_of(run) > 1;
+}
+
+static void admit(struct kernel_naming *naming, const struct name_file *file, const struct run *run,
                   const struct task_state *state)
 {
     char *const mismatch = check_file(file, state, naming->image);
@@ -98,6 +115,10 @@ static void admit(struct kernel_naming *naming, const struct name_file *file,
         string_list_add(&naming->doubts, "%s is not used: %s", file->path, file->problem);
     else if (mismatch)
         string_list_add(&naming->doubts, "%s is another program's: %s", file->path, mismatch);
+    else if (may_be_of_another_run(file, run))
+        string_list_add(&naming->doubts,
+                        "%s is not used: the process ran %d programs, and it may be of any of them",
+                        file->path, programs_of(run));
     else
         ARRAY_PUSH(&naming->files, file);
     free(mismatch);
@@ -130,12 +151,12 @@ void kernel_naming_of(struct kernel_naming *naming, const struct snapshot *snaps
 
     bool names_given = false;
     ARRAY_EACH (file, &given) {
-        admit(naming, *file, state);
+        admit(naming, *file, snapshot->run, state);
         names_given |= (*file)->kernels.count > 0;
     }
     ARRAY_EACH (file, &found)
         if (!names_given || (*file)->tasks.count > 0)
-            admit(naming, *file, state);
+            admit(naming, *file, snapshot->run, state);
     ARRAY_EACH (file, &naming->files)
         for (const struct name_file **earlier = naming->files.items; earlier < file; earlier++)
             compare(naming, *earlier, *file);

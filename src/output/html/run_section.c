@@ -3,6 +3,7 @@
 #include "output/html/markup.h"
 #include "output/html/peak_table.h"
 #include "output/html/run_verdict.h"
+#include "output/html/task_table.h"
 
 static void add_count(struct buffer *page, const char *name, int64_t count, bool worrying)
 {
@@ -91,6 +92,7 @@ void run_section_add_top(struct buffer *page, const struct run_charts *charts)
 
 void run_section_add_rest(struct buffer *page, const struct run_charts *charts)
 {
+    task_table_add(page, charts->report);
     add_remarks(page, charts->report);
     add_counts(page, charts->report);
     peak_table_add_run(page, charts);
