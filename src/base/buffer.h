@@ -23,6 +23,6 @@ const char *buffer_text(const struct buffer *buffer);
 void buffer_drop_front(struct buffer *buffer, size_t length);
 void buffer_clear(struct buffer *buffer);
 
-/* Hands the text to the caller, who frees it, and leaves the buffer empty. */
+/* Returns the text, which the caller frees, and leaves the buffer empty. */
 char *buffer_release(struct buffer *buffer);
 void buffer_free(struct buffer *buffer);

@@ -9,16 +9,16 @@
 #define MILLISECOND (1000 * MICROSECOND)
 #define SECOND (1000 * MILLISECOND)
 
-/* Since 1970, but steady: the wall clock is read once, so a later jump of it changes nothing. */
+/* Time since 1970. The wall clock is read only once, so a later jump of it has no effect. */
 int64_t clock_now(void);
 
-/* Puts a reading of CLOCK_MONOTONIC on the axis of clock_now(). */
+/* Converts a reading of CLOCK_MONOTONIC to the time that clock_now() would have given. */
 int64_t clock_from_monotonic(int64_t monotonic);
 
 /* One of the system's own clocks, as it reads now. */
 int64_t clock_read(clockid_t clock);
 
-/* A delay as libevent takes it. One that is already over is 0. */
+/* A delay in libevent's form. A negative delay becomes 0. */
 static inline struct timeval clock_timeval(int64_t delay)
 {
     return delay > 0 ? (struct timeval){delay / SECOND, delay % SECOND / MICROSECOND}

@@ -3,5 +3,5 @@
 
 #include <stddef.h>
 
-/* Waits for room as long as it takes. Returns the bytes written: if too few, errno says why. */
+/* Blocks until all is written. Returns the number of bytes; if it is short, errno says why. */
 size_t descriptor_write_all(int fd, const char *bytes, size_t length);

@@ -19,6 +19,6 @@ static inline bool error_failure(void)
     return false;
 }
 
-/* Both are false, for `return error_set(...)`. As macros they let the analyser see that. */
+/* Both give false, for `return error_set(...)`. They are macros so that analysers can see it. */
 #define error_set(...) (error_format(__VA_ARGS__), error_failure())
 #define error_prefix(...) (error_format_prefix(__VA_ARGS__), error_failure())

@@ -1,6 +1,6 @@
 /*
  * Figures: counts, levels, sizes and times, held as int64_t. None is ever negative, so UNKNOWN
- * stands for a missing one, and loses to any known one in figure_max().
+ * stands for a missing one, and figure_max() prefers any known one to it.
  */
 #pragma once
 
@@ -29,7 +29,7 @@ static inline int64_t figure_min(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
-/* Saturates, and counts an unknown term as nothing. */
+/* Stops at the largest value instead of overflowing, and counts an unknown term as 0. */
 static inline int64_t figure_sum(int64_t a, int64_t b)
 {
     int64_t sum = 0;

@@ -29,7 +29,7 @@ struct input {
         PLAIN,
         GZIP
     } encoding;
-    size_t held; /* a lone first byte, which can't tell the encoding yet */
+    size_t held; /* a lone first byte: it takes two to recognise gzip */
 
     z_stream stream;
     int64_t expanded;
@@ -113,7 +113,8 @@ static enum input_state read_gzip(struct input *input, struct chunk *chunk, stru
     if (input->expanded >
         EXPANSION_ALLOWANCE + EXPANSION_LIMIT * (input->offset - stream->avail_in)) {
         error_format(
-            error, "it expands past the limit of %d times its size; unpack it first if it is sound",
+            error,
+            "it expands past the limit of %d times its size; if you trust it, unpack it first",
             EXPANSION_LIMIT);
         return INPUT_FAILED;
     }

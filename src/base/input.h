@@ -1,4 +1,4 @@
-/* The bytes of a file, a pipe or standard input, without blocking. Gzip is undone on the way. */
+/* The bytes of a file, a pipe or standard input, without blocking. Gzip is decompressed. */
 #pragma once
 
 #include <stddef.h>
@@ -14,7 +14,7 @@ enum input_state {
 };
 
 struct chunk {
-    const char *bytes; /* good until the next read; there may be none */
+    const char *bytes; /* valid until the next read; there may be none */
     size_t length;
 };
 
@@ -31,9 +31,9 @@ int input_fd(const struct input *input);
 bool input_is_file(const struct input *input);
 double input_percent(const struct input *input); /* negative for a pipe */
 
-int64_t input_offset(const struct input *input); /* in the file, so before gzip is undone */
+int64_t input_offset(const struct input *input); /* in the file, before decompression */
 
-/* How many bytes it gives in all; UNKNOWN for a pipe or gzip. Ask once it has given some. */
+/* The total number of bytes; UNKNOWN for a pipe or gzip. Valid only after the first data. */
 int64_t input_length(const struct input *input);
 
 /* At the end: what is wrong with the bytes given so far, or NULL. */

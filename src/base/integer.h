@@ -11,7 +11,7 @@ static inline int int_max(int a, int b)
     return a > b ? a : b;
 }
 
-/* `low` wins if the two cross. */
+/* If `low` is above `high`, the result is `low`. */
 static inline int int_clamp(int value, int low, int high)
 {
     return int_max(low, int_min(value, high));

@@ -7,7 +7,7 @@
 
 #define NEVER_NULL __attribute__((returns_nonnull, warn_unused_result))
 
-/* For what a library has allocated. */
+/* Checks a block that a library has allocated, and exits if it is NULL. */
 void *memory_check(void *block) __attribute__((returns_nonnull));
 
 /* The block is zeroed. */

@@ -14,7 +14,7 @@ void string_list_add(string_list *list, const char *format, ...)
 
 void string_list_free(string_list *list)
 {
-    ARRAY_EACH (sentence, list)
-        free(*sentence);
+    ARRAY_EACH (string, list)
+        free(*string);
     ARRAY_FREE(list);
 }

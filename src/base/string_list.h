@@ -1,4 +1,4 @@
-/* A list of lines of prose, each owned by the list. */
+/* A list of strings, each owned by the list. */
 #pragma once
 
 #include "base/array.h"

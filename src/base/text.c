@@ -32,7 +32,7 @@ size_t text_decode(const char *bytes, size_t length, uint32_t *character)
     return wanted;
 }
 
-/* Line separators and direction overrides rearrange a line as surely as an escape code does. */
+/* Line separators and direction overrides can rearrange a line, as escape codes can. */
 static bool rearranges_text(uint32_t character)
 {
     return (character >= 0x2028 && character <= 0x202e) ||

@@ -40,7 +40,7 @@ static void grow_slots(struct catalog *catalog)
     catalog->slot_count = catalog->slot_count ? 2 * catalog->slot_count : FIRST_SLOT_COUNT;
     catalog->slots = memory_resize(catalog->slots, catalog->slot_count, sizeof *catalog->slots);
     memset(catalog->slots, 0xff, catalog->slot_count * sizeof *catalog->slots);
-    /* Entries are known to differ, and comparing millions of them would hold up the keys. */
+    /* The entries all differ, so skip comparing them: with millions, the screen would freeze. */
     const size_t mask = catalog->slot_count - 1;
     for (uint32_t entry = 0; entry < catalog->ends.count; entry++) {
         uint64_t probe =

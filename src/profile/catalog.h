@@ -18,7 +18,7 @@ struct catalog {
 /* The entry's number. CATALOG_NONE if it is new, and the catalog would grow past `budget` bytes. */
 uint32_t catalog_add(struct catalog *catalog, const char *bytes, size_t length, uint32_t budget);
 
-/* Good until the next catalog_add(). CATALOG_NONE reads as "". */
+/* Valid until the next catalog_add(). CATALOG_NONE reads as "". */
 const char *catalog_text(const struct catalog *catalog, uint32_t entry);
 size_t catalog_length(const struct catalog *catalog, uint32_t entry);
 

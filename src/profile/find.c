@@ -19,7 +19,7 @@
 enum {
     DEPTH_LIMIT = 6, /* OPPROF_x/device0/kernel/0/simulator/core0.veccore0 */
     PROFILE_LIMIT = 65536,
-    GLANCE_LIMIT = 4096, /* entries that profile_recognise() looks at */
+    SURVEY_LIMIT = 4096, /* entries that profile_recognise() looks at */
 };
 
 /* The files of one launch, in the order of reading. Each may also end in .gz. */
@@ -68,33 +68,33 @@ static struct profile_origin origin_of(const char *path, bool is_folder)
 {
     struct profile_origin origin = {
         .path = text_copy_safe(path), .device = UNKNOWN, .launch = UNKNOWN};
-    char *const place = realpath(path, NULL);
-    if (!place)
+    char *const real_path = realpath(path, NULL);
+    if (!real_path)
         return origin;
-    const bool trusted = is_folder || strstr(place, "/" ROOT_PREFIX);
+    const bool has_profiler_layout = is_folder || strstr(real_path, "/" ROOT_PREFIX);
     if (!is_folder)
-        pop_name(place);
-    const char *name = pop_name(place);
+        pop_name(real_path);
+    const char *name = pop_name(real_path);
     if (is_core_name(name)) {
         origin.core = text_copy_safe(name);
-        name = pop_name(place);
+        name = pop_name(real_path);
     }
     if (strcmp(name, "simulator") == 0)
-        name = pop_name(place);
+        name = pop_name(real_path);
     int64_t number = 0;
-    if (trusted && parse_count(name, &number)) {
+    if (has_profiler_layout && parse_count(name, &number)) {
         origin.launch = number;
-        origin.kernel = text_copy_safe(pop_name(place));
-        name = pop_name(place);
+        origin.kernel = text_copy_safe(pop_name(real_path));
+        name = pop_name(real_path);
     }
-    if (trusted && text_starts_with(name, "device") &&
+    if (has_profiler_layout && text_starts_with(name, "device") &&
         parse_count(name + strlen("device"), &number))
         origin.device = number;
-    free(place);
+    free(real_path);
     return origin;
 }
 
-static int is_worth_a_look(const struct dirent *entry)
+static int is_searched(const struct dirent *entry)
 {
     return entry->d_name[0] != '.' && strcmp(entry->d_name, "dump") != 0;
 }
@@ -102,7 +102,7 @@ static int is_worth_a_look(const struct dirent *entry)
 static bool list_folder(const char *folder, string_list *names)
 {
     struct dirent **entries = NULL;
-    const int count = scandir(folder, &entries, is_worth_a_look, versionsort);
+    const int count = scandir(folder, &entries, is_searched, versionsort);
     for (int i = 0; i < count; i++) {
         ARRAY_PUSH(names, memory_copy_text(entries[i]->d_name));
         free(entries[i]);
@@ -226,7 +226,7 @@ static bool file_passes(const char *path, file_test *test)
     return passes;
 }
 
-/* Takes the path over. */
+/* Takes ownership of the path. */
 static void add_lone_file(found_profiles *found, char *path)
 {
     struct found_profile profile = {.origin = origin_of(path, false)};
@@ -291,7 +291,7 @@ void found_profiles_free(found_profiles *found)
     ARRAY_FREE(found);
 }
 
-struct glance {
+struct survey {
     file_test *is_run;
     int entries_seen;
     bool saw_profile;
@@ -299,21 +299,21 @@ struct glance {
 };
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than DEPTH_LIMIT
-static void glance_at(const char *folder, int depth, struct glance *glance)
+static void survey_folder(const char *folder, int depth, struct survey *survey)
 {
     string_list names = {0};
     list_folder(folder, &names);
     ARRAY_EACH (name, &names) {
-        if (glance->saw_run || ++glance->entries_seen > GLANCE_LIMIT)
+        if (survey->saw_run || ++survey->entries_seen > SURVEY_LIMIT)
             break;
         char *const path = path_join(folder, *name);
         if (text_starts_with(*name, BLOCKS_NAME) || text_starts_with(*name, ROOT_PREFIX) ||
             file_passes(path, profile_parser_recognise))
-            glance->saw_profile = true;
-        else if (text_starts_with(*name, "scope_stats") || file_passes(path, glance->is_run))
-            glance->saw_run = true;
+            survey->saw_profile = true;
+        else if (text_starts_with(*name, "scope_stats") || file_passes(path, survey->is_run))
+            survey->saw_run = true;
         else if (depth < DEPTH_LIMIT && is_real_folder(path))
-            glance_at(path, depth + 1, glance);
+            survey_folder(path, depth + 1, survey);
         free(path);
     }
     string_list_free(&names);
@@ -321,12 +321,12 @@ static void glance_at(const char *folder, int depth, struct glance *glance)
 
 static bool recognise_folder(const char *path, file_test *is_run)
 {
-    struct glance glance = {.is_run = is_run};
-    char *const place = realpath(path, NULL);
-    glance.saw_profile = place && strstr(place, "/" ROOT_PREFIX);
-    free(place);
-    glance_at(path, 0, &glance);
-    return glance.saw_profile && !glance.saw_run;
+    struct survey survey = {.is_run = is_run};
+    char *const real_path = realpath(path, NULL);
+    survey.saw_profile = real_path && strstr(real_path, "/" ROOT_PREFIX);
+    free(real_path);
+    survey_folder(path, 0, &survey);
+    return survey.saw_profile && !survey.saw_run;
 }
 
 bool profile_recognise(const char *path, file_test *is_run)

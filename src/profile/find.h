@@ -19,6 +19,6 @@ struct found_profile {
 
 typedef ARRAY(struct found_profile) found_profiles;
 
-/* Adds what is at `path`. A file is taken at its word; a folder with no profile is an error. */
+/* Adds what is at `path`. A file is added unchecked; a folder with no profile is an error. */
 bool profile_find(const char *path, found_profiles *found, struct error *error);
 void found_profiles_free(found_profiles *found);

@@ -10,7 +10,7 @@ struct lane {
     char *core;
     char *pipe;
     struct track work;
-    struct track waits; /* for a flag: the pipe is idle meanwhile */
+    struct track waits; /* waits for a flag, during which the pipe is idle */
 };
 
 struct trace_counter {
@@ -27,11 +27,11 @@ struct lanes {
     double end;
     size_t event_count;
     /* Both hold JSON strings without their quotes, undecoded. */
-    struct catalog labels; /* a name, an address and a place in the code, with a NUL after each */
+    struct catalog labels; /* a name, an address and source lines, with a NUL after each */
     struct catalog details;
 };
 
-/* An interval in words. A part that it lacks is "". */
+/* An interval's texts, decoded. A part that it lacks is "". */
 struct interval_text {
     char *name;
     char *address;

@@ -109,7 +109,7 @@ static void end_file(struct profile_loader *loader)
         end_profile(loader);
 }
 
-/* Only the first file can be one of blocks, whose refusal leaves a section half read. */
+/* A refused visualize_data.bin leaves a section half read, so start anew. It is always first. */
 static void fail_file(struct profile_loader *loader, const struct error *cause)
 {
     add_failure(loader, current_file(loader)->path, cause->text);
@@ -164,13 +164,14 @@ static enum loader_state read_file(struct profile_loader *loader)
 {
     struct error error;
     struct chunk chunk = {0};
-    const bool gives_up = loader->parser && !profile_parser_wants_more(loader->parser);
-    const enum input_state state = gives_up ? INPUT_END : input_read(loader->input, &chunk, &error);
+    const bool skips_rest = loader->parser && !profile_parser_wants_more(loader->parser);
+    const enum input_state state =
+        skips_rest ? INPUT_END : input_read(loader->input, &chunk, &error);
     if (state == INPUT_WAIT)
         return LOADER_WAITING;
     if (state == INPUT_FAILED || (state == INPUT_DATA && !parse_chunk(loader, chunk, &error)) ||
         (state == INPUT_END &&
-         !end_input(loader, gives_up ? NULL : input_flaw(loader->input), &error)))
+         !end_input(loader, skips_rest ? NULL : input_flaw(loader->input), &error)))
         fail_file(loader, &error);
     return LOADER_BUSY;
 }

@@ -27,8 +27,8 @@ bool profile_loader_is_done(const struct profile_loader *loader);
 int profile_loader_fd(const struct profile_loader *loader);
 struct loader_progress profile_loader_progress(const struct profile_loader *loader);
 
-/* Once it is done: the longest first. They belong to the loader. */
+/* The profiles, the longest first, once loading is done. They belong to the loader. */
 const profile_list *profile_loader_profiles(const struct profile_loader *loader);
 
-/* For each file that gave nothing, its path and the cause. The others are read all the same. */
+/* For each file that gave nothing, its path and the cause. The other files are still read. */
 const string_list *profile_loader_failures(const struct profile_loader *loader);

@@ -45,7 +45,7 @@ static bool is_packed(const struct occupancy *occupancy, const char *soc)
     return false;
 }
 
-/* Entries that share their ids are, two by two, the lanes of one core. Cores are numbered anew. */
+/* Each pair of entries with the same ids is the two lanes of one core. Cores are renumbered. */
 static void unpack(struct occupancy *occupancy)
 {
     const struct subcore *previous = NULL;

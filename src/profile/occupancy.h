@@ -1,4 +1,4 @@
-/* How evenly the work fell on the cores. */
+/* How evenly the work was spread over the cores. */
 #pragma once
 
 #include <stdint.h>
@@ -49,5 +49,5 @@ struct occupancy {
 void occupancy_summarise(struct occupancy *occupancy, const char *soc);
 void occupancy_free(struct occupancy *occupancy);
 
-/* The first that is not all zero or missing, if there is one. */
+/* The first metric that is not all zero or missing, if there is one. */
 enum occupancy_metric occupancy_default_metric(const struct occupancy *occupancy);

@@ -6,7 +6,7 @@
 
 struct copy {
     const struct allocation *allocation;
-    int64_t offset; /* UNKNOWN if it has no place */
+    int64_t offset; /* UNKNOWN if the compiler gave it no address */
 };
 
 typedef ARRAY(struct copy) copy_list;
@@ -16,7 +16,7 @@ bool allocation_has_lifetime(const struct allocation *allocation)
     return figure_known(allocation->start) && allocation->end >= allocation->start;
 }
 
-/* As unsigned numbers, unknown ones come last. */
+/* Compared as unsigned numbers, so that unknown offsets come last. */
 static int compare_figures(int64_t a, int64_t b)
 {
     return ((uint64_t)a > (uint64_t)b) - ((uint64_t)a < (uint64_t)b);
@@ -99,7 +99,7 @@ void onchip_scope_summarise(struct onchip_scope *scope)
         return;
     qsort(scope->allocations.items, scope->allocations.count, sizeof(struct allocation),
           compare_allocations);
-    /* Leaving a buffer out would count it as nothing, so then the figures stay unknown. */
+    /* If a buffer's figures are missing, the totals stay unknown: they would be too low. */
     bool sized = true;
     bool complete = true;
     ARRAY_EACH (allocation, &scope->allocations) {

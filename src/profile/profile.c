@@ -6,13 +6,13 @@ enum {
     NOTE_LIMIT = 32
 };
 
-static void kernel_facts_clear(struct kernel_facts *kernel)
+static void kernel_details_clear(struct kernel_details *kernel)
 {
     free(kernel->name);
     free(kernel->soc);
     free(kernel->op_type);
     sheets_free(&kernel->durations);
-    *kernel = (struct kernel_facts){
+    *kernel = (struct kernel_details){
         .duration = MISSING,
         .block_dim = UNKNOWN,
         .mix_block_dim = UNKNOWN,
@@ -28,7 +28,7 @@ struct profile *profile_new(struct profile_origin origin)
     struct profile *const profile = memory_new(1, sizeof *profile);
     profile->origin = origin;
     profile->cut_at = UNKNOWN;
-    kernel_facts_clear(&profile->kernel);
+    kernel_details_clear(&profile->kernel);
     return profile;
 }
 
@@ -48,7 +48,7 @@ void profile_free(struct profile *profile)
     ARRAY_FREE(&profile->blocks);
     string_list_free(&profile->notes);
     string_list_free(&profile->advice);
-    kernel_facts_clear(&profile->kernel);
+    kernel_details_clear(&profile->kernel);
     occupancy_free(&profile->occupancy);
     sheets_free(&profile->pipe_use);
     sheets_free(&profile->pipe_counts);

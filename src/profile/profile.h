@@ -34,7 +34,7 @@ struct block_header {
     uint8_t version;
 };
 
-struct kernel_facts {
+struct kernel_details {
     bool present;
     char *name;
     char *soc;
@@ -72,10 +72,10 @@ struct profile {
     ARRAY(struct block_header) blocks;
     int64_t cut_at;    /* the length of a file that ends too soon */
     string_list notes; /* on what was cut, damaged or skipped */
-    bool has_advice;   /* the file has a place for it, even if that is empty */
+    bool has_advice;   /* the file has the key, even if with no advice */
     string_list advice;
 
-    struct kernel_facts kernel;
+    struct kernel_details kernel;
     struct occupancy occupancy;
     struct sheet_set pipe_use;    /* a sheet for each kind of block, with one column */
     struct sheet_set pipe_counts; /* the same */
@@ -104,7 +104,7 @@ enum profile_section {
     SECTION_COUNT
 };
 
-/* Takes the origin over. */
+/* Takes ownership of the origin. */
 struct profile *profile_new(struct profile_origin origin);
 void profile_free(struct profile *profile);
 void profile_list_free(profile_list *profiles);
@@ -115,7 +115,7 @@ void profile_note(struct profile *profile, const char *format, ...) PRINTF_LIKE(
 bool profile_has(const struct profile *profile, enum profile_section section);
 bool profile_is_empty(const struct profile *profile);
 
-/* From the file, or else from the folder that it lies in. */
+/* From the file, or else from the path of its folder. */
 const char *profile_name(const struct profile *profile);
 int64_t profile_device(const struct profile *profile);
 

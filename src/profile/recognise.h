@@ -1,4 +1,4 @@
-/* What the rest of the program asks of find.c, with none of the profile's own types. */
+/* The part of find.c that the rest of the program uses. It needs none of the profile's types. */
 #pragma once
 
 #include <stdbool.h>

@@ -18,12 +18,12 @@ double roofline_limit(const struct roofline_point *point, double x)
 
 const char *roofline_region(const struct roofline_point *point)
 {
-    const double place = measurement_share(point->x, roofline_knee(point));
-    if (isnan(place))
+    const double share_of_knee = measurement_share(point->x, roofline_knee(point));
+    if (isnan(share_of_knee))
         return NULL;
-    if (fabs(place - 1) <= RIDGE_WIDTH)
+    if (fabs(share_of_knee - 1) <= RIDGE_WIDTH)
         return "ridge region";
-    return place < 1 ? "bandwidth-bound region" : "compute-bound region";
+    return share_of_knee < 1 ? "bandwidth-bound region" : "compute-bound region";
 }
 
 const struct roofline_point *roofline_best(const struct roofline *roofline)

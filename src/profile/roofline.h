@@ -23,7 +23,7 @@ struct roofline {
     char *bound;                         /* the profiler's verdict */
 };
 
-/* Orders the charts. If the profiler gave no verdict, the best point gives one. */
+/* Sorts the charts. If the profiler gave no verdict, derives one from the best point. */
 void roofline_summarise(struct roofline *roofline);
 void roofline_free(struct roofline *roofline);
 
@@ -36,5 +36,5 @@ double roofline_knee(const struct roofline_point *point);
 /* The height of the point's roof at `x`. */
 double roofline_limit(const struct roofline_point *point, double x);
 
-/* Which side of the knee it is on, in words. NULL if that is unknown. */
+/* The name of the point's side of the knee. NULL if that is unknown. */
 const char *roofline_region(const struct roofline_point *point);

@@ -5,7 +5,7 @@
 
 void sheets_begin_block(struct sheet_set *set, int64_t id)
 {
-    ARRAY_PUSH(&set->blocks, (struct block_place){set->blocks.count, id});
+    ARRAY_PUSH(&set->blocks, (struct block_key){set->blocks.count, id});
 }
 
 static struct sheet *sheet_named(struct sheet_set *set, const char *name)

@@ -20,14 +20,14 @@ enum measure {
     MEASURE_FRACTION,
 };
 
-/* Ids can be missing or repeat, so a block is told from the others by its place in the file. */
-struct block_place {
+/* Ids can be missing or repeat, so a block is identified by its position in the file. */
+struct block_key {
     size_t position;
     int64_t id; /* or UNKNOWN */
 };
 
 struct block_value {
-    struct block_place block;
+    struct block_key block;
     double value;
 };
 
@@ -50,7 +50,7 @@ struct sheet {
 
 struct sheet_set {
     ARRAY(struct sheet) sheets;
-    ARRAY(struct block_place) blocks; /* blocks.items[i].position is i */
+    ARRAY(struct block_key) blocks; /* blocks.items[i].position is i */
 };
 
 /* Names a cell. */

@@ -1,4 +1,4 @@
-/* Measurements, and how a set of them is spread. A missing one is NAN, and counts for nothing. */
+/* Measurements, and how a set of them is spread. A missing one is NAN, and is left out. */
 #pragma once
 
 #include <math.h>

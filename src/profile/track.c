@@ -53,7 +53,7 @@ static struct coverage coverage_of_first(const struct track *track, size_t count
     return coverage;
 }
 
-/* Whatever reaches past `time` started before it, so the excess is one unbroken stretch. */
+/* These intervals all start before `time`, so what they cover after it has no gaps. */
 static double covered_until(const struct track *track, double time)
 {
     const struct coverage before = coverage_of_first(track, track_count_before(track, time));

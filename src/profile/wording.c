@@ -122,7 +122,7 @@ enum measure wording_cost_measure(enum spot_cost cost)
     return cost == COST_TIME ? MEASURE_MICROSECONDS : MEASURE_PLAIN;
 }
 
-/* Takes the text over. */
+/* Takes ownership of the text. */
 static void add_line(summary_lines *lines, const char *label, char *text)
 {
     ARRAY_PUSH(lines, (struct summary_line){.label = label});
@@ -164,7 +164,7 @@ char *wording_bound(const struct roofline *roofline)
                          wording_measure(best->ratio, MEASURE_FRACTION).text);
 }
 
-static void add_frequency(summary_lines *lines, const struct kernel_facts *kernel)
+static void add_frequency(summary_lines *lines, const struct kernel_details *kernel)
 {
     const double share = measurement_share(kernel->frequency, kernel->rated_frequency);
     struct buffer text = {0};
@@ -180,7 +180,7 @@ static void add_frequency(summary_lines *lines, const struct kernel_facts *kerne
 
 summary_lines wording_summary(const struct profile *profile)
 {
-    const struct kernel_facts *const kernel = &profile->kernel;
+    const struct kernel_details *const kernel = &profile->kernel;
     summary_lines lines = {0};
     add_line(&lines, "kernel", memory_copy_text(wording_or_missing(profile_name(profile))));
     add_line(&lines, "chip", describe_chip(profile));

@@ -1,6 +1,6 @@
 /*
- * What the recorder and the tap say to each other, over a SOCK_SEQPACKET socket in the abstract
- * namespace. The recorder listens and the tap connects: a job never listens for anyone.
+ * The messages between the recorder and the tap, sent over a SOCK_SEQPACKET socket in the abstract
+ * namespace. The recorder listens and the tap connects: a job never opens a listening socket.
  */
 #pragma once
 
@@ -10,7 +10,7 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
-/* "PID.TOKEN": the recorder's process id, and the whole is the socket's name. */
+/* Its value is the socket's name, "PID.TOKEN", where PID is the recorder's process id. */
 #define TAP_VARIABLE "SCOPETOP_TAP"
 #define TAP_FILE "libscopetop-tap.so"
 

@@ -24,7 +24,7 @@ typedef int create_function(pthread_t *, const pthread_attr_t *, void *(*)(void 
 
 static char recorder_name[TAP_NAME_LIMIT];
 static pid_t recorder_pid;
-static atomic_int started_in; /* the process that has the thread; a child of it has not */
+static atomic_int started_in; /* the pid that has the thread; a fork has none */
 static atomic_int link_fd = -1;
 
 static bool leads_to_recorder(int fd)

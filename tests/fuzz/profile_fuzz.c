@@ -45,12 +45,12 @@ static void visit(const struct page *page, const profile_list *profiles, size_t 
     static const int ACTIONS[] = {ACTION_RIGHT, ACTION_DOWN,      PAGE_NEXT_EVENT, ACTION_OPEN,
                                   ACTION_LAST,  ACTION_SORT_NEXT, PAGE_NEXT_CHOICE};
     struct grid grid = {0};
-    struct page_place place = {0};
-    const struct page_view view = {profiles->items[0], profiles, &(string_list){0}, &place};
+    struct page_state state = {0};
+    const struct page_view view = {profiles->items[0], profiles, &(string_list){0}, &state};
     page->draw(&view, grid_reset(&grid, 20, 3));
     for (size_t i = 0; i < COUNT_OF(ACTIONS); i++) {
         if (!page->act || !page->act(&view, ACTIONS[i]))
-            page_act(&place, ACTIONS[i]);
+            page_act(&state, ACTIONS[i]);
         if ((i + seed) % 3 == 0)
             page->draw(&view, grid_reset(&grid, 20 + (int)(seed % 90), 3 + (int)(seed % 17)));
     }

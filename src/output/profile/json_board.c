@@ -1,4 +1,4 @@
-/* The JSON of what the profiler measures on a board. */
+/* JSON for the sections that the profiler measures on a board. */
 #include <string.h>
 
 #include "output/profile/json_parts.h"
@@ -16,7 +16,7 @@ static void put_cell(json_object *object, const struct sheet_cell *cell)
 
 void part_basic(json_object *section, const struct profile *profile)
 {
-    const struct kernel_facts *const kernel = &profile->kernel;
+    const struct kernel_details *const kernel = &profile->kernel;
     json_put_text(section, "name", profile_name(profile));
     json_put_text(section, "soc", kernel->soc);
     json_put_text(section, "op_type", kernel->op_type);

@@ -1,7 +1,7 @@
-/* The JSON of what concerns the kernel's code: its timeline, hot spots and on-chip memory. */
+/* JSON for the sections on the kernel's code: its timeline, hot spots and on-chip memory. */
 #include "output/profile/json_parts.h"
 
-/* Sums of times gather rounding errors, which have no place in the output. */
+/* Rounds away the floating-point errors that build up in a sum of times. */
 static double to_picoseconds(double microseconds)
 {
     return round(microseconds * 1e6) / 1e6;

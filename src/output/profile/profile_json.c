@@ -1,4 +1,4 @@
-/* The frame of `profile --json`. */
+/* `profile --json`: the list of profiles, and the fields around each one's sections. */
 #include "output/profile/json_parts.h"
 #include "output/profile/profile_report.h"
 

@@ -1,4 +1,4 @@
-/* The frame of the text that `profile` prints when it is not on a terminal. */
+/* The text that `profile` prints when it is not on a terminal: the index and the summaries. */
 #include "output/profile/profile_report.h"
 #include "output/profile/text_parts.h"
 

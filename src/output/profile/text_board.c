@@ -1,4 +1,4 @@
-/* The text of what the profiler measures on a board. */
+/* Text for the sections that the profiler measures on a board. */
 #include <string.h>
 
 #include "output/profile/text_parts.h"
@@ -65,7 +65,7 @@ void text_occupancy(FILE *out, const struct profile *profile)
     }
     text_table_print(&table, out);
     fputs(occupancy->unpacked
-              ? "\n  The file packs cores under shared ids; they are numbered anew.\n"
+              ? "\n  The file packs cores under shared ids; scopetop has renumbered them.\n"
               : "\n",
           out);
     print_subcores(out, occupancy);

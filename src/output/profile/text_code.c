@@ -1,4 +1,4 @@
-/* The text of what concerns the kernel's code: its timeline, hot spots and on-chip memory. */
+/* Text for the sections on the kernel's code: its timeline, hot spots and on-chip memory. */
 #include "output/profile/text_parts.h"
 
 enum {
@@ -53,12 +53,12 @@ static void print_spots(FILE *out, const char *title, const struct spot_list *li
     text_table_add_titles(&table, "executed|||||");
     for (size_t i = 0; i < count && i < SPOTS_SHOWN; i++) {
         const struct hot_spot *const spot = &list->spots.items[i];
-        const char *const words[] = {spot->address, spot->pipe, spot->location, spot->text};
+        const char *const texts[] = {spot->address, spot->pipe, spot->location, spot->text};
         text_table_add_measure(&table, spot_share(list, spot), MEASURE_FRACTION);
         text_table_add_measure(&table, spot->costs[length], wording_cost_measure(length));
         text_table_add_measure(&table, spot->costs[COST_EXECUTED], MEASURE_PLAIN);
-        for (size_t word = 0; word < COUNT_OF(words); word++)
-            text_table_add(&table, words[word] ? words[word] : "");
+        for (size_t column = 0; column < COUNT_OF(texts); column++)
+            text_table_add(&table, texts[column] ? texts[column] : "");
         ARRAY_PUSH(&table.cells, wording_spot_extras(list, spot));
     }
     text_table_print(&table, out);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-    WIDEST_PADDING = 72 /* one long name does not push every row aside */
+    WIDEST_PADDING = 72 /* a longer cell does not widen its column */
 };
 
 void text_table_add(struct text_table *table, const char *text)
@@ -41,20 +41,20 @@ void text_table_print(struct text_table *table, FILE *out)
         if (width > widths[i % columns] && width <= WIDEST_PADDING)
             widths[i % columns] = width;
     }
-    int owed = 0; /* spaces are written only before text, so that no line ends in them */
+    int spaces = 0; /* spaces are written only before text, so that no line ends in them */
     for (size_t i = 0; i < table->cells.count; i++) {
         const char *const cell = table->cells.items[i];
         const int padding = (int)figure_max(widths[i % columns] - count_characters(cell), 0);
         const bool right = table->alignments[i % columns] == 'r';
-        owed += 2 + (right ? padding : 0);
+        spaces += 2 + (right ? padding : 0);
         if (*cell) {
-            fprintf(out, "%*s%s", owed, "", cell);
-            owed = 0;
+            fprintf(out, "%*s%s", spaces, "", cell);
+            spaces = 0;
         }
-        owed += right ? 0 : padding;
+        spaces += right ? 0 : padding;
         if (i % columns == columns - 1) {
             fputc('\n', out);
-            owed = 0;
+            spaces = 0;
         }
     }
     free(widths);

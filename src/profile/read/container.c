@@ -32,7 +32,7 @@ static struct block_header decode_header(const char *bytes)
     return header;
 }
 
-/* The official reader ignores the mark, so an otherwise sound header may lack it. */
+/* The official reader ignores the 0x5A byte, so an otherwise valid header may lack it. */
 bool container_is_header(const char *bytes)
 {
     const struct block_header header = decode_header(bytes);
@@ -48,7 +48,7 @@ void container_open(struct container *container, struct profile *profile, uint64
     *container = (struct container){.profile = profile, .size = size};
 }
 
-/* Says something of the current block. */
+/* Builds a message about the current block. */
 static struct error about_block(const struct container *container, const char *what)
 {
     const struct block_header *const block = &container->block;
@@ -56,10 +56,10 @@ static struct error about_block(const struct container *container, const char *w
     const char *const title = section                      ? section->title
                               : block->type == SOURCE_TYPE ? "source file"
                                                            : "unknown";
-    struct error sentence;
-    error_format(&sentence, "the block of type %u (%s) at byte %" PRIu64 " %s", block->type, title,
+    struct error message;
+    error_format(&message, "the block of type %u (%s) at byte %" PRIu64 " %s", block->type, title,
                  block->offset, what);
-    return sentence;
+    return message;
 }
 
 static void skip_block(struct container *container, const char *why)

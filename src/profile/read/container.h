@@ -9,7 +9,7 @@
  *     4096      for type 1 alone, and not counted in the length: the path of a source file
  *     ...       the content: source text for type 1, and JSON for the others
  *
- * The content is read as it arrives, so a length that lies costs no memory.
+ * The content is read as it arrives, so a false length costs no memory.
  */
 #pragma once
 
@@ -25,7 +25,7 @@ struct container {
     uint64_t size;      /* of the file, or UINT64_MAX if that is unknown */
     struct buffer head; /* the header, and the path after it */
     bool in_block;
-    bool lost; /* the rest is not worth reading */
+    bool lost; /* no further block can be found */
     struct block_header block;
     uint64_t left;                        /* of the block */
     const struct section_reader *section; /* NULL unless the block is JSON that we read */
@@ -34,7 +34,7 @@ struct container {
     struct buffer source;
     size_t source_bytes;
     uint32_t types_read;        /* a bit for each */
-    struct trace_reader *trace; /* of a whole timeline block; the caller may take it over */
+    struct trace_reader *trace; /* of a whole timeline block; the caller may take ownership */
 };
 
 /* Whether these BLOCK_HEADER_SIZE bytes can be a header. */

@@ -5,7 +5,7 @@
 #include "base/figure.h"
 #include "base/text.h"
 
-/* Nothing real is beyond these, and what is within them can be summed and divided safely. */
+/* No real figure is outside this range, and those inside it can be summed and divided safely. */
 static const double LARGEST = 1e30;
 static const double SMALLEST = 1e-30;
 
@@ -52,7 +52,7 @@ double number_from_json(json_object *value)
     case json_type_string:
         return number_from_text(json_object_get_string(value));
     case json_type_int:
-        /* json-c clamps what does not fit, and says nothing. */
+        /* json-c silently clamps an integer that does not fit. */
         if (json_object_get_uint64(value) == UINT64_MAX ||
             json_object_get_int64(value) == INT64_MIN)
             return MISSING;

@@ -68,7 +68,7 @@ static bool find_value(struct json_stream *document, struct window window, unsig
 static bool parse(struct json_stream *document, struct json_slice text, json_object **value)
 {
     json_tokener *const tokener = json_tokener_new_ex(SCAN_DEPTH_LIMIT + 1);
-    /* Only the byte after it tells json-c that a number is over, and there always is one. */
+    /* json-c needs the byte after a number to see that it has ended. There always is one. */
     *value = json_tokener_parse_ex(tokener, text.start, (int)text.length + 1);
     const enum json_tokener_error result = json_tokener_get_error(tokener);
     json_tokener_free(tokener);

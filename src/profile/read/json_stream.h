@@ -20,14 +20,14 @@ struct json_stream {
     struct error cause; /* of the last two states */
     uint64_t offset;    /* in the file, of the first byte that is pending */
     struct buffer pending;
-    size_t wanted; /* not worth another try until this much is pending */
+    size_t wanted; /* don't scan again until this much is pending */
     bool is_bare_list;
     bool has_list;
     size_t record_count;
     json_object *rest; /* the members other than the list */
     size_t rest_bytes;
     size_t rest_containers;
-    struct trace_reader *trace; /* if it is a timeline; the caller may take it over */
+    struct trace_reader *trace; /* if it is a timeline; the caller may take ownership */
 };
 
 /* With no section, the document may be a trace or a memory_info.json. */
@@ -38,6 +38,6 @@ void json_stream_add(struct json_stream *document, const char *bytes, size_t len
 /* Reads what is pending. A document that is then in one of the first three states was cut. */
 void json_stream_end(struct json_stream *document);
 
-/* Hands the other members to the section. May leave the document refused. */
+/* Passes the other members to the section's reader, which may refuse the document. */
 void json_stream_keep(struct json_stream *document);
 void json_stream_close(struct json_stream *document);

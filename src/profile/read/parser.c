@@ -98,7 +98,7 @@ bool profile_parser_wants_more(const struct profile_parser *parser)
            parser->document.state <= STREAM_WHOLE;
 }
 
-/* Unlike a block, a file of JSON is all that there is, so what came before a fault is kept. */
+/* A damaged block is dropped whole, but a damaged JSON file keeps its records up to the fault. */
 static bool end_json(struct profile_parser *parser, struct error *error)
 {
     struct json_stream *const document = &parser->document;

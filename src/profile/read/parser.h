@@ -5,7 +5,7 @@
 
 struct profile_parser;
 
-/* With a known size, a block that would end beyond it is not even started. */
+/* `size` may be UNKNOWN. If it is known, a block that would end beyond it is not read. */
 struct profile_parser *profile_parser_new(struct profile *profile, int64_t size);
 void profile_parser_free(struct profile_parser *parser);
 

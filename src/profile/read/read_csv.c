@@ -47,7 +47,7 @@ static bool read_kernel(struct profile *profile, const struct csv_record *record
                         struct error *error)
 {
     (void)error;
-    struct kernel_facts *const kernel = &profile->kernel;
+    struct kernel_details *const kernel = &profile->kernel;
     if (record->row == 2)
         profile_note(profile,
                      "the CSV file of kernel details has several rows; the first is shown");

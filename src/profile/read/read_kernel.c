@@ -66,7 +66,7 @@ static bool read_durations(struct sheet_set *durations, json_object *detail, str
 
 static bool read_kernel(struct profile *profile, json_object *json, struct error *error)
 {
-    struct kernel_facts *const kernel = &profile->kernel;
+    struct kernel_details *const kernel = &profile->kernel;
     kernel->name = field_line(json, "name", NULL);
     kernel->soc = field_line(json, "soc", NULL);
     kernel->op_type = field_line(json, "op_type", NULL);

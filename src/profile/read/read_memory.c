@@ -97,7 +97,7 @@ static bool read_core_paths(struct profile *profile, json_object *core, struct e
     static const char *const UNITS[] = {"Cube", "Vector", "Vector1"};
     static const struct column_key ACTIVITY[] = {
         {"cycles", "cycle"}, {"total cycles", "total_cycles"}, {"active(%)", "ratio"}, {0}};
-    /* The file's hit ratio is a fraction or a percentage, by its age; the counts are plain. */
+    /* The hit ratio is a fraction in early files and a percentage later, so use the counts. */
     static const struct column_key L2[] = {
         {"hit", "hit"}, {"miss", "miss"}, {"total", "total_request"}, {0}};
 

@@ -4,7 +4,7 @@
 #include "profile/read/section.h"
 
 enum {
-    COPY_LIMIT = 16384 /* finding the peak takes time in the square of this */
+    COPY_LIMIT = 16384 /* finding the peak takes quadratic time */
 };
 
 static struct allocation read_allocation(const json_object *entry)

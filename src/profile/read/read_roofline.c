@@ -3,12 +3,12 @@
 
 static struct roofline_point read_point(const json_object *line)
 {
-    const json_object *const place = field_of(line, "point");
+    const json_object *const coordinates = field_of(line, "point");
     return (struct roofline_point){
         .bandwidth_name = field_line(line, "bw_name", "?"),
         .compute_name = field_line(line, "computility_name", "?"),
-        .x = number_from_json(list_item(place, 0)),
-        .y = number_from_json(list_item(place, 1)),
+        .x = number_from_json(list_item(coordinates, 0)),
+        .y = number_from_json(list_item(coordinates, 1)),
         .bandwidth = field_number(line, "bw"),
         .ceiling = field_number(line, "computility"),
         .ratio = field_number(line, "ratio"),

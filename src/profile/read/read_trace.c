@@ -6,10 +6,10 @@
 #include "profile/read/section.h"
 #include "profile/read/threads.h"
 
-/* Every event keeps its times. Its words are kept within these budgets. */
+/* Every event keeps its times. Its texts are kept only while they fit these budgets, in bytes. */
 enum {
     LABEL_BUDGET = 12 << 20,
-    NAME_BUDGET = 16 << 20, /* past the first, a label is the name alone */
+    NAME_BUDGET = 16 << 20, /* once LABEL_BUDGET is spent, a label is just the name */
     DETAIL_ALLOWANCE = 8 << 20,
     DETAIL_SHARE = 6, /* beyond the allowance, one byte in so many of the trace */
     COUNTER_BUDGET = 256 << 10,
@@ -99,14 +99,14 @@ static struct interval interval_of(struct trace_reader *reader, const struct tra
 static void add_mark(struct trace_reader *reader, struct trace_thread *thread,
                      const struct trace_event *event)
 {
-    const struct interval words = interval_of(reader, event);
+    const struct interval texts = interval_of(reader, event);
     ARRAY_PUSH(&thread->marks,
                (struct trace_mark){
                    .time = event->time,
                    .pair = (uint32_t)hash_bytes(HASH_START, event->id.start, event->id.length),
                    .order = (uint32_t)(2 * thread->marks.count + (event->phase == 'E')),
-                   .label = words.label,
-                   .detail = words.detail,
+                   .label = texts.label,
+                   .detail = texts.detail,
                });
 }
 
@@ -195,7 +195,7 @@ static void note_events(struct profile *profile, size_t count, const char *what)
                      text_plural((int64_t)count), what);
 }
 
-static void hand_over(struct trace_reader *reader)
+static void move_to_profile(struct trace_reader *reader)
 {
     struct profile *const profile = reader->profile;
     ARRAY_EACH (lane, &reader->lanes.lanes) {
@@ -210,7 +210,7 @@ static void hand_over(struct trace_reader *reader)
     note_events(profile, reader->threads.unpaired_count,
                 "left out: a begin without its end, or an end without its begin");
     note_events(profile, reader->shortened_count,
-                "kept with shortened text, to save memory; all times are whole");
+                "kept with shortened text, to save memory; no times are lost");
 }
 
 bool trace_reader_finish_step(struct trace_reader *reader)
@@ -229,7 +229,7 @@ bool trace_reader_finish_step(struct trace_reader *reader)
         }
         return true;
     default:
-        hand_over(reader);
+        move_to_profile(reader);
         return false;
     }
 }

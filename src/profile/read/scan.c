@@ -92,7 +92,7 @@ struct member_scan scan_members(struct json_slice object)
     return (struct member_scan){.at = object.start + 1, .end = object.start + object.length};
 }
 
-/* Takes a value, and returns the mark that follows it; or 0. */
+/* Takes a value, and returns the punctuation that follows it, or 0. */
 static char take_value(struct member_scan *scan, struct json_slice *value)
 {
     struct scanned found;

@@ -1,6 +1,6 @@
 /*
  * How each kind of JSON document becomes a part of a profile. A document is an object with one
- * long list. The list is read a record at a time; the other members are handed over at the end.
+ * long list. The list is read a record at a time; the other members are read at the end.
  */
 #pragma once
 
@@ -18,7 +18,7 @@ struct section_reader {
     section_function *read_record;
     /* Takes the other members. May be NULL. */
     section_function *finish;
-    /* Forgets what was read, when the document turns out to be cut or damaged. May be NULL. */
+    /* Frees what was read, when the document turns out to be cut or damaged. May be NULL. */
     void (*discard)(struct profile *profile);
 };
 

@@ -1,4 +1,4 @@
-/* Sorts a large array in place, a few milliseconds at a time. qsort() would stall, and copy it. */
+/* Sorts a large array in place, a few milliseconds at a time. qsort() would block, and copy it. */
 #pragma once
 
 #include <stdbool.h>

@@ -131,7 +131,7 @@ static size_t pair_marks(struct trace_thread *thread, const struct lanes *lanes)
     size_t open = 0;
     for (size_t i = 0; i < thread->marks.count; i++) {
         const struct trace_mark mark = marks[i];
-        /* An E that found nothing open waits for a B at the same instant, and no longer. */
+        /* An E with no open B can still pair with a B at the same instant, but not a later one. */
         const bool end_waits = open > 0 && is_end(&marks[0]);
         if (open > 0 && (marks[0].pair != mark.pair || (end_waits && marks[0].time != mark.time)))
             open = 0;

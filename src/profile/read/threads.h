@@ -10,7 +10,7 @@
 struct trace_mark {
     double time;
     uint32_t pair;  /* a hash of its id */
-    uint32_t order; /* twice its place in the file, and one more for an E */
+    uint32_t order; /* twice its position in the file, and one more for an E */
     uint32_t label;
     uint32_t detail;
 };

@@ -46,10 +46,10 @@ static const struct cache_row *row_at(const struct cache *cache, size_t index)
 
 static void draw_totals(struct canvas canvas, const struct cache *cache, int count, int choice)
 {
-    struct list place = {.selected = choice};
-    list_fit(&place, count, canvas.height - 1);
-    for (int y = 0; y < place.page; y++) {
-        const int index = place.top + y;
+    struct list scroll = {.selected = choice};
+    list_fit(&scroll, count, canvas.height - 1);
+    for (int y = 0; y < scroll.page; y++) {
+        const int index = scroll.top + y;
         const struct cache_row *const row = row_at(cache, (size_t)index);
         canvas_print(canvas, 0, y, index == choice ? STYLE_STRONG : STYLE_DIM,
                      "%s%-16s %6s of %11s hit, %11s missed", index == choice ? "▸" : " ", row->name,
@@ -63,12 +63,12 @@ static void draw(const struct page_view *view, struct canvas canvas)
 {
     const struct cache *const cache = &view->profile->cache;
     const size_t count = cache->rows.count + (cache->lines.cells.count > 0);
-    const struct cache_row *const row = row_at(cache, page_choice(view->place, count));
+    const struct cache_row *const row = row_at(cache, page_choice(view->state, count));
     const char *const unit = row == &cache->lines ? "line" : "block";
-    page_heading(&canvas, view->place, count, "Cache: %s, by %s", row->name, unit);
+    page_heading(&canvas, view->state, count, "Cache: %s, by %s", row->name, unit);
     const int total_rows = int_min((int)count, TOTALS_SHOWN) + 1;
     if (canvas.height >= total_rows + 4)
-        draw_totals(canvas_take_top(&canvas, total_rows), cache, (int)count, view->place->choice);
+        draw_totals(canvas_take_top(&canvas, total_rows), cache, (int)count, view->state->choice);
 
     const struct column columns[] = {
         [ID] = {unit, 6, ALIGN_RIGHT, 0, 0},
@@ -80,7 +80,7 @@ static void draw(const struct page_view *view, struct canvas canvas)
         [MISS_SHARE] = {"of misses", 10, ALIGN_RIGHT, 3, 0},
     };
     const struct listing listing = {columns, COUNT_OF(columns), row->cells.count, cell, NULL, row};
-    listing_draw(&listing, canvas, view->place);
+    listing_draw(&listing, canvas, view->state);
 }
 
 const struct page CACHE_PAGE = {"Cache", ">:sort|/:filter|Tab:cache", true, draw, NULL};

@@ -32,7 +32,7 @@ static void add_set(pipe_figures *figures, const struct sheet_set *set)
     }
 }
 
-/* The profiler files the transfer and scalar pipes under its memory tables. */
+/* The profiler lists the transfer and scalar pipes among its memory tables. */
 static void add_other_pipes(pipe_figures *figures, const struct sheet_set *tables)
 {
     ARRAY_EACH (sheet, &tables->sheets) {
@@ -69,12 +69,12 @@ static struct listed cell(const void *context, size_t row, int column)
 }
 
 static void draw_by_block(struct canvas panel, const struct pipe_figure *figure,
-                          struct page_place *place)
+                          struct page_state *state)
 {
     const struct sheet_cell *const blocks = figure->cell;
     if (blocks->values.count == 0)
         return;
-    const size_t cursor = page_cursor(place, blocks->values.count);
+    const size_t cursor = page_cursor(state, blocks->values.count);
     const struct block_value *const pointed = &blocks->values.items[cursor];
     const struct canvas rule = canvas_take_top(&panel, 1);
     canvas_print(rule, chrome_rule(rule, figure->name), 0, STYLE_PLAIN, "%s, block %s: %s ",
@@ -88,13 +88,13 @@ static void draw(const struct page_view *view, struct canvas canvas)
     const struct profile *const profile = view->profile;
     const bool has_use = profile->pipe_use.sheets.count > 0;
     const size_t choices = has_use && profile->pipe_counts.sheets.count > 0 ? 2 : 1;
-    const bool shows_use = page_choice(view->place, choices) == 0 && has_use;
+    const bool shows_use = page_choice(view->state, choices) == 0 && has_use;
     pipe_figures figures = {0};
     add_set(&figures, shows_use ? &profile->pipe_use : &profile->pipe_counts);
     if (shows_use)
         add_other_pipes(&figures, &profile->memory_tables);
 
-    page_heading(&canvas, view->place, choices, "Compute: %s",
+    page_heading(&canvas, view->state, choices, "Compute: %s",
                  shows_use ? "share of each block's cycles" : "counters");
     const struct canvas panel = page_take_panel(&canvas, int_clamp(canvas.height / 4, 4, 10), 4);
     int name_width = 0;
@@ -112,8 +112,8 @@ static void draw(const struct page_view *view, struct canvas canvas)
     };
     const struct listing listing = {
         columns, shows_use ? COUNT_OF(columns) : BAR, figures.count, cell, NULL, figures.items};
-    if (listing_draw(&listing, canvas, view->place) && figures.items)
-        draw_by_block(panel, &figures.items[view->place->row], view->place);
+    if (listing_draw(&listing, canvas, view->state) && figures.items)
+        draw_by_block(panel, &figures.items[view->state->row], view->state);
     ARRAY_FREE(&figures);
 }
 

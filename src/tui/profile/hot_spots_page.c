@@ -59,7 +59,7 @@ static void draw_details(struct canvas canvas, const struct spot_list *list,
 }
 
 static void draw_spots(struct canvas canvas, const struct spot_list *list, bool are_lines,
-                       struct page_place *place)
+                       struct page_state *state)
 {
     const struct column source = {"source", 10, ALIGN_LEFT, 1, 200};
     const struct column columns[] = {
@@ -77,8 +77,8 @@ static void draw_spots(struct canvas canvas, const struct spot_list *list, bool 
                                     are_lines ? line_cell : spot_cell,
                                     NULL,
                                     list};
-    if (listing_draw(&listing, canvas, place))
-        draw_details(details, list, &list->spots.items[place->row]);
+    if (listing_draw(&listing, canvas, state))
+        draw_details(details, list, &list->spots.items[state->row]);
 }
 
 static const struct column STALL_COLUMNS[] = {{"share", 6, ALIGN_RIGHT, 0, 0},
@@ -108,19 +108,19 @@ static void draw(const struct page_view *view, struct canvas canvas)
         lists[count++] = &hot->lines;
     count += hot->stalls.count > 0;
 
-    const struct spot_list *const list = lists[page_choice(view->place, count)];
+    const struct spot_list *const list = lists[page_choice(view->state, count)];
     if (list) {
         const bool are_lines = list == &hot->lines;
-        page_heading(&canvas, view->place, count, "Hot spots: %s, by %s",
+        page_heading(&canvas, view->state, count, "Hot spots: %s, by %s",
                      are_lines ? "source lines" : "instructions",
                      wording_cost_title(list->ranked_by));
-        draw_spots(canvas, list, are_lines, view->place);
+        draw_spots(canvas, list, are_lines, view->state);
         return;
     }
     const struct listing listing = {
         STALL_COLUMNS, COUNT_OF(STALL_COLUMNS), hot->stalls.count, stall_cell, NULL, hot};
-    page_heading(&canvas, view->place, count, "Hot spots: stall reasons");
-    listing_draw(&listing, canvas, view->place);
+    page_heading(&canvas, view->state, count, "Hot spots: stall reasons");
+    listing_draw(&listing, canvas, view->state);
 }
 
 const struct page HOT_SPOTS_PAGE = {"Hot", ">:sort|/:filter|Tab:instructions, lines", true, draw,

@@ -43,7 +43,7 @@ static struct listed cell(const void *context, size_t row, int column)
 static void draw(const struct page_view *view, struct canvas canvas)
 {
     const size_t count = view->profiles->count;
-    page_heading(&canvas, view->place, 1, "%zu profile%s, the longest first", count,
+    page_heading(&canvas, view->state, 1, "%zu profile%s, the longest first", count,
                  text_plural((int64_t)count));
     const struct canvas path = page_take_panel(&canvas, 1, 4);
     const struct canvas failures =
@@ -52,9 +52,9 @@ static void draw(const struct page_view *view, struct canvas canvas)
         canvas_print(failures, 1, y, STYLE_BAD, "Not read: %s", view->failures->items[y]);
 
     const struct listing listing = {COLUMNS, COUNT_OF(COLUMNS), count, cell, NULL, view->profiles};
-    if (listing_draw(&listing, canvas, view->place))
+    if (listing_draw(&listing, canvas, view->state))
         canvas_align(canvas_inset(path, 1, 0), ALIGN_END, STYLE_DIM,
-                     view->profiles->items[view->place->row]->origin.path);
+                     view->profiles->items[view->state->row]->origin.path);
 }
 
 const struct page LAUNCHES_PAGE = {"Launches", ">:sort|/:filter|Enter:open", true, draw, NULL};

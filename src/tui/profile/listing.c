@@ -52,8 +52,8 @@ static int compare_rows(const void *left, const void *right, void *context)
     return order ? order : (rows[0] > rows[1]) - (rows[0] < rows[1]);
 }
 
-/* Columns with no title, which are bars, are passed over. */
-static int sorted_column(const struct listing *listing, struct page_place *place)
+/* Columns with no title are bars, and are skipped. */
+static int sorted_column(const struct listing *listing, struct page_state *state)
 {
     int titled[TABLE_COLUMN_LIMIT + 1] = {TABLE_UNSORTED};
     int count = 1;
@@ -61,8 +61,8 @@ static int sorted_column(const struct listing *listing, struct page_place *place
         if (*listing->columns[column].title)
             titled[count++] = column;
     }
-    place->sort_steps = (place->sort_steps % count + count) % count;
-    return titled[place->sort_steps];
+    state->sort_steps = (state->sort_steps % count + count) % count;
+    return titled[state->sort_steps];
 }
 
 static void draw_row(const void *context, int index, struct table_row line)
@@ -86,11 +86,11 @@ static void draw_row(const void *context, int index, struct table_row line)
     }
 }
 
-bool listing_draw(const struct listing *listing, struct canvas canvas, struct page_place *place)
+bool listing_draw(const struct listing *listing, struct canvas canvas, struct page_state *state)
 {
-    struct arrangement arrangement = {listing, sorted_column(listing, place), {0}};
+    struct arrangement arrangement = {listing, sorted_column(listing, state), {0}};
     for (size_t row = 0; row < listing->row_count; row++) {
-        if (!*place->filter.text || passes(listing, row, place->filter))
+        if (!*state->filter.text || passes(listing, row, state->filter))
             ARRAY_PUSH(&arrangement.rows, row);
     }
     const size_t count = arrangement.rows.count;
@@ -103,10 +103,10 @@ bool listing_draw(const struct listing *listing, struct canvas canvas, struct pa
                                 .sorted_by = arrangement.sorted_by,
                                 .draw_row = draw_row,
                                 .context = &arrangement};
-    table_draw(&table, canvas, &place->list);
+    table_draw(&table, canvas, &state->list);
     if (count == 0 && listing->row_count > 0)
         chrome_placeholder(canvas, "No row matches the filter. Esc clears it.");
-    place->row = count > 0 ? (int)arrangement.rows.items[place->list.selected] : -1;
+    state->row = count > 0 ? (int)arrangement.rows.items[state->list.selected] : -1;
     ARRAY_FREE(&arrangement.rows);
     return count > 0;
 }

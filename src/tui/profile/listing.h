@@ -54,5 +54,5 @@ static inline struct listed listed_drawn(double sort_key)
     return (struct listed){.kind = LISTED_DRAWN, .value = sort_key};
 }
 
-/* Sets place->row. False if no row is selected, because none is left. */
-bool listing_draw(const struct listing *listing, struct canvas canvas, struct page_place *place);
+/* Sets state->row. False if no row is selected, because none is left. */
+bool listing_draw(const struct listing *listing, struct canvas canvas, struct page_state *state);

@@ -13,7 +13,7 @@ enum {
 struct shown_sheet {
     const struct sheet_set *set;
     const struct sheet *sheet;
-    const struct block_place *block; /* NULL for the means */
+    const struct block_key *block; /* NULL for the means */
     int figure_count;
     int percent_column; /* the one that gets a bar, or -1 */
 };
@@ -69,11 +69,11 @@ static size_t plan_columns(struct shown_sheet *shown, struct canvas canvas, stru
 
 static void draw_index(struct canvas canvas, const struct profile *profile, int count, int choice)
 {
-    struct list place = {.selected = choice};
-    list_fit(&place, count, canvas.height);
+    struct list scroll = {.selected = choice};
+    list_fit(&scroll, count, canvas.height);
     canvas_fill(canvas_take_right(&canvas, 1), STYLE_DIM, U'│');
-    for (int y = 0; y < canvas.height && place.top + y < count; y++) {
-        const int index = place.top + y;
+    for (int y = 0; y < canvas.height && scroll.top + y < count; y++) {
+        const int index = scroll.top + y;
         canvas_print(canvas, 0, y, index == choice ? STYLE_TITLE : STYLE_DIM, "%s%s",
                      index == choice ? "▸" : " ", sheet_at(profile, (size_t)index).sheet->name);
     }
@@ -83,22 +83,22 @@ static void draw(const struct page_view *view, struct canvas canvas)
 {
     const struct profile *const profile = view->profile;
     const size_t count = profile->paths.sheets.count + profile->memory_tables.sheets.count;
-    struct shown_sheet shown = sheet_at(profile, page_choice(view->place, count));
+    struct shown_sheet shown = sheet_at(profile, page_choice(view->state, count));
     const size_t blocks = shown.set->blocks.count;
-    const size_t cursor = page_cursor(view->place, 1 + blocks);
+    const size_t cursor = page_cursor(view->state, 1 + blocks);
     shown.block = cursor > 0 ? &shown.set->blocks.items[cursor - 1] : NULL;
     const struct label scope = shown.block ? label_of("block %s", wording_id(shown.block->id).text)
                                            : label_of("mean of %zu blocks", blocks);
-    page_heading(&canvas, view->place, count, "Memory: %s, %s", shown.sheet->name, scope.text);
+    page_heading(&canvas, view->state, count, "Memory: %s, %s", shown.sheet->name, scope.text);
     if (canvas.width >= WIDTH_FOR_INDEX)
         draw_index(canvas_take_left(&canvas, INDEX_WIDTH), profile, (int)count,
-                   view->place->choice);
+                   view->state->choice);
 
     struct column columns[TABLE_COLUMN_LIMIT];
     const size_t column_count = plan_columns(&shown, canvas, columns);
     const struct listing listing = {columns, column_count, shown.sheet->rows.count,
                                     cell,    NULL,         &shown};
-    listing_draw(&listing, canvas, view->place);
+    listing_draw(&listing, canvas, view->state);
 }
 
 const struct page MEMORY_PAGE = {"Memory", ">:sort|/:filter|←→:mean, block|Tab:table", true, draw,

@@ -184,28 +184,28 @@ static void draw(const struct page_view *view, struct canvas canvas)
     const struct occupancy *const occupancy = &view->profile->occupancy;
     enum occupancy_metric metrics[OCCUPANCY_METRIC_COUNT];
     const size_t count = list_metrics(occupancy, metrics);
-    const enum occupancy_metric metric = metrics[page_choice(view->place, count)];
-    const size_t cursor = page_cursor(view->place, occupancy->subcores.count);
-    page_heading(&canvas, view->place, count, "Occupancy: %s", OCCUPANCY_METRICS[metric].title);
+    const enum occupancy_metric metric = metrics[page_choice(view->state, count)];
+    const size_t cursor = page_cursor(view->state, occupancy->subcores.count);
+    page_heading(&canvas, view->state, count, "Occupancy: %s", OCCUPANCY_METRICS[metric].title);
     draw_readout(page_take_panel(&canvas, 3, 4), occupancy, cursor);
     draw_legend(page_take_panel(&canvas, 1, 8));
-    view->place->width = canvas.width;
+    view->state->width = canvas.width;
     draw_map(canvas, occupancy, metric, cursor);
 }
 
-/* To the nearest tile that way, where any change of row counts for more than one of column. */
+/* Moves to the nearest tile in a direction. A change of row counts as further than any column. */
 static bool act(const struct page_view *view, int action)
 {
     const struct occupancy *const occupancy = &view->profile->occupancy;
-    struct page_place *const place = view->place;
+    struct page_state *const state = view->state;
     const int across = (action == ACTION_RIGHT) - (action == ACTION_LEFT);
     const int down = (action == ACTION_DOWN) - (action == ACTION_UP);
     if (action == ACTION_FIRST || action == ACTION_LAST)
-        place->cursor = action == ACTION_LAST ? (int)occupancy->subcores.count - 1 : 0;
+        state->cursor = action == ACTION_LAST ? (int)occupancy->subcores.count - 1 : 0;
     if (!across && !down)
         return false;
-    const struct heat_map map = lay_out(occupancy, place->width);
-    const struct tile from = map.tiles[page_cursor(place, occupancy->subcores.count)];
+    const struct heat_map map = lay_out(occupancy, state->width);
+    const struct tile from = map.tiles[page_cursor(state, occupancy->subcores.count)];
     int64_t nearest = INT64_MAX;
     for (size_t i = 0; i < occupancy->subcores.count; i++) {
         const int64_t dx = map.tiles[i].x - from.x;
@@ -213,7 +213,7 @@ static bool act(const struct page_view *view, int action)
         const int64_t distance = llabs(dy) * INT16_MAX + llabs(dx);
         if (dx * across + dy * down > 0 && distance < nearest) {
             nearest = distance;
-            place->cursor = (int)i;
+            state->cursor = (int)i;
         }
     }
     free(map.tiles);

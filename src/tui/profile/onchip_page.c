@@ -114,8 +114,8 @@ static void draw(const struct page_view *view, struct canvas canvas)
 {
     const struct onchip *const onchip = &view->profile->onchip;
     const struct onchip_scope *const scope =
-        &onchip->scopes.items[page_choice(view->place, onchip->scopes.count)];
-    page_heading(&canvas, view->place, onchip->scopes.count, "On-chip memory: %s", scope->name);
+        &onchip->scopes.items[page_choice(view->state, onchip->scopes.count)];
+    page_heading(&canvas, view->state, onchip->scopes.count, "On-chip memory: %s", scope->name);
     if (scope->failed)
         draw_failure(&canvas, scope);
     canvas_text(canvas_take_top(&canvas, 1), 1, 0, STYLE_STRONG, wording_onchip_peak(scope).text);
@@ -126,11 +126,11 @@ static void draw(const struct page_view *view, struct canvas canvas)
     const struct canvas list = canvas_take_bottom(&canvas, has_map ? rows : canvas.height);
     const struct listing listing = {
         COLUMNS, COUNT_OF(COLUMNS), scope->allocations.count, cell, NULL, scope->allocations.items};
-    if (!listing_draw(&listing, list, view->place))
+    if (!listing_draw(&listing, list, view->state))
         return;
-    const struct allocation *const allocation = &scope->allocations.items[view->place->row];
+    const struct allocation *const allocation = &scope->allocations.items[view->state->row];
     if (has_map)
-        draw_map(canvas_inset(canvas, 1, 0), scope, (size_t)view->place->row);
+        draw_map(canvas_inset(canvas, 1, 0), scope, (size_t)view->state->row);
     canvas_print(readout, 1, 0, STYLE_PLAIN, "%s is %sat %s", allocation->buffer,
                  allocation->temporary ? "a temporary, " : "", wording_offsets(allocation).text);
 }

@@ -18,46 +18,46 @@ const struct page *const PAGES[PAGE_COUNT] = {
     [SECTION_ONCHIP] = &ONCHIP_PAGE,     [LAUNCHES] = &LAUNCHES_PAGE,
 };
 
-bool page_act(struct page_place *place, int action)
+bool page_act(struct page_state *state, int action)
 {
     switch (action) {
     case PAGE_NEXT_CHOICE:
     case PAGE_PREVIOUS_CHOICE:
-        place->choice += action == PAGE_NEXT_CHOICE ? 1 : -1;
-        place->list = (struct list){0};
+        state->choice += action == PAGE_NEXT_CHOICE ? 1 : -1;
+        state->list = (struct list){0};
         return true;
     case ACTION_LEFT:
     case ACTION_RIGHT:
-        place->cursor += action == ACTION_RIGHT ? 1 : -1;
+        state->cursor += action == ACTION_RIGHT ? 1 : -1;
         return true;
     case ACTION_FIRST:
     case ACTION_LAST:
-        place->list.selected = action == ACTION_LAST ? FAR : 0;
+        state->list.selected = action == ACTION_LAST ? FAR : 0;
         return true;
     case ACTION_SORT_PREVIOUS:
     case ACTION_SORT_NEXT:
-        place->sort_steps += action == ACTION_SORT_NEXT ? 1 : -1;
-        place->list = (struct list){0};
+        state->sort_steps += action == ACTION_SORT_NEXT ? 1 : -1;
+        state->list = (struct list){0};
         return true;
     default:
-        return list_select(&place->list, action);
+        return list_select(&state->list, action);
     }
 }
 
-size_t page_choice(struct page_place *place, size_t count)
+size_t page_choice(struct page_state *state, size_t count)
 {
     const int choices = int_max((int)count, 1);
-    place->choice = (place->choice % choices + choices) % choices;
-    return (size_t)place->choice;
+    state->choice = (state->choice % choices + choices) % choices;
+    return (size_t)state->choice;
 }
 
-size_t page_cursor(struct page_place *place, size_t count)
+size_t page_cursor(struct page_state *state, size_t count)
 {
-    place->cursor = int_clamp(place->cursor, 0, (int)count - 1);
-    return (size_t)place->cursor;
+    state->cursor = int_clamp(state->cursor, 0, (int)count - 1);
+    return (size_t)state->cursor;
 }
 
-void page_heading(struct canvas *canvas, const struct page_place *place, size_t choice_count,
+void page_heading(struct canvas *canvas, const struct page_state *state, size_t choice_count,
                   const char *format, ...)
 {
     struct buffer title = {0};
@@ -68,9 +68,9 @@ void page_heading(struct canvas *canvas, const struct page_place *place, size_t 
     const struct canvas row = canvas_take_top(canvas, canvas->height > 2);
     int x = chrome_rule(row, buffer_text(&title));
     if (choice_count > 1)
-        x = canvas_print(row, x, 0, STYLE_DIM, "%d/%zu ", place->choice + 1, choice_count);
-    if (*place->filter.text)
-        canvas_print(row, x + 1, 0, STYLE_WARN, " /%s ", place->filter.text);
+        x = canvas_print(row, x, 0, STYLE_DIM, "%d/%zu ", state->choice + 1, choice_count);
+    if (*state->filter.text)
+        canvas_print(row, x + 1, 0, STYLE_WARN, " /%s ", state->filter.text);
     buffer_free(&title);
 }
 

@@ -1,4 +1,4 @@
-/* A page of the profile screen. It draws one section of a profile, and keeps its place in it. */
+/* A page of the profile screen. It draws one section of a profile, and has its own state. */
 #pragma once
 
 #include "profile/wording.h"
@@ -23,11 +23,11 @@ struct time_window {
     int zoom; /* each step halves the span */
     double from;
     double cursor;
-    const struct interval *chosen; /* by stepping to it; else the cursor's column decides */
+    const struct interval *chosen; /* with n or N; if NULL, the event at the cursor */
 };
 
 /* A zeroed one is a page as first opened. Drawing brings each number back into its range. */
-struct page_place {
+struct page_state {
     int choice; /* what Tab goes through: a metric, a table, a chart */
     int cursor; /* what Left and Right go through: mostly a block */
     struct list list;
@@ -42,7 +42,7 @@ struct page_view {
     const struct profile *profile;
     const profile_list *profiles;
     const string_list *failures;
-    struct page_place *place;
+    struct page_state *state;
 };
 
 struct page {
@@ -74,16 +74,16 @@ extern const struct page HOT_SPOTS_PAGE;
 extern const struct page ONCHIP_PAGE;
 
 /* What the keys do on most pages. */
-bool page_act(struct page_place *place, int action);
+bool page_act(struct page_state *state, int action);
 
-/* The present choice, of `count`. */
-size_t page_choice(struct page_place *place, size_t count);
+/* The current choice, brought into the range of `count`. */
+size_t page_choice(struct page_state *state, size_t count);
 
-/* The cursor, among `count` places. */
-size_t page_cursor(struct page_place *place, size_t count);
+/* The cursor, brought into the range of `count` positions. */
+size_t page_cursor(struct page_state *state, size_t count);
 
 /* Takes the top row for a rule that names the choice. On a tiny canvas it takes nothing. */
-void page_heading(struct canvas *canvas, const struct page_place *place, size_t choice_count,
+void page_heading(struct canvas *canvas, const struct page_state *state, size_t choice_count,
                   const char *format, ...) PRINTF_LIKE(4);
 
 /* Takes `rows` from the bottom, but only if `kept` rows are then left. */

@@ -39,9 +39,9 @@ struct profile_screen {
     bool has_opened; /* the first page has been chosen */
     size_t current;  /* profile */
     int page;
-    struct page_place places[PAGE_COUNT];
+    struct page_state states[PAGE_COUNT];
     bool shows_help;
-    struct list help_place;
+    struct list help_scroll;
 };
 
 static const profile_list *profiles_of(const struct profile_screen *screen)
@@ -58,7 +58,7 @@ static struct page_view view_of(struct profile_screen *screen)
 {
     return (struct page_view){profiles_of(screen)->items[screen->current], profiles_of(screen),
                               profile_loader_failures(screen->loader),
-                              &screen->places[screen->page]};
+                              &screen->states[screen->page]};
 }
 
 static bool has_data(const struct profile *profile, int page)
@@ -67,7 +67,7 @@ static bool has_data(const struct profile *profile, int page)
            profile_has(profile, (enum profile_section)page);
 }
 
-/* A trace or a memory plan has next to nothing for a summary, unless something went wrong. */
+/* The summary of a trace or a memory plan is nearly empty, unless something went wrong. */
 static int first_page_of(const struct profile *profile)
 {
     for (enum profile_section section = 0; section < SECTION_COUNT; section++) {
@@ -77,11 +77,11 @@ static int first_page_of(const struct profile *profile)
     return SECTION_BASIC;
 }
 
-/* Pages keep their place, so that launches can be compared; but times don't carry over. */
+/* Pages keep their state, so that launches can be compared. The time window is reset. */
 static void show_profile(struct profile_screen *screen, size_t index)
 {
     if (index != screen->current)
-        screen->places[SECTION_TIMELINE].window = (struct time_window){0};
+        screen->states[SECTION_TIMELINE].window = (struct time_window){0};
     screen->current = index;
 }
 
@@ -109,7 +109,7 @@ static void draw_help(struct profile_screen *screen, struct canvas canvas)
     document_blank(&help);
     document_add(&help, STYLE_DIM, "A ? is a figure that the profile does not have.");
     canvas_take_left(&canvas, 1);
-    document_draw(&help, canvas, &screen->help_place);
+    document_draw(&help, canvas, &screen->help_scroll);
     document_free(&help);
 }
 
@@ -151,8 +151,8 @@ static void draw_footer(const struct profile_screen *screen, const struct page_v
     for (size_t i = 0; i < SECTION_COUNT; i++)
         names[i] = PAGES[i]->tab;
     const struct canvas tabs = canvas_take_bottom(canvas, 1);
-    if (view->place->filter.question)
-        prompt_draw(&view->place->filter, tabs);
+    if (view->state->filter.question)
+        prompt_draw(&view->state->filter, tabs);
     else
         chrome_tabs(tabs, names, SECTION_COUNT, screen->page == LAUNCHES ? -1 : screen->page);
     if (canvas->height < HEIGHT_FOR_HINTS)
@@ -189,8 +189,8 @@ static void draw(void *self, struct frame *frame)
         PAGES[screen->page]->draw(&view, canvas);
     else
         chrome_placeholder(canvas, wording_section_hint((enum profile_section)screen->page));
-    if (screen->page == LAUNCHES && view.place->row >= 0)
-        show_profile(screen, (size_t)view.place->row);
+    if (screen->page == LAUNCHES && view.state->row >= 0)
+        show_profile(screen, (size_t)view.state->row);
     view = view_of(screen);
     draw_title(&view, screen->current, title);
 }
@@ -199,7 +199,7 @@ static void step_profile(struct profile_screen *screen, bool forward)
 {
     const size_t count = profiles_of(screen)->count;
     show_profile(screen, (screen->current + (forward ? 1 : count - 1)) % count);
-    screen->places[LAUNCHES] = (struct page_place){.list.selected = (int)screen->current};
+    screen->states[LAUNCHES] = (struct page_state){.list.selected = (int)screen->current};
 }
 
 static void act(struct profile_screen *screen, int action)
@@ -207,7 +207,7 @@ static void act(struct profile_screen *screen, int action)
     const struct page *const page = PAGES[screen->page];
     const struct page_view view = view_of(screen);
     const bool shown = has_data(view.profile, screen->page);
-    struct prompt *const filter = &view.place->filter;
+    struct prompt *const filter = &view.state->filter;
     if (action >= PAGE_FIRST_SECTION)
         screen->page = action - PAGE_FIRST_SECTION;
     else if (action == PAGE_PREVIOUS_PROFILE || action == PAGE_NEXT_PROFILE)
@@ -218,7 +218,7 @@ static void act(struct profile_screen *screen, int action)
         *filter = (struct prompt){0};
     else if (action == ACTION_OPEN && screen->page == LAUNCHES)
         screen->page = first_page_of(view.profile);
-    else if (shown && ((page->act && page->act(&view, action)) || page_act(view.place, action)))
+    else if (shown && ((page->act && page->act(&view, action)) || page_act(view.state, action)))
         return;
     else if (action == PAGE_LAUNCHES || action == ACTION_BACK)
         screen->page =
@@ -228,7 +228,7 @@ static void act(struct profile_screen *screen, int action)
 static enum screen_reply press(void *self, int key)
 {
     struct profile_screen *const screen = self;
-    struct prompt *const filter = &screen->places[screen->page].filter;
+    struct prompt *const filter = &screen->states[screen->page].filter;
     if (filter->question) {
         if (prompt_press(filter, key) == PROMPT_CANCELLED)
             *filter = (struct prompt){0};
@@ -238,7 +238,7 @@ static enum screen_reply press(void *self, int key)
     const int action = own != ACTION_NONE ? own : keymap_action(&KEYMAP_COMMON, key);
     if (action == ACTION_QUIT || action == ACTION_REDRAW)
         return action == ACTION_QUIT ? SCREEN_QUIT : SCREEN_REPAINT;
-    if (screen->shows_help && list_scroll(&screen->help_place, action))
+    if (screen->shows_help && list_scroll(&screen->help_scroll, action))
         return SCREEN_STAY;
     const bool acts = screen->has_opened && (!screen->shows_help || action >= PAGE_LAUNCHES);
     screen->shows_help = action == ACTION_HELP && !screen->shows_help;

@@ -4,6 +4,6 @@
 #include "profile/loader.h"
 #include "tui/screen.h"
 
-/* It only looks at the loader, which someone else steps, and which must outlive it. */
+/* The screen only reads the loader. The caller steps it, and frees it after the screen. */
 struct screen profile_screen_open(const struct profile_loader *loader);
 void profile_screen_close(struct screen screen);

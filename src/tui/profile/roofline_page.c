@@ -48,8 +48,8 @@ static void draw(const struct page_view *view, struct canvas canvas)
     const struct roofline *const roofline = &view->profile->roofline;
     const size_t count = roofline->charts.count;
     const struct roofline_chart *const chart =
-        &roofline->charts.items[page_choice(view->place, count)];
-    page_heading(&canvas, view->place, count, "Roofline: %s", chart->title);
+        &roofline->charts.items[page_choice(view->state, count)];
+    page_heading(&canvas, view->state, count, "Roofline: %s", chart->title);
     char *const bound = wording_bound(roofline);
     canvas_text(canvas_take_top(&canvas, canvas.height > 2), 1, 0, STYLE_STRONG, bound);
     free(bound);
@@ -60,10 +60,10 @@ static void draw(const struct page_view *view, struct canvas canvas)
         canvas_take_bottom(&canvas, canvas.height < 7 ? canvas.height : rows);
     const struct listing listing = {COLUMNS, COUNT_OF(COLUMNS),  chart->points.count, cell,
                                     NULL,    chart->points.items};
-    if (!listing_draw(&listing, points, view->place))
+    if (!listing_draw(&listing, points, view->state))
         return;
-    const struct roofline_point *const point = &chart->points.items[view->place->row];
-    roofline_plot_draw(canvas, chart, (size_t)view->place->row);
+    const struct roofline_point *const point = &chart->points.items[view->state->row];
+    roofline_plot_draw(canvas, chart, (size_t)view->state->row);
     canvas_print(readout, 1, 0, STYLE_PLAIN, "limit %s TOps/s; roofs %s TB/s and %s TOps/s, %s",
                  wording_number(roofline_limit(point, point->x)).text,
                  wording_number(point->bandwidth).text, wording_number(point->ceiling).text,
@@ -73,7 +73,7 @@ static void draw(const struct page_view *view, struct canvas canvas)
 static bool act(const struct page_view *view, int action)
 {
     return (action == ACTION_LEFT || action == ACTION_RIGHT) &&
-           list_select(&view->place->list, action == ACTION_LEFT ? ACTION_UP : ACTION_DOWN);
+           list_select(&view->state->list, action == ACTION_LEFT ? ACTION_UP : ACTION_DOWN);
 }
 
 const struct page ROOFLINE_PAGE = {"Roofline", ">:sort|←→:point|Tab:chart", true, draw, act};

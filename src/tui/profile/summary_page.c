@@ -75,7 +75,7 @@ static void draw_durations(const struct page_view *view, struct canvas *canvas)
     const int kinds = int_min((int)sheet->rows.count, KINDS_SHOWN);
     const int rows_each = canvas->height >= 30 ? 3 : kinds == 1 ? 4 : 1;
     struct canvas panel = page_take_panel(canvas, 2 + kinds * rows_each, 3);
-    const size_t cursor = page_cursor(view->place, set->blocks.count);
+    const size_t cursor = page_cursor(view->state, set->blocks.count);
     const struct label pointed =
         label_of("block %s", wording_id(set->blocks.items[cursor].id).text);
     const struct column columns[] = {
@@ -104,18 +104,18 @@ static void draw_durations(const struct page_view *view, struct canvas *canvas)
 static void draw(const struct page_view *view, struct canvas canvas)
 {
     struct document document = {0};
-    page_heading(&canvas, view->place, 1, "Summary");
+    page_heading(&canvas, view->state, 1, "Summary");
     if (profile_block_durations(view->profile))
         draw_durations(view, &canvas);
     describe(&document, view);
     canvas_take_left(&canvas, 1);
-    document_draw(&document, canvas, &view->place->list);
+    document_draw(&document, canvas, &view->state->list);
     document_free(&document);
 }
 
 static bool act(const struct page_view *view, int action)
 {
-    return list_scroll(&view->place->list, action);
+    return list_scroll(&view->state->list, action);
 }
 
 const struct page SUMMARY_PAGE = {"Summary", "↑↓:scroll|←→:block", false, draw, act};

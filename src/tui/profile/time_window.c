@@ -57,7 +57,7 @@ const struct interval *time_window_event(const struct time_window *window,
     return work ? work : track_find(&lane->waits, from, to);
 }
 
-/* The one beside `current`; or, if that is not of this track, beside the place of `time`. */
+/* The interval next to `current`, or next to `time` if `current` is not on this track. */
 static const struct interval *neighbour(const struct track *track, const struct interval *current,
                                         double time, bool forward)
 {

@@ -3,7 +3,8 @@
 
 #include "tui/profile/page.h"
 
-/* A window as it falls on so many columns. Times are microseconds, as the trace has them. */
+/* A time window, laid out over a number of columns. Times are microseconds, as the trace has them.
+ */
 struct time_scale {
     double from;
     double step; /* of one column */

@@ -19,7 +19,7 @@ enum {
     WIDEST_NAME = 18,
 };
 
-/* Of a row. The gap above a full column keeps the lanes apart. */
+/* A share of a row's height. The gap above a full column keeps the lanes apart. */
 static const double FULL_HEIGHT = 7.0 / 8;
 static const double LEAST_HEIGHT = 1.0 / 8;
 
@@ -71,7 +71,7 @@ static void draw_lane(const void *context, size_t row, struct canvas canvas)
     }
 }
 
-/* With as many decimals as tell one `step` from the next. */
+/* With enough decimals to show the difference of one `step`. */
 static struct label time_label(double time, double step)
 {
     return label_of("%.*f", int_clamp((int)ceil(-log10(step) - 1e-9), 0, 9), time);
@@ -107,8 +107,8 @@ static void draw_readout(struct canvas canvas, const struct page_view *view,
                          const struct time_scale *scale)
 {
     const struct lanes *const timeline = &view->profile->timeline;
-    const struct lane *const lane = &timeline->lanes.items[view->place->row];
-    const struct interval *const event = time_window_event(&view->place->window, scale, lane);
+    const struct lane *const lane = &timeline->lanes.items[view->state->row];
+    const struct interval *const event = time_window_event(&view->state->window, scale, lane);
     const double span = scale->step * scale->width;
     const double in_view = track_covered(&lane->work, scale->from, scale->from + span) / span;
     if (canvas.height > 1) {
@@ -142,14 +142,14 @@ static void draw_lanes(const struct page_view *view, struct canvas canvas)
     const struct canvas readout = page_take_panel(&canvas, canvas.height >= 14 ? 4 : 1, 1);
     const struct canvas axis = page_take_panel(&canvas, 2, 3);
     struct canvas lane = {0};
-    const struct lanes_view context = {timeline, &view->place->window, &lane};
+    const struct lanes_view context = {timeline, &view->state->window, &lane};
     const struct listing listing = {columns,   COUNT_OF(columns), timeline->lanes.count,
                                     lane_cell, draw_lane,         &context};
-    if (!listing_draw(&listing, canvas, view->place) || lane.width == 0)
+    if (!listing_draw(&listing, canvas, view->state) || lane.width == 0)
         return;
-    const struct time_scale scale = time_window_fit(&view->place->window, timeline, lane.width);
+    const struct time_scale scale = time_window_fit(&view->state->window, timeline, lane.width);
     const int left = lane.left - canvas.left;
-    view->place->width = lane.width;
+    view->state->width = lane.width;
     canvas_text(canvas_part(axis, 0, 1, left, 1), 1, 0, STYLE_DIM, "us  ░ waiting");
     draw_axis(canvas_part(axis, left, 0, lane.width, axis.height), &scale);
     draw_readout(readout, view, &scale);
@@ -177,15 +177,15 @@ static size_t count_choices(const struct lanes *timeline)
 static bool shows_lanes(const struct page_view *view)
 {
     const struct lanes *const timeline = &view->profile->timeline;
-    return page_choice(view->place, count_choices(timeline)) == 0 && timeline->lanes.count > 0;
+    return page_choice(view->state, count_choices(timeline)) == 0 && timeline->lanes.count > 0;
 }
 
 static void draw(const struct page_view *view, struct canvas canvas)
 {
     const struct lanes *const timeline = &view->profile->timeline;
-    const int zoom = view->place->window.zoom;
+    const int zoom = view->state->window.zoom;
     if (shows_lanes(view)) {
-        page_heading(&canvas, view->place, count_choices(timeline), "Timeline: %s%s",
+        page_heading(&canvas, view->state, count_choices(timeline), "Timeline: %s%s",
                      wording_timeline(timeline).text,
                      zoom > 0 ? label_of(", zoom ×%.0f", ldexp(1, zoom)).text : "");
         draw_lanes(view, canvas);
@@ -197,19 +197,19 @@ static void draw(const struct page_view *view, struct canvas canvas)
                                     counter_cell,
                                     NULL,
                                     timeline->counters.items};
-    page_heading(&canvas, view->place, count_choices(timeline), "Timeline: counters");
-    listing_draw(&listing, canvas, view->place);
+    page_heading(&canvas, view->state, count_choices(timeline), "Timeline: counters");
+    listing_draw(&listing, canvas, view->state);
 }
 
 static bool act(const struct page_view *view, int action)
 {
     const struct lanes *const timeline = &view->profile->timeline;
-    struct page_place *const place = view->place;
+    struct page_state *const state = view->state;
     if (!shows_lanes(view))
         return false;
-    const bool has_lane = (size_t)place->row < timeline->lanes.count;
-    return time_window_act(&place->window, timeline,
-                           has_lane ? &timeline->lanes.items[place->row] : NULL, place->width,
+    const bool has_lane = (size_t)state->row < timeline->lanes.count;
+    return time_window_act(&state->window, timeline,
+                           has_lane ? &timeline->lanes.items[state->row] : NULL, state->width,
                            action);
 }
 
