@@ -93,6 +93,7 @@ TEST(a_bad_address_is_refused_and_harms_nothing)
     AWAIT(taps_read(taps, job.pid, libc + 2, bytes, 2));
     assert_memory_equal(bytes, "LF", 2);
 
+    assert_true(has_tap_thread(job.pid));
     taps_close(taps);
     AWAIT(!has_tap_thread(job.pid));
     shell_send_line(job);

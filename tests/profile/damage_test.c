@@ -45,6 +45,7 @@ TEST(test_cut_anywhere_shows_whole_blocks)
     struct profile_loader *const loader =
         fixture_load(fixture_write_sample("whole.bin", sample_add_board));
     const struct profile *const intact = profile_loader_profiles(loader)->items[0];
+    assert_int_equal(intact->blocks.count, 7);
     for (size_t length = intact->blocks.items[1].offset; length < whole.length; length++)
         check_cut(&whole, intact, length, length % 3 == 0);
     profile_loader_free(loader);

@@ -88,19 +88,21 @@ json_object *fixture_report(const char *path)
 void check_json(json_object *json, const char *pointer, const char *expected, const char *file,
                 int line)
 {
-    /* The last step is taken here, to tell a null from a key that is not there. */
+    /* The last step is taken here, to distinguish a null from a key that is not there. */
     char *const path = memory_copy_text(pointer);
     char *const key = strrchr(path, '/');
     json_object *value = NULL;
     *key = '\0';
-    const bool found = json_pointer_get(json, path, &value) == 0 &&
-                       (json_object_is_type(value, json_type_array)
-                            ? json_pointer_get(json, pointer, &value) == 0
-                            : json_object_object_get_ex(value, key + 1, &value));
+    /* Without its parent, a key would be "(absent)" even if the whole section were lost. */
+    const bool has_parent = json_pointer_get(json, path, &value) == 0 && value;
+    const bool found = has_parent && (json_object_is_type(value, json_type_array)
+                                          ? json_pointer_get(json, pointer, &value) == 0
+                                          : json_object_object_get_ex(value, key + 1, &value));
+    const char *const missing = has_parent ? "(absent)" : "(its parent is absent)";
     struct buffer wanted = {0};
     sample_add_json(&wanted, expected);
     _assert_string_equal(
-        found ? json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE) : "(absent)",
+        found ? json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE) : missing,
         buffer_text(&wanted), file, line);
     buffer_free(&wanted);
     free(path);

@@ -12,9 +12,13 @@ static void compare(json_object *expected, json_object *actual, const char *key)
         json_object_iter member;
         json_object_object_foreachC (expected, member) {
             const bool renamed = strcmp(key, "basic") == 0 && strcmp(member.key, "duration") == 0;
-            compare(member.val, field_of(actual, renamed ? "duration_us" : member.key), member.key);
+            json_object *value = NULL;
+            if (!json_object_object_get_ex(actual, renamed ? "duration_us" : member.key, &value))
+                fail_msg("%s has no %s", key, member.key);
+            compare(member.val, value, member.key);
         }
     } else if (json_object_is_type(expected, json_type_array)) {
+        assert_true(json_object_is_type(actual, json_type_array));
         assert_int_equal(list_length(actual), list_length(expected));
         for (size_t i = 0; i < list_length(expected); i++)
             compare(list_item(expected, i), list_item(actual, i), key);

@@ -100,12 +100,10 @@ static bool add_spot(struct profile *profile, const struct csv_record *record,
 static bool read_instruction(struct profile *profile, const struct csv_record *record,
                              struct error *error)
 {
-    const char *const address = text_under(record, "addr");
-    int64_t number = 0;
-    const bool is_decimal = address && parse_count(address, &number);
-    const struct label hexadecimal = label_of("0x%" PRIx64, (uint64_t)number);
+    const int64_t address = count_under(profile, record, "addr");
+    const struct label hexadecimal = label_of("0x%" PRIx64, (uint64_t)address);
     const struct spot_entry entry = {
-        .address = is_decimal ? hexadecimal.text : address,
+        .address = figure_known(address) ? hexadecimal.text : NULL,
         .instruction = text_under(record, "instr"),
         .pipe = text_under(record, "pipe"),
     };

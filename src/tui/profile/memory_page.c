@@ -1,6 +1,7 @@
 /* The memory paths and the profiler's tables, as means or for one block. */
 #include <string.h>
 
+#include "base/text.h"
 #include "tui/profile/listing.h"
 
 enum {
@@ -87,8 +88,9 @@ static void draw(const struct page_view *view, struct canvas canvas)
     const size_t blocks = shown.set->blocks.count;
     const size_t cursor = page_cursor(view->state, 1 + blocks);
     shown.block = cursor > 0 ? &shown.set->blocks.items[cursor - 1] : NULL;
-    const struct label scope = shown.block ? label_of("block %s", wording_id(shown.block->id).text)
-                                           : label_of("mean of %zu blocks", blocks);
+    const struct label scope =
+        shown.block ? label_of("block %s", wording_id(shown.block->id).text)
+                    : label_of("mean of %zu block%s", blocks, text_plural((int64_t)blocks));
     page_heading(&canvas, view->state, count, "Memory: %s, %s", shown.sheet->name, scope.text);
     if (canvas.width >= WIDTH_FOR_INDEX)
         draw_index(canvas_take_left(&canvas, INDEX_WIDTH), profile, (int)count,

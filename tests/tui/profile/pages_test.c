@@ -105,6 +105,7 @@ TEST(test_memory)
     assert_shows(after("<Right><Right>"), "Paths, block 1");
     assert_shows(after(""), "L2 > UB 70 8 40 ██");
     assert_lacks(after("/ub<Enter>"), "GM > L2");
+    assert_shows(after(""), "L2 > UB");
     assert_shows(after("<Esc><Tab><Tab><Tab>"), "L2 Cache Read ? ? ? ?");
     preview_resize(&preview, 120, 40);
     assert_shows(after(""), "▸Cache *│");
@@ -158,6 +159,7 @@ TEST(test_timeline)
     assert_shows(after("[["), "(0.0% in view)");
     assert_shows(after(""), "WAIT_FLAG");
     assert_lacks(after("<Esc>"), "zoom ×");
+    assert_shows(after(""), "CUBE core10");
     assert_lacks(after("/cube core2<Enter>"), "core10");
     assert_shows(after("<End>"), "MMAD at 18.000 us");
     assert_shows(after("<Esc><Tab>"), "MTE GM_TO_UB MB/s 2 200 300");
@@ -269,6 +271,7 @@ TEST(test_every_page_at_many_sizes)
         preview_type(&preview, PAGES[i][0]);
         preview_type(&preview, "<Right><Down>+n<End>");
         preview_resize(&preview, 80, 24);
+        assert_shows(after(""), "scopetop matmul_demo");
         for (const char *at = after(""); *at; at++)
             assert_in_range(*at, '\n', '~');
     }
