@@ -31,6 +31,33 @@ groups:
             failed: {{ $labels.verdict }}
           description: Run `scopetop report` on the job's output folder or on a capture of it.
 
+      # A server compares the ranks that it can see.
+      - alert: ScopetopRankSuspect
+        expr: scopetop_rank_suspect
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            {{ or $labels.host $labels.instance }} device {{ $labels.device }}
+            holds up its job: {{ $labels.kind }}
+          description: Run `scopetop report` on that host for the cause.
+
+      # No one server sees a job of many hosts, so this compares them. It takes three ranks for a
+      # median to mean anything.
+      - alert: ScopetopStraggler
+        expr: |
+          scopetop_rank_usual_run_seconds / on (job_id, program) group_left ()
+            quantile by (job_id, program) (0.5, scopetop_rank_usual_run_seconds) > 1.5
+          and on (job_id, program) count by (job_id, program) (scopetop_rank_usual_run_seconds) >= 3
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            Runs on {{ or $labels.host $labels.instance }} device {{ $labels.device }} take
+            {{ $value | printf "%.1f" }} times as long as is usual in job {{ $labels.job_id }}
+
       # A full ring that drains is only back-pressure, and a dep pool fills by design.
       - alert: ScopetopRingNearlyFull
         expr: scopetop_ring_peak_ratio{resource!="dep_pool"} >= 0.95

@@ -123,3 +123,43 @@ tests:
           - exp_labels: { severity: warning, instance: c, job: scopetop }
             exp_annotations:
               summary: scopetop on c does not answer
+
+  - name: a suspect fires once it has lasted
+    interval: 1m
+    input_series:
+      - series: scopetop_rank_suspect{instance="a", device="2", kind="rank-slow"}
+        values: 1 1 1 stale
+    alert_rule_test:
+      - { eval_time: 0m, alertname: ScopetopRankSuspect, exp_alerts: [] }
+      - eval_time: 2m
+        alertname: ScopetopRankSuspect
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a, device: "2", kind: rank-slow }
+            exp_annotations:
+              summary: "a device 2 holds up its job: rank-slow"
+              description: Run `scopetop report` on that host for the cause.
+      - { eval_time: 4m, alertname: ScopetopRankSuspect, exp_alerts: [] }
+
+  - name: a straggler is found across hosts, but not across jobs or programs, nor from jitter
+    interval: 1m
+    input_series:
+      - series: scopetop_rank_usual_run_seconds{instance="a", device="0", job_id="a:1", program="9f"}
+        values: 0.5+0x30
+      - series: scopetop_rank_usual_run_seconds{instance="b", device="0", job_id="a:1", program="9f"}
+        values: 0.5+0x4 0.7+0x25
+      - series: scopetop_rank_usual_run_seconds{instance="c", device="0", job_id="a:1", program="9f"}
+        values: 0.5+0x9 1.4+0x20
+      - series: scopetop_rank_usual_run_seconds{instance="d", device="0", job_id="a:1", program="77"}
+        values: 9+0x30
+      - series: scopetop_rank_usual_run_seconds{instance="a", device="1", job_id="e:1", program="9f"}
+        values: 9+0x30
+      - series: scopetop_rank_usual_run_seconds{instance="e", device="1", job_id="e:1", program="9f"}
+        values: 1+0x30
+    alert_rule_test:
+      - { eval_time: 19m, alertname: ScopetopStraggler, exp_alerts: [] }
+      - eval_time: 21m
+        alertname: ScopetopStraggler
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: c, device: "0", job_id: "a:1", program: 9f }
+            exp_annotations:
+              summary: Runs on c device 0 take 2.0 times as long as is usual in job a:1

@@ -78,7 +78,7 @@ static bool adopt_event(void *context, const struct feed_event *remote, struct e
     return send_on(link, &event, error);
 }
 
-static bool tell_state(struct link *link, const char *problem, struct error *error)
+static bool send_state(struct link *link, const char *problem, struct error *error)
 {
     struct source_info info = source_info_new(SOURCE_HOST, link->host);
     info.host = link->host;
@@ -128,10 +128,11 @@ static enum feed_state drop(struct link *link, const struct error *cause, struct
     link->up_since = UNKNOWN;
     link->cause = *cause;
 
-    const bool told = lose_sources(link, error) && tell_state(link, cause->text, error);
+    /* In this order, so that its processes are never taken to have exited. */
+    const bool sent = send_state(link, cause->text, error) && lose_sources(link, error);
     hang_up(link);
     enter(link, LINK_DOWN, link->retry_after);
-    if (!told)
+    if (!sent)
         return FEED_FAILED;
     if (is_news && !sink_warn(link->sink, error, "%s: %s%s", link->host, cause->text,
                               link->options.once ? "" : "; retrying"))
@@ -141,7 +142,7 @@ static enum feed_state drop(struct link *link, const struct error *cause, struct
 
 static enum feed_state connect_again(struct link *link, struct error *error)
 {
-    if (!link->cause.text[0] && !tell_state(link, "connecting", error))
+    if (!link->cause.text[0] && !send_state(link, "connecting", error))
         return FEED_FAILED;
     struct error cause;
     if (!ssh_client_start(&link->client, &link->options, link->host, &cause))
@@ -155,7 +156,7 @@ static bool come_up(struct link *link, struct error *error)
     const struct decoder_origin origin = {.path = "ssh", .source = link->host, .rank = UNKNOWN};
     link->decoder = CAPTURE_DECODER.open(&origin, (struct sink){adopt_event, link});
     link->up_since = clock_now();
-    return tell_state(link, NULL, error) &&
+    return send_state(link, NULL, error) &&
            (!figure_known(link->down_since) ||
             sink_warn(link->sink, error, "%s: back after %s; runs that ended meanwhile are missing",
                       link->host, format_duration(link->up_since - link->down_since).text));

@@ -218,6 +218,11 @@ static struct rank_series series_of(const struct session *session, const struct 
             judge_run(entry, *run, time);
     }
 
+    if (cut_off && entries.count > 0 && rank_run_is_open(&ARRAY_LAST(&entries))) {
+        ARRAY_LAST(&entries).outcome = RANK_RUN_UNSEEN;
+        ARRAY_LAST(&entries).duration = UNKNOWN;
+    }
+
     /* A failed run may leave no file, and a log whose level hides timing lines shows no run. */
     const int64_t next = entries.count > 0 ? ARRAY_LAST(&entries).number + 1 : 1;
     const struct dispatch *const sent = job_member_dispatch(session, member, next);

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "config.h"
 #include "output/export/fields.h"
+#include "output/metrics/job_metrics.h"
 
 /* One metric. `add` writes a device's samples, each after `start`: the name and labels. */
 struct family {
@@ -179,6 +180,7 @@ void exposition_write(struct buffer *out, const struct metrics *metrics)
 {
     for (size_t i = 0; i < COUNT_OF(FAMILIES); i++)
         add_family(out, &FAMILIES[i], metrics);
+    job_metrics_write(out, metrics->tracker.session);
     add_processes(out, metrics->tracker.session);
     add_links(out, metrics->tracker.session);
     add_heading(out, "scopetop_peak_window_seconds", "gauge", "How far back the peaks reach.");

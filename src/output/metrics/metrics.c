@@ -5,12 +5,20 @@
 #include "model/diagnosis/verdict_rules.h"
 #include "model/run/ledger.h"
 #include "model/run/seek.h"
+#include "model/summary/job_series.h"
+
+/* Once a link is back, a run that still goes on is announced again within this time. */
+#define RETURN_TIME (5 * SECOND)
 
 struct metered_run {
     struct device *device;
     int64_t counted[LIVE_COLLECTORS][FATE_COUNT]; /* what it has added to the device's */
     struct peak held[POOL_LIMIT];                 /* the latest levels */
     bool ended;
+    bool counted_end;
+    enum verdict_kind end_kind;
+    int64_t
+        cut_off_at; /* when its link last dropped or came back; UNKNOWN unless a drop ended it */
 };
 
 static bool same_host(const char *a, const char *b)
@@ -40,6 +48,7 @@ static void *begin_run(void *context, const struct run *run)
 {
     struct metered_run *const state = memory_new(1, sizeof *state);
     state->device = device_of(context, run->source);
+    state->cut_off_at = UNKNOWN;
     for (int i = 0; i < POOL_LIMIT; i++)
         state->held[i] = NO_PEAK;
     return state;
@@ -105,13 +114,25 @@ static void count_records(struct metered_run *state, const struct snapshot *snap
     }
 }
 
+static void count_verdict(struct metered_run *state)
+{
+    state->device->runs[state->end_kind] += !state->counted_end;
+    state->counted_end = true;
+    state->cut_off_at = UNKNOWN;
+}
+
+/* A run that a dropped link has cut off may go on, and is counted at its real end. */
 static void count_end(const struct metrics *metrics, struct metered_run *state,
                       const struct run *run)
 {
     struct snapshot snapshot;
     snapshot_latest(&snapshot, run);
     count_records(state, &snapshot);
-    state->device->runs[verdict_kind_of(run)]++;
+    state->end_kind = verdict_kind_of(run);
+    if (source_is_cut_off(metrics->tracker.session, run->source))
+        state->cut_off_at = metrics->now;
+    else
+        count_verdict(state);
     for (int i = 0; i < POOL_LIMIT; i++)
         note_level(metrics, state, i, NO_PEAK);
 }
@@ -127,14 +148,17 @@ static void take_run_event(void *context, void *own, const struct run *run,
         note_level(metrics, state, i, peak_of(run, i, reading_level(event->reading, pool_at(i))));
     for (int i = 0; event->kind == EVENT_CAPACITIES && i < POOL_LIMIT; i++)
         state->device->pools[i].last_capacity = capacity_of(&run->capacities, pool_at(i));
-    if (run->ended && !state->ended)
+    if (run->ended && (!state->ended || event->kind == EVENT_RUN_ENDED))
         count_end(metrics, state, run);
     state->ended = run->ended;
 }
 
-static void release_run(void *context, void *state)
+static void release_run(void *context, void *own)
 {
     (void)context;
+    struct metered_run *const state = own;
+    if (state->ended)
+        count_verdict(state);
     free(state);
 }
 
@@ -175,10 +199,21 @@ static void count_missed_runs(struct metrics *metrics, const struct source *sour
     ARRAY_PUSH(&metrics->missed, (struct missed_runs){source->key, source->runs_missed});
 }
 
+static void note_link_change(const struct metrics *metrics, const char *host)
+{
+    ARRAY_EACH (tracked, &metrics->tracker.runs) {
+        struct metered_run *const state = tracked->state;
+        if (figure_known(state->cut_off_at) && same_host(state->device->host, host))
+            state->cut_off_at = metrics->now;
+    }
+}
+
 void metrics_take(struct metrics *metrics, const struct feed_event *event, int64_t now)
 {
     metrics->now = now;
     tracker_take(&metrics->tracker, event);
+    if (event->kind == EVENT_SOURCE_SEEN && event->source_info->kind == SOURCE_HOST)
+        note_link_change(metrics, event->source_info->host);
     const struct source *const source =
         event->kind == EVENT_RUNS_MISSED
             ? session_find_source(metrics->tracker.session, event->source)
@@ -243,6 +278,15 @@ static void mark_idle(struct device *device)
         pool->level = figure_known(pool->peak.level) ? 0 : UNKNOWN;
 }
 
+/* It ended while the link was down, if the link is back and the run is not. */
+static void settle_cut_off(const struct metrics *metrics, struct metered_run *state,
+                           const struct run *run)
+{
+    if (figure_known(state->cut_off_at) && metrics->now - state->cut_off_at >= RETURN_TIME &&
+        !source_is_cut_off(metrics->tracker.session, run->source))
+        count_verdict(state);
+}
+
 void metrics_refresh(struct metrics *metrics, int64_t now)
 {
     metrics->now = now;
@@ -253,6 +297,8 @@ void metrics_refresh(struct metrics *metrics, int64_t now)
         const struct run *const run = tracker_find_run(&metrics->tracker, tracked);
         if (run && !run->ended)
             add_running(tracked->state, run);
+        else if (run)
+            settle_cut_off(metrics, tracked->state, run);
     }
     /* This also makes a device's counters appear, at zero, before its first run ends. */
     ARRAY_EACH (source, &metrics->tracker.session->sources) {

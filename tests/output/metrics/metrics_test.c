@@ -52,6 +52,72 @@ static void pass_time(const struct actor *actor, int64_t time)
     rig_send(&rig, actor, (struct feed_event){.kind = EVENT_TICK});
 }
 
+static void set_link(const char *host, enum visibility visibility)
+{
+    struct source_info info = source_info_new(SOURCE_HOST, host);
+    info.host = host;
+    info.visibility = visibility;
+    rig_send(&rig, &(struct actor){.pid = 999},
+             (struct feed_event){EVENT_SOURCE_SEEN, .source_info = &info});
+}
+
+static void drop_link_and_return(const struct actor *actor)
+{
+    set_link(actor->host, VISIBILITY_NONE);
+    rig_send(&rig, actor, (struct feed_event){.kind = EVENT_SOURCE_GONE});
+    rig.now += 60 * SECOND;
+    assert_contains(scrape(), "verdict=\"end-not-seen\"} 0\n");
+    set_link(actor->host, VISIBILITY_FULL);
+    assert_contains(scrape(), "verdict=\"end-not-seen\"} 0\n");
+    rig_announce(&rig, actor, VISIBILITY_FULL);
+}
+
+TEST(a_run_counts_once_when_its_link_drops_and_returns)
+{
+    struct actor actor = {.pid = 1, .host = "b"};
+    rig_begin(&rig, &actor);
+    drop_link_and_return(&actor);
+    rig_scope(&rig, &actor, "a.cpp:1", 5);
+    rig_finish(&rig, &actor, 0, 0);
+    pass_time(&actor, 60 * SECOND);
+    assert_contains(scrape(), "verdict=\"finished\"} 1\n");
+
+    rig_begin(&rig, &actor);
+    drop_link_and_return(&actor);
+    pass_time(&actor, 60 * SECOND);
+    assert_contains(scrape(), "verdict=\"end-not-seen\"} 1\n");
+    assert_contains(scrape(), "verdict=\"end-not-seen\"} 1\n");
+}
+
+TEST(an_absent_rank_is_a_suspect_until_it_begins_its_run)
+{
+    struct actor actors[] = {
+        {.pid = 1, .device = 4}, {.pid = 2, .device = 5}, {.pid = 3, .device = 6}};
+    for (int round = 0; round < 4; round++) {
+        for (struct actor *actor = actors; actor < actors + COUNT_OF(actors); actor++) {
+            rig_begin(&rig, actor);
+            rig.now += MILLISECOND;
+            rig_finish(&rig, actor, 0, 0);
+        }
+    }
+    rig_begin(&rig, &actors[0]);
+    rig_begin(&rig, &actors[2]);
+    for (struct actor *actor = actors; actor < actors + COUNT_OF(actors); actor++) {
+        struct source_info info = source_info_new(SOURCE_PROCESS, "python");
+        info.pid = actor->pid;
+        info.device = actor->device;
+        info.job_id = "npu1:29500";
+        rig_send(&rig, actor, (struct feed_event){EVENT_SOURCE_SEEN, .source_info = &info});
+        pass_time(actor, 3 * SECOND);
+    }
+    assert_contains(scrape(), "scopetop_rank_suspect{device=\"5\",kind=\"rank-absent\"} 1\n");
+    assert_int_equal(count_in(scrape(), "scopetop_rank_suspect{"), 1);
+    assert_contains(
+        scrape(), "scopetop_rank_usual_run_seconds{device=\"4\",job_id=\"npu1:29500\"} 0.001000\n");
+    rig_begin(&rig, &actors[1]);
+    assert_int_equal(count_in(scrape(), "scopetop_rank_suspect{"), 0);
+}
+
 TEST(a_spike_stays_for_the_window_whoever_scrapes)
 {
     struct actor actor = {.pid = 1};
@@ -168,6 +234,8 @@ TEST(processes_on_one_device_share_its_series)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        METRICS_TEST(a_run_counts_once_when_its_link_drops_and_returns),
+        METRICS_TEST(an_absent_rank_is_a_suspect_until_it_begins_its_run),
         METRICS_TEST(a_spike_stays_for_the_window_whoever_scrapes),
         METRICS_TEST(a_level_counts_for_as_long_as_it_held),
         METRICS_TEST(a_stall_is_timed_only_where_progress_shows),
