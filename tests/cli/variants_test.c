@@ -263,8 +263,9 @@ TEST(a_log_alone_gives_an_answer)
         {"dep_gen reconcile:\n  record count mismatch (collected=0 + dropped=0 != device_total=5 + "
          "overflow=0,\n  silent_loss=5)\n",
          "records-lost", "proven"},
-        {"failed: 507018\nrtMalloc failed: 207001 (size=99999999999)\n", "runtime-error", "proven"},
-        {"failed: 507018\n", "runtime-error", "unknown"},
+        {"rtMalloc failed: 207001 (size=99999999999)\nFailed to allocate GM heap\n",
+         "runtime-error", "proven"},
+        {"failed: 507018\n", "driver-error", "unknown"},
         {"errcode:(341) errorStr: out of bounds.\n", "kernel-stalled", "likely"},
         {"all is well\n", "no-records", "unknown"},
     };

@@ -131,14 +131,15 @@ struct bare_line line_prefix_strip(struct line line, struct buffer *scratch)
     return bare;
 }
 
-/* Past "[file.cpp:123]" and the space after it, or NULL if that is not next. */
+/* Past "[file.cpp:123] ", or NULL if no file of C or C++ is next. */
 static const char *after_source_line(const char *text)
 {
     if (*text != '[')
         return NULL;
     const char *const colon = text + strcspn(text, ": ]");
     const size_t digits = *colon == ':' ? strspn(colon + 1, DIGITS) : 0;
-    if (digits == 0 || colon[1 + digits] != ']' || !memchr(text, '.', (size_t)(colon - text)))
+    const char *const dot = memrchr(text, '.', (size_t)(colon - text));
+    if (digits == 0 || colon[1 + digits] != ']' || !dot || (dot[1] != 'c' && dot[1] != 'h'))
         return NULL;
     return colon + 2 + digits + (colon[2 + digits] == ' ');
 }
@@ -173,19 +174,21 @@ static void parse_runtime_prefix(const char *text, bool has_thread, struct logge
     const char *const rest = has_function ? space + (*space == ' ') : text;
     const char *const body = has_function ? after_source_line(rest) : NULL;
     prefix->logger = body || has_thread ? LOGGER_RUNTIME : LOGGER_NONE;
+    prefix->has_function = has_function;
     prefix->body = body ? body : rest;
 }
 
 struct logger_prefix line_prefix_parse(const char *message)
 {
     static const char *const LEVELS[] = {"[ERROR]", "[WARN", "[INFO", "[DEBUG]", "[TIMING]"};
-    struct logger_prefix prefix = {LOGGER_NONE, false, message};
+    struct logger_prefix prefix = {.logger = LOGGER_NONE, .body = message};
     for (const char *at = message; (at = strchr(at, '[')); at++) {
         for (size_t level = 0; level < COUNT_OF(LEVELS); level++) {
             if (!text_starts_with(at, LEVELS[level]) || !strchr(at, ']'))
                 continue;
             const char *rest = strchr(at, ']') + 1;
             rest += *rest == ' ';
+            prefix.has_level = true;
             prefix.is_error = level == 0;
             if (!parse_driver_prefix(rest, &prefix))
                 parse_runtime_prefix(rest, memmem(message, (size_t)(at - message), "][T0x", 5),
@@ -222,10 +225,16 @@ void line_prefix_read_sender(const char *prefix, size_t length, struct log_entry
         fields[FIELD_LOGGED_AT] = read_time_stamp(&at);
     if (!figure_known(fields[FIELD_LOGGED_AT]))
         fields[FIELD_LOGGED_AT] = labelled_number(text, (const char *const[]){"mono_ns", NULL});
+    /* The driver's lines give the host's pid. The device's give that of a process on the device. */
+    const char *module = strstr(text, "[ERROR] ");
+    if (module && line_prefix_parse(module).logger == LOGGER_DRIVER && !strstr(module, "AICPU(")) {
+        module = strchr(module, '(') + 1;
+        fields[FIELD_PID] = message_read_number(&module);
+    }
     free(text);
 }
 
-/* A device's log is .../device-<id>/device-<pid>_<time>.log. */
+/* .../device-<id>/device-<pid>_<time>.log, .../plog-<pid>_<time>.log or .../host.<pid>.log. */
 void line_prefix_read_path(const char *path, struct log_entry *entry)
 {
     for (const char *at = path; (at = strstr(at, "device-"));) {
@@ -235,5 +244,10 @@ void line_prefix_read_path(const char *path, struct log_entry *entry)
             entry->fields[FIELD_DEVICE] = number;
         else if (*at == '_')
             entry->fields[FIELD_PID] = number;
+    }
+    const char *name = basename(path);
+    if (has_shape(name, "plog-9") || has_shape(name, "host.9")) {
+        name += strlen("plog-");
+        entry->fields[FIELD_PID] = message_read_number(&name);
     }
 }

@@ -15,18 +15,12 @@ struct bare_line {
 /* The result points into `scratch`. */
 struct bare_line line_prefix_strip(struct line line, struct buffer *scratch);
 
-/* Whose logger wrote a message. A job's own "[ERROR] ..." is none of these. */
-enum logger {
-    LOGGER_NONE,
-    LOGGER_RUNTIME, /* on the host, or on a simulated device */
-    LOGGER_DEVICE,  /* the runtime on a real device, through the driver's logger */
-    LOGGER_DRIVER,
-};
-
 struct logger_prefix {
     enum logger logger;
+    bool has_level;
     bool is_error;
-    const char *body; /* the message after the prefix; all of it if there is no prefix */
+    bool has_function; /* as in "func: message" */
+    const char *body;  /* the message after the prefix; all of it if there is no prefix */
 };
 
 struct logger_prefix line_prefix_parse(const char *message);

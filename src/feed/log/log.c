@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "feed/decoder.h"
 #include "feed/log/joiner.h"
+#include "feed/log/outcome_watch.h"
 #include "feed/log/scanner.h"
 #include "feed/log/stall_dump.h"
 #include "feed/log/strace.h"
@@ -18,8 +19,9 @@ enum {
 
 /* What a row is, by its first keyword. */
 enum row_tag {
-    ROW_MESSAGE,
-    ROW_TIMING, /* there can be millions, so they are read as they stand, with no joining */
+    ROW_MESSAGE = TAG_MAY_WRAP,
+    ROW_OUTCOME, /* it matters only after an error */
+    ROW_TIMING,  /* there can be millions, so they are read as they stand, with no joining */
 };
 
 struct log {
@@ -33,6 +35,8 @@ struct log {
     struct buffer scratch;
     struct joiner joiner;
     struct stall_dumps dumps;
+    struct outcome_watch watch;
+    int64_t reported_core; /* by the driver, whose next line says what stopped it */
     struct strace *strace;
 };
 
@@ -50,6 +54,7 @@ static const struct keywords *log_keywords(void)
         for (size_t i = 0; i < COUNT_OF(MESSAGES); i++)
             keywords_add(&keywords, MESSAGES[i], ROW_MESSAGE);
         patterns_add_keywords(&keywords, ROW_MESSAGE);
+        outcome_watch_add_keywords(&keywords, ROW_OUTCOME);
     }
     return &keywords;
 }
@@ -63,7 +68,9 @@ static bool emit(const struct log *log, struct feed_event event, struct error *e
 
 static bool announce(struct log *log, struct error *error)
 {
-    const struct source_info info = source_info_new(SOURCE_LOG, log->path);
+    struct source_info info = source_info_new(SOURCE_LOG, log->path);
+    info.device = log->sender.fields[FIELD_DEVICE];
+    info.rank = log->sender.fields[FIELD_RANK];
     const bool announced = log->announced;
     log->announced = true;
     return announced ||
@@ -75,7 +82,10 @@ static void read_sender(const struct log *log, const char *start, struct log_ent
 {
     const struct joiner *const joiner = &log->joiner;
     int64_t *const fields = entry->fields;
-    line_prefix_read_sender(joiner->message.text, (size_t)(start - joiner->message.text), entry);
+    struct log_entry prefix = log_entry_new(entry->kind);
+    line_prefix_read_sender(joiner->message.text, (size_t)(start - joiner->message.text), &prefix);
+    for (enum log_field field = 0; field < FIELD_COUNT; field++)
+        fields[field] = figure_or(fields[field], prefix.fields[field]);
     fields[FIELD_LINE] = joiner_line_of(joiner, start);
     fields[FIELD_RANK] = figure_or(joiner->first.rank, fields[FIELD_RANK]);
     fields[FIELD_LOGGED_AT] = figure_or(fields[FIELD_LOGGED_AT], joiner->first.logged_at);
@@ -83,10 +93,16 @@ static void read_sender(const struct log *log, const char *start, struct log_ent
         fields[field] = figure_or(fields[field], log->sender.fields[field]);
 }
 
+static bool emit_entry(struct log *log, const struct log_entry *entry, struct error *error)
+{
+    outcome_watch_note(&log->watch, entry);
+    return emit(log, (struct feed_event){EVENT_LOG_ENTRY, .entry = entry}, error);
+}
+
 static bool send_dumps(struct log *log, struct error *error)
 {
     for (struct log_entry entry; stall_dumps_next(&log->dumps, &entry);)
-        if (!emit(log, (struct feed_event){EVENT_LOG_ENTRY, .entry = &entry}, error))
+        if (!emit_entry(log, &entry, error))
             return false;
     return true;
 }
@@ -98,8 +114,23 @@ static void read_dump_line(struct log *log)
     if (!start && !(start = message_find(message, "[ASYNC_WAIT").start))
         return;
     struct log_entry sender = log_entry_new(LOG_STALL_DUMP);
+    sender.fields[FIELD_LOGGER] = line_prefix_parse(message->text).logger;
     read_sender(log, start, &sender);
     stall_dumps_read(&log->dumps, message->text, &sender);
+}
+
+/* Without the quote that the device's logger closes with, or the driver's source location. */
+static int quoted_length(const char *text, int64_t limit)
+{
+    size_t length = strnlen(text, (size_t)limit);
+    const char *location = memmem(text, length, "[FUNC:", strlen("[FUNC:"));
+    location = location ? location : memmem(text, length, "fixp_error0", strlen("fixp_error0"));
+    length = location ? (size_t)(location - text) : length;
+    while (length > 0 && ((unsigned char)text[length] & 0xc0) == 0x80)
+        length--; /* into the middle of a character */
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    return (int)(length - (length > 0 && memchr(text, '"', length) == text + length - 1));
 }
 
 /* Quotes at most `limit` bytes from `start`. */
@@ -108,11 +139,10 @@ static bool send_entry(struct log *log, struct log_entry *entry, const char *sta
 {
     const char *const certain_end = log->joiner.message.text + log->joiner.certain_length;
     read_sender(log, start, entry);
-    char *const quote =
-        memory_format("%.*s", (int)figure_min(limit, figure_or(certain_end - start, limit)), start);
+    const int64_t length = figure_min(limit, figure_or(certain_end - start, limit));
+    char *const quote = memory_format("%.*s", quoted_length(start, length), start);
     entry->text = quote;
-    const bool sent = send_dumps(log, error) &&
-                      emit(log, (struct feed_event){EVENT_LOG_ENTRY, .entry = entry}, error);
+    const bool sent = send_dumps(log, error) && emit_entry(log, entry, error);
     free(quote);
     return sent;
 }
@@ -137,16 +167,45 @@ static bool send_ring_variables(struct log *log, struct error *error)
     return true;
 }
 
+/* `text` is a row or a message, which may show what became of the job after an error. */
+static bool send_outcome(struct log *log, const char *text, int64_t rank, int64_t line,
+                         struct error *error)
+{
+    struct log_entry entry = log->sender;
+    if (!outcome_watch_read(&log->watch, text, &entry.kind))
+        return true;
+    char *const quote = memory_format(
+        "%.*s", entry.kind == LOG_JOB_FAILED ? quoted_length(text, QUOTE_LIMIT) : 0, text);
+    entry.text = quote;
+    entry.fields[FIELD_RANK] = figure_or(rank, entry.fields[FIELD_RANK]);
+    entry.fields[FIELD_LINE] = line;
+    const bool sent = emit_entry(log, &entry, error);
+    free(quote);
+    return sent;
+}
+
+static void carry_core_number(struct log *log, struct log_entry *entry)
+{
+    if (entry->kind == LOG_CORE_EXCEPTION || entry->kind == LOG_CORE_TRAP)
+        entry->fields[FIELD_CORE] = log->reported_core;
+    if (entry->kind != LOG_ERROR)
+        log->reported_core = entry->kind == LOG_CORE_REPORT ? entry->fields[FIELD_CORE] : UNKNOWN;
+}
+
 /* Reads one whole message, with its wrapped rows joined. */
 static bool take_message(struct log *log, struct error *error)
 {
     const struct joiner *const joiner = &log->joiner;
     struct log_entry entry;
-    const bool has_entry =
-        joiner->pattern && pattern_read(joiner->pattern, &joiner->message, &entry);
     read_dump_line(log);
-    return send_ring_variables(log, error) &&
-           (!has_entry || send_entry(log, &entry, entry.text, QUOTE_LIMIT, error));
+    if (!send_ring_variables(log, error))
+        return false;
+    if (pattern_read(joiner->pattern, &joiner->message, &entry)) {
+        carry_core_number(log, &entry);
+        return send_entry(log, &entry, entry.text, QUOTE_LIMIT, error);
+    }
+    return log->watch.state == WATCH_OFF ||
+           send_outcome(log, joiner->message.text, joiner->first.rank, joiner->rows[0].line, error);
 }
 
 static bool flush(struct log *log, struct error *error)
@@ -162,12 +221,35 @@ static bool flush_all(struct log *log, struct error *error)
     return flush(log, error) && send_dumps(log, error);
 }
 
+static bool take_outcome(struct log *log, const struct row *row, struct error *error)
+{
+    if (!flush_all(log, error))
+        return false;
+    if (log->watch.state == WATCH_OFF)
+        return true;
+    const struct bare_line bare = line_prefix_strip(row->text, &log->scratch);
+    return send_outcome(log, bare.text.text, bare.rank, log_scanner_line_number(&log->scanner, row),
+                        error);
+}
+
+/* pytest's "FAILED test - RuntimeError: ..." is an outcome and a message in one. */
+static bool has_message_too(const struct row *row)
+{
+    const char *const end = row->text.text + row->text.length;
+    struct keyword_match match = {row->keyword, row->tag};
+    while (match.at < end && match.tag != ROW_MESSAGE)
+        match = keywords_find(log_keywords(), match.at + 1, end);
+    return match.at < end;
+}
+
 static bool take_row(struct log *log, const struct row *row, struct error *error)
 {
     if (row->tag == ROW_TIMING)
-        return flush_all(log, error) &&
+        return take_outcome(log, row, error) &&
                strace_take_row(log->strace, row, log_scanner_line_number(&log->scanner, row),
                                error);
+    if (row->tag == ROW_OUTCOME && !has_message_too(row))
+        return take_outcome(log, row, error);
     const struct joiner_row next = {.bare = line_prefix_strip(row->text, &log->scratch),
                                     .raw = row->text,
                                     .line = log_scanner_line_number(&log->scanner, row),
@@ -230,6 +312,7 @@ static void *log_open(const struct decoder_origin *origin, struct sink sink)
     log->path = memory_copy_text(origin->path);
     log->key = hash_text(hash_text(HASH_START, "log"), origin->path);
     log->scanner.keywords = log_keywords();
+    log->reported_core = UNKNOWN;
     log->growing = origin->growing;
     log->sender = log_entry_new(LOG_FATAL);
     log->sender.fields[FIELD_RANK] = origin->rank;

@@ -1,4 +1,4 @@
-/* The runtime's log messages, in their old and new wordings, and the facts that each gives. */
+/* Recognises the runtime's and the driver's messages, and reads each into a log entry. */
 #pragma once
 
 #include "feed/log/keywords.h"
@@ -16,6 +16,9 @@ const struct pattern *pattern_find(const struct message *message);
 /* Nothing that we read of it can be on a following line. */
 bool pattern_is_complete(const struct pattern *pattern, const struct message *message);
 
-/* False if it gives no fact after all. The fact's text points into the message. */
+/*
+ * `pattern` may be NULL, as an unknown error is an entry too. False if the message gives none. The
+ * entry's text points into the message.
+ */
 bool pattern_read(const struct pattern *pattern, const struct message *message,
                   struct log_entry *entry);

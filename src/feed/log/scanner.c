@@ -145,7 +145,8 @@ static void skip_to_keyword(struct log_scanner *scanner)
     const char *start = row_start(scanner->at, scanner->match.at);
     const bool found = scanner->match.at < scanner->end;
     /* A logger's prefix opens with a bracket, so such a row continues no other. */
-    for (int back = 0; found && back < ROWS_LOOKED_BACK && start > scanner->at && *start != '[';
+    const bool may_wrap = found && scanner->match.tag == TAG_MAY_WRAP;
+    for (int back = 0; may_wrap && back < ROWS_LOOKED_BACK && start > scanner->at && *start != '[';
          back++) {
         const bool two_byte_end = start - scanner->at >= 2 && memcmp(start - 2, "\r\n", 2) == 0;
         start = row_start(scanner->at, start - 1 - two_byte_end);

@@ -10,6 +10,7 @@
 enum {
     ROW_LIMIT = 4096, /* of a longer row, only this much around each keyword is given */
     NO_KEYWORD = -1,
+    TAG_MAY_WRAP = 0, /* of keywords whose message may have begun in an earlier row */
 };
 
 struct row {

@@ -2,67 +2,8 @@
 
 #include <inttypes.h>
 
-#include "base/text.h"
+#include "model/diagnosis/log_evidence.h"
 #include "model/event/error_code.h"
-#include "model/run/log_group.h"
-
-static bool is_listed(const string_list *list, const char *text)
-{
-    ARRAY_EACH (sentence, list)
-        if (text_ends_with(*sentence, text))
-            return true;
-    return false;
-}
-
-static bool is_worth_quoting(const struct log_entry *entry, const struct verdict_inputs *inputs)
-{
-    switch (entry->kind) {
-    case LOG_RECONCILE:
-    case LOG_IGNORED_SETTING:
-        return false; /* the ledger and the advice speak for these */
-    case LOG_RUN_FAILED:
-        return !inputs->entries[LOG_STATUS] && entry == inputs->entries[LOG_RUN_FAILED];
-    case LOG_HEAP_STATE:
-        return inputs->pool.resource == RESOURCE_HEAP;
-    default:
-        return true;
-    }
-}
-
-static void quote_logs(string_list *evidence, const struct verdict_inputs *inputs)
-{
-    struct log_cursor at = {0};
-    for (const struct log_entry *entry; (entry = snapshot_next_entry(inputs->snapshot, &at));) {
-        if (!is_worth_quoting(entry, inputs) || is_listed(evidence, entry->text))
-            continue;
-        if (figure_known(entry->fields[FIELD_LINE]))
-            string_list_add(evidence, "log line %" PRId64 ": %s", entry->fields[FIELD_LINE],
-                            entry->text);
-        else
-            string_list_add(evidence, "log: %s", entry->text);
-    }
-}
-
-static void add_log_match_doubt(string_list *evidence, const struct run *run)
-{
-    if (!run->log_only || run->log_groups.count == 0)
-        return;
-    const struct log_group *const group = run->log_groups.items[0];
-    if (group->contested)
-        string_list_add(evidence,
-                        "can't tell which run this failure belongs to: another failure in "
-                        "the log fits the same records");
-    else if (group->fits > 1)
-        string_list_add(evidence, "can't tell which run this failure belongs to: it fits %zu runs",
-                        group->fits);
-    else if (group->fits == 1)
-        string_list_add(evidence, "the log has this failure more than once, and the records are of "
-                                  "one of those runs");
-    else if (group->had_candidates)
-        string_list_add(evidence,
-                        "can't tell which run this failure belongs to: it fits none that "
-                        "was read. A failed run may leave an earlier run's file in place");
-}
 
 static void add_result(string_list *evidence, const struct verdict_inputs *inputs)
 {
@@ -178,8 +119,7 @@ static void add_ledgers(string_list *evidence, const struct verdict_inputs *inpu
 void evidence_list(struct verdict *verdict, const struct verdict_inputs *inputs)
 {
     string_list *const evidence = &verdict->evidence;
-    quote_logs(evidence, inputs);
-    add_log_match_doubt(evidence, inputs->snapshot->run);
+    log_evidence_list(verdict, inputs);
     add_result(evidence, inputs);
     add_pool(evidence, inputs, verdict->pool);
     add_holder(evidence, verdict, inputs->snapshot);

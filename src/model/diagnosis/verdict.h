@@ -27,6 +27,8 @@ struct verdict {
     int64_t request; /* what the failed allocation asked for, or UNKNOWN */
     int64_t used;    /* the pool's level and size at the failure, or UNKNOWN */
     int64_t size;
+    int64_t code;        /* the runtime's, as its documents write it: 2, 100, -1001; 0 is none */
+    int64_t driver_code; /* 0 is none */
     struct stuck_task stuck; /* what the run really waits for; its kind may be STALL_NONE */
     enum resize resize;
     char *summary; /* one line, most telling words first; all text here is safe */

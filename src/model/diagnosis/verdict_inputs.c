@@ -37,11 +37,30 @@ static int as_ring(int64_t ring)
 
 static void take_code(struct verdict_inputs *inputs, int64_t code)
 {
-    int64_t *const slot = code >= CODE_FIRST_OF_DRIVER     ? &inputs->driver_code
-                          : code >= CODE_SCHEDULER_TIMEOUT ? &inputs->scheduler_code
-                                                           : &inputs->code;
+    int64_t *const slot = code >= CODE_SCHEDULER_TIMEOUT ? &inputs->scheduler_code : &inputs->code;
     if (code > 0 && *slot == 0)
         *slot = code;
+}
+
+static void take_result(struct verdict_inputs *inputs, int64_t result)
+{
+    int64_t *const slot =
+        result >= CODE_FIRST_OF_DRIVER ? &inputs->driver_code : &inputs->host_code;
+    if (result_is_latched_code(result))
+        take_code(inputs, result);
+    else if (result > 0 && *slot == 0)
+        *slot = result;
+}
+
+/* It latches the codes of the ring deadlocks, but on the host, before anything is launched. */
+static bool graph_is_full(const struct verdict_inputs *inputs)
+{
+    const int64_t code = inputs->code;
+    const bool of_capacity =
+        (code >= CODE_HEAP_DEADLOCK && code <= CODE_DEP_POOL) || code == CODE_TENSORMAP;
+    return inputs->entries[LOG_GRAPH_FULL] || code == CODE_SUBMIT_CAPACITY ||
+           (of_capacity &&
+            (inputs->entries[LOG_GRAPH_REFUSED] || inputs->errors.stage == STAGE_PREPARE));
 }
 
 /* Returns the ring that the log names. */
@@ -56,13 +75,16 @@ static int gather_codes(struct verdict_inputs *inputs)
             inputs->entries[entry->kind] = entry;
         take_code(inputs, group->agreed[FIELD_CODE]);
         take_code(inputs, group->agreed[FIELD_SCHEDULER_CODE]);
-        take_code(inputs, entry->fields[FIELD_CODE]);
         ring = ring == NO_RING ? as_ring(group->agreed[FIELD_RING]) : ring;
     }
     take_code(inputs, snapshot->observed.reading.code);
     take_code(inputs, snapshot->observed.reading.scheduler_code);
+    inputs->errors = log_errors_of(snapshot);
+    inputs->host_code = inputs->errors.host_code;
+    inputs->driver_code = inputs->errors.driver_code;
     if (snapshot->ended)
-        take_code(inputs, snapshot->run->end.code);
+        take_result(inputs, snapshot->run->end.code);
+    inputs->graph_full = graph_is_full(inputs);
     inputs->succeeded = snapshot->ended && snapshot->run->end.code == 0;
     inputs->stall_class = logged(inputs, LOG_SCHEDULER_STALL, FIELD_STALL_CLASS);
     if (!figure_known(inputs->stall_class) && snapshot->observed.reading.stall_class > 0)
@@ -146,7 +168,10 @@ static void find_pool(struct verdict_inputs *inputs, int logged_ring)
     const struct snapshot *const snapshot = inputs->snapshot;
     const struct scope *const innermost = totals_innermost(&snapshot->totals, NO_RING);
     const int open_ring = innermost && !snapshot->end_unsure ? innermost->ring : NO_RING;
-    const enum resource resource = resource_of_code(inputs->code);
+    const int64_t of_graph = logged(inputs, LOG_GRAPH_FULL, FIELD_RESOURCE);
+    const enum resource resource = figure_known(of_graph) && of_graph <= RESOURCE_TENSORMAP
+                                       ? (enum resource)of_graph
+                                       : resource_of_code(inputs->code);
     const int ring = logged_ring != NO_RING ? logged_ring : open_ring;
     const struct log_entry *const waited = inputs->entries[LOG_HEAP_BLOCKED]
                                                ? inputs->entries[LOG_HEAP_BLOCKED]
@@ -169,10 +194,15 @@ static void measure_pool(struct verdict_inputs *inputs)
     const enum log_kind state = pool.resource == RESOURCE_TASK_WINDOW ? LOG_WINDOW_STATE
                                 : pool.resource == RESOURCE_HEAP      ? LOG_HEAP_STATE
                                                                       : LOG_POOL_STATE;
-    inputs->used = logged(inputs, state, FIELD_USED);
-    inputs->size = logged(inputs, state, FIELD_SIZE);
+    inputs->used =
+        figure_or(logged(inputs, state, FIELD_USED), logged(inputs, LOG_GRAPH_FULL, FIELD_USED));
+    inputs->size =
+        figure_or(logged(inputs, state, FIELD_SIZE), logged(inputs, LOG_GRAPH_FULL, FIELD_SIZE));
     inputs->request = figure_max(logged(inputs, LOG_REQUEST, FIELD_REQUEST),
                                  logged(inputs, LOG_POOL_STATE, FIELD_REQUEST));
+    if (pool.resource == RESOURCE_HEAP)
+        inputs->request =
+            figure_or(inputs->request, logged(inputs, LOG_GRAPH_REQUEST, FIELD_REQUEST));
     if (pool.resource == RESOURCE_NONE ||
         (pool.resource != RESOURCE_TENSORMAP && pool.ring == NO_RING))
         return;

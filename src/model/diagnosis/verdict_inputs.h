@@ -1,9 +1,10 @@
 /*
- * All that bears on a verdict, drawn together from log facts, result codes, direct readings and
+ * All that bears on a verdict, drawn together from log entries, result codes, direct readings and
  * records. The rules in verdict_rules.c read this and nothing else.
  */
 #pragma once
 
+#include "model/diagnosis/log_errors.h"
 #include "model/diagnosis/stuck_task.h"
 #include "model/run/ledger.h"
 
@@ -24,10 +25,13 @@ struct suspect {
 struct verdict_inputs {
     const struct snapshot *snapshot;
     const struct log_entry *entries[LOG_KIND_COUNT]; /* the first of each kind, or NULL */
+    struct log_errors errors;
+    bool graph_full; /* host_build_graph ran out of something */
 
     /* What the runtime said: 0 where it named no error. */
     int64_t code;
     int64_t scheduler_code;
+    int64_t host_code;
     int64_t driver_code;
     int64_t stall_class; /* or UNKNOWN */
     bool succeeded;      /* it gave the result 0 */

@@ -1,5 +1,6 @@
 #include "model/diagnosis/verdict_rules.h"
 
+#include "base/text.h"
 #include "model/diagnosis/blame.h"
 #include "model/diagnosis/kernels.h"
 #include "model/diagnosis/verdict_text.h"
@@ -8,9 +9,26 @@
 
 /* What the runtime said. */
 
-static bool out_of_memory(const struct verdict_inputs *in)
+static bool rings_did_not_fit(const struct verdict_inputs *in)
 {
-    return in->entries[LOG_OUT_OF_MEMORY];
+    const struct log_entry *const call = in->errors.first_call;
+    return in->entries[LOG_RINGS_UNPLACED] && (!call || call->kind == LOG_OUT_OF_MEMORY);
+}
+
+static bool graph_outgrew_a_setting(const struct verdict_inputs *in)
+{
+    return in->graph_full &&
+           (in->pool.resource == RESOURCE_TASK_WINDOW || in->pool.resource == RESOURCE_HEAP);
+}
+
+static bool graph_outgrew_a_limit(const struct verdict_inputs *in)
+{
+    return in->graph_full && in->pool.resource != RESOURCE_NONE;
+}
+
+static bool graph_full(const struct verdict_inputs *in)
+{
+    return in->graph_full;
 }
 
 static bool scope_filled_window(const struct verdict_inputs *in)
@@ -116,6 +134,68 @@ static bool scheduler_timed_out(const struct verdict_inputs *in)
     return in->scheduler_code == CODE_SCHEDULER_TIMEOUT && in->code == 0;
 }
 
+/* What failed around the runtime, when it latched no code. */
+
+static bool log_ends_waiting(const struct verdict_inputs *in)
+{
+    return in->snapshot->run->log_only &&
+           (in->entries[LOG_WINDOW_BLOCKED] || in->entries[LOG_HEAP_BLOCKED]);
+}
+
+static bool process_died(const struct verdict_inputs *in)
+{
+    return in->errors.death && in->code == 0 && !in->stalled && !log_ends_waiting(in);
+}
+
+/* The executor's own error reaches the host as 507018, like any other. */
+static bool executor_failed(const struct verdict_inputs *in)
+{
+    return in->entries[LOG_EXECUTION_FAILED] && in->host_code > 0;
+}
+
+static bool driver_failed(const struct verdict_inputs *in)
+{
+    const struct log_errors *const errors = &in->errors;
+    return in->code == 0 && !executor_failed(in) &&
+           (in->driver_code > 0 || errors->first_call || in->entries[LOG_TENSOR_UNPLACED] ||
+            in->entries[LOG_CORE_REPORT] || in->entries[LOG_CORE_TRAP] ||
+            (errors->exception && text_starts_with(errors->exception->text, "comm_")));
+}
+
+static bool cause_is_hidden(const struct verdict_inputs *in)
+{
+    const struct log_entry *const call = in->errors.first_call;
+    const struct code_info info = driver_code_info(in->driver_code);
+    if (!driver_failed(in) || in->errors.stage == STAGE_SETUP ||
+        (call && call->kind == LOG_COMM_ERROR))
+        return false;
+    if (call && call->kind == LOG_WAIT_FAILED && !info.meaning)
+        return true;
+    return in->driver_code > 0 ? info.role == CODE_HIDES_CAUSE
+                               : in->entries[LOG_CORE_REPORT] || in->entries[LOG_CORE_TRAP];
+}
+
+static bool driver_call_failed(const struct verdict_inputs *in)
+{
+    return driver_failed(in) && !cause_is_hidden(in);
+}
+
+static bool failed_call_logged(const struct verdict_inputs *in)
+{
+    return driver_call_failed(in) && in->errors.first_call && in->errors.failed;
+}
+
+static bool other_error_logged(const struct verdict_inputs *in)
+{
+    return in->code == 0 && !driver_failed(in) && in->errors.failed &&
+           (in->errors.first || in->entries[LOG_DEVICE_REFUSED]);
+}
+
+static bool host_code_named(const struct verdict_inputs *in)
+{
+    return in->code == 0 && !driver_failed(in) && in->host_code >= CODE_FIRST_OF_HOST;
+}
+
 /* What the records suggest. `fatal` is never set by a ring's deadlock, so it rules these out. */
 
 static bool stopped_short(const struct verdict_inputs *in)
@@ -158,10 +238,16 @@ static bool deadlock_logged(const struct verdict_inputs *in)
            in->entries[LOG_DEP_POOL_DEADLOCK];
 }
 
+static bool driver_hid_cause(const struct verdict_inputs *in)
+{
+    return cause_is_hidden(in) && !stopped_short(in);
+}
+
 static bool failed_outside_scopes(const struct verdict_inputs *in)
 {
-    const bool failed =
-        in->driver_code > 0 || (in->snapshot->ended && in->snapshot->observed.scope_stats.fatal);
+    const bool failed = in->host_code > 0 || in->errors.unconfirmed ||
+                        (in->errors.failed && !in->errors.death) ||
+                        (in->snapshot->ended && in->snapshot->observed.scope_stats.fatal);
     return failed && !stopped_short(in);
 }
 
@@ -181,12 +267,6 @@ static bool stalled(const struct verdict_inputs *in)
 static bool records_lost(const struct verdict_inputs *in)
 {
     return in->loss;
-}
-
-static bool log_ends_waiting(const struct verdict_inputs *in)
-{
-    return in->snapshot->run->log_only &&
-           (in->entries[LOG_WINDOW_BLOCKED] || in->entries[LOG_HEAP_BLOCKED]);
 }
 
 static bool going(const struct verdict_inputs *in)
@@ -250,7 +330,10 @@ static const struct rule {
     enum resize resize;
 } RULES[] = {
     // clang-format off
-    {out_of_memory,               VERDICT_RUNTIME_ERROR,        PROVEN, NOBODY,      RESIZE_NO},
+    {rings_did_not_fit,           VERDICT_RUNTIME_ERROR,        PROVEN, NOBODY,      RESIZE_NO},
+    {graph_outgrew_a_setting,     VERDICT_GRAPH_TOO_LARGE,      PROVEN, POOL_ONLY,   RESIZE_YES},
+    {graph_outgrew_a_limit,       VERDICT_GRAPH_TOO_LARGE,      PROVEN, POOL_ONLY,   RESIZE_NO},
+    {graph_full,                  VERDICT_GRAPH_TOO_LARGE,      PROVEN, NOBODY,      RESIZE_MAYBE},
     {scope_filled_window,         VERDICT_SCOPE_TOO_LARGE,      PROVEN, INNERMOST,   RESIZE_YES},
     {request_exceeds_heap,        VERDICT_REQUEST_TOO_LARGE,    PROVEN, INNERMOST,   RESIZE_YES},
     {empty_heap_blocked,          VERDICT_REQUEST_TOO_LARGE,    LIKELY, INNERMOST,   RESIZE_YES},
@@ -268,14 +351,21 @@ static const struct rule {
     {scheduler_classified,        VERDICT_SCHEDULER_STALLED,    PROVEN, NOBODY,      RESIZE_NO},
     {scheduler_timed_out,         VERDICT_SCHEDULER_STALLED,    UNSURE, NOBODY,      RESIZE_NO},
 
+    {process_died,                VERDICT_KILLED,               PROVEN, NOBODY,      RESIZE_NO},
+    {failed_call_logged,          VERDICT_DRIVER_ERROR,         PROVEN, NOBODY,      RESIZE_NO},
+    {driver_call_failed,          VERDICT_DRIVER_ERROR,         LIKELY, NOBODY,      RESIZE_NO},
+    {host_code_named,             VERDICT_RUNTIME_ERROR,        PROVEN, NOBODY,      RESIZE_NO},
+    {other_error_logged,          VERDICT_RUNTIME_ERROR,        LIKELY, NOBODY,      RESIZE_NO},
+
     {stopped_at_full_tensormap,   VERDICT_TENSORMAP_FULL,       LIKELY, POOL_ONLY,   RESIZE_NO},
     {stopped_behind_open_scope,   VERDICT_PINNED_BY_OPEN_SCOPE, LIKELY, OLDEST_TASK, RESIZE_YES},
     {stopped_behind_still_tail,   VERDICT_RECLAIM_STALLED,      LIKELY, OLDEST_TASK, RESIZE_MAYBE},
     {deadlock_logged,             VERDICT_RECLAIM_STALLED,      UNSURE, OLDEST_TASK, RESIZE_MAYBE},
     {ring_deadlocked,             VERDICT_DIED_IN_SCOPE,        UNSURE, POOL_ONLY,   RESIZE_MAYBE},
-    {failed_outside_scopes,       VERDICT_RUNTIME_ERROR,        UNSURE, NOBODY,      RESIZE_NO},
+    {driver_hid_cause,            VERDICT_DRIVER_ERROR,         UNSURE, NOBODY,      RESIZE_MAYBE},
+    {failed_outside_scopes,       VERDICT_RUNTIME_ERROR,        UNSURE, NOBODY,      RESIZE_UNKNOWN},
 
-    {visibly_stalled,            VERDICT_NO_PROGRESS,          LIKELY, OLDEST_TASK, RESIZE_MAYBE},
+    {visibly_stalled,             VERDICT_NO_PROGRESS,          LIKELY, OLDEST_TASK, RESIZE_MAYBE},
     {stalled,                     VERDICT_NO_PROGRESS,          UNSURE, NOBODY,      RESIZE_MAYBE},
     {records_lost,                VERDICT_RECORDS_LOST,         PROVEN, NOBODY,      RESIZE_NO},
     {has_gaps,                    VERDICT_RECORDS_LOST,         LIKELY, NOBODY,      RESIZE_NO},
@@ -319,6 +409,11 @@ static void assign_blame(struct verdict *verdict, enum blame blame,
     }
 }
 
+static int64_t code_to_report(const struct verdict_inputs *in)
+{
+    return in->code > 0 ? in->code : in->scheduler_code > 0 ? in->scheduler_code : -in->host_code;
+}
+
 void verdict_of(struct verdict *verdict, const struct snapshot *snapshot)
 {
     struct verdict_inputs inputs;
@@ -332,6 +427,8 @@ void verdict_of(struct verdict *verdict, const struct snapshot *snapshot)
                                 .request = UNKNOWN,
                                 .used = UNKNOWN,
                                 .size = UNKNOWN,
+                                .code = code_to_report(&inputs),
+                                .driver_code = inputs.driver_code,
                                 .resize = rule->resize};
     assign_blame(verdict, rule->blame, &inputs);
     if (rule->holds == visibly_stalled && !inputs.pool_full)

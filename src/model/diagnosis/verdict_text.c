@@ -4,8 +4,10 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "model/diagnosis/error_text.h"
 #include "model/diagnosis/evidence.h"
 #include "model/diagnosis/kernel_text.h"
+#include "model/diagnosis/log_evidence.h"
 #include "model/diagnosis/ring_variables.h"
 #include "model/event/error_code.h"
 
@@ -41,14 +43,7 @@ static const char *innermost_site(const struct verdict_text *words)
 
 static void suggest_the_log(const struct verdict_text *words)
 {
-    if (words->snapshot->run->log_groups.count > 0)
-        NEXT(words,
-             "The lines that name the cause come before these. On hardware they are in "
-             "~/ascend/log/debug/device-*/device-*.log, written with ASCEND_GLOBAL_LOG_LEVEL=3.");
-    else
-        NEXT(words,
-             "Add the job's output with --log FILE: it names the cause. On hardware also pass "
-             "~/ascend/log/debug/device-*/device-*.log, written with ASCEND_GLOBAL_LOG_LEVEL=3.");
+    error_text_suggest_log(words->verdict, words->inputs);
 }
 
 static void admit_a_guess(const struct verdict_text *words)
@@ -72,7 +67,7 @@ static void admit_a_guess(const struct verdict_text *words)
         suggest_the_log(words);
 }
 
-static void tell_scope_too_large(const struct verdict_text *words)
+static void describe_scope_too_large(const struct verdict_text *words)
 {
     SUMMARY(words, "%s full; %s alone outgrew the window", words->pool, words->scope);
     NEXT(words,
@@ -81,7 +76,7 @@ static void tell_scope_too_large(const struct verdict_text *words)
     NEXT(words, "Or raise ring_task_window above that scope's number of tasks.");
 }
 
-static void tell_pinned(const struct verdict_text *words)
+static void describe_pinned(const struct verdict_text *words)
 {
     SUMMARY(words, "%s full; held by %s, which is still open", words->pool, words->scope);
     NEXT(words,
@@ -92,7 +87,7 @@ static void tell_pinned(const struct verdict_text *words)
     admit_a_guess(words);
 }
 
-static void tell_request_too_large(const struct verdict_text *words)
+static void describe_request_too_large(const struct verdict_text *words)
 {
     const struct verdict *const verdict = words->verdict;
     if (figure_known(verdict->request))
@@ -105,7 +100,7 @@ static void tell_request_too_large(const struct verdict_text *words)
     NEXT(words, "Or split that task's outputs, or pass them in as external tensors.");
 }
 
-static void tell_reclaim_stalled(const struct verdict_text *words)
+static void describe_reclaim_stalled(const struct verdict_text *words)
 {
     const bool scope_unknown = words->inputs->oldest.scope == SCOPE_STATE_UNKNOWN;
     SUMMARY(words, "%s full; oldest task is %s%s", words->pool,
@@ -113,8 +108,8 @@ static void tell_reclaim_stalled(const struct verdict_text *words)
             words->from);
     NEXT(words, "Start with %s%s: its kernel, or a consumer of it, is slow, hung or waiting.",
          words->task, words->from);
-    NEXT(words, "If it is sound, try the next few: the runtime publishes a tail late, on a5 by up "
-                "to 15 tasks.");
+    NEXT(words, "If that task is fine, check the tasks after it: the reported oldest task can lag, "
+                "by up to 15 on a5.");
     NEXT(words, "If the kernel is only slow, profile it with msprof op and open that with "
                 "scopetop profile.");
     NEXT(words,
@@ -126,7 +121,7 @@ static void tell_reclaim_stalled(const struct verdict_text *words)
     admit_a_guess(words);
 }
 
-static void tell_fanin_spill(const struct verdict_text *words)
+static void describe_fanin_spill(const struct verdict_text *words)
 {
     SUMMARY(words, "fan-in spill pool full; a task in %s has too many producers", words->scope);
     NEXT(words, "Raise ring_dep_pool: it also sizes the spill pool, which holds each task's "
@@ -136,7 +131,7 @@ static void tell_fanin_spill(const struct verdict_text *words)
         suggest_the_log(words);
 }
 
-static void tell_tensormap_full(const struct verdict_text *words)
+static void describe_tensormap_full(const struct verdict_text *words)
 {
     SUMMARY(words, "tensormap full; no task retires to free its entries");
     NEXT(words,
@@ -145,7 +140,7 @@ static void tell_tensormap_full(const struct verdict_text *words)
     admit_a_guess(words);
 }
 
-static void tell_tensor_wait(const struct verdict_text *words)
+static void describe_tensor_wait(const struct verdict_text *words)
 {
     const bool consumers = words->inputs->entries[LOG_CONSUMER_TIMEOUT];
     if (!figure_known(words->verdict->task)) {
@@ -166,7 +161,7 @@ static void tell_tensor_wait(const struct verdict_text *words)
                 "failed first. A larger ring will not help.");
 }
 
-static void tell_kernel_stalled(const struct verdict_text *words)
+static void describe_kernel_stalled(const struct verdict_text *words)
 {
     SUMMARY(words, "a kernel never returned: %s%s", words->task, words->from);
     NEXT(words, "Look at the kernel of %s%s. A larger ring will not help.", words->task,
@@ -176,7 +171,7 @@ static void tell_kernel_stalled(const struct verdict_text *words)
     NEXT(words, "If it is only slow, raise the scheduler's timeout, or profile it with msprof op.");
 }
 
-static void tell_scheduler_stalled(const struct verdict_text *words)
+static void describe_scheduler_stalled(const struct verdict_text *words)
 {
     const int64_t stall_class = words->inputs->stall_class;
     SUMMARY(words, "the scheduler timed out%s",
@@ -195,49 +190,6 @@ static void tell_scheduler_stalled(const struct verdict_text *words)
                             : "Read the sub_class= line in the log.");
     if (words->verdict->confidence != CONFIDENCE_PROVEN) {
         CANDIDATE(words, VERDICT_KERNEL_STALLED, "a kernel hung or crashed, the usual cause");
-        suggest_the_log(words);
-    }
-}
-
-static const char *meaning_of(int64_t code)
-{
-    switch (code) {
-    case 5:
-        return "a task was given invalid arguments";
-    case 7:
-        return "a sync-start task can't get the cores that it needs";
-    case CODE_EXPLICIT_FATAL:
-        return "the orchestration reported a fatal error itself";
-    case 10:
-        return "open scopes hold more tasks than the scope buffer";
-    case 12:
-        return "a task is past a limit on what can be submitted";
-    default:
-        return code > CODE_SCHEDULER_TIMEOUT ? "the scheduler failed" : "the runtime failed";
-    }
-}
-
-static void tell_runtime_error(const struct verdict_text *words)
-{
-    const struct verdict_inputs *const inputs = words->inputs;
-    const struct log_entry *const memory = inputs->entries[LOG_OUT_OF_MEMORY];
-    const int64_t code = inputs->code ? inputs->code : inputs->scheduler_code;
-    if (memory) {
-        const int64_t size = memory->fields[FIELD_SIZE];
-        SUMMARY(words, "out of device memory%s%s: the rings are too large",
-                figure_known(size) ? " for " : "",
-                figure_known(size) ? format_size(size).text : "");
-        NEXT(words, "Make the rings smaller. Give each size as a list of four, so that only the "
-                    "ring that needs it is large.");
-    } else if (code > 0) {
-        SUMMARY(words, "%s (code %" PRId64 ")", meaning_of(code), code);
-        NEXT(words, "Follow the first error message in the log. A larger ring will not help.");
-    } else {
-        if (inputs->driver_code > 0)
-            SUMMARY(words, "the driver gave error %" PRId64 ", which hides the cause",
-                    inputs->driver_code);
-        else
-            SUMMARY(words, "the runtime flagged a fatal error, and the records don't say which");
         suggest_the_log(words);
     }
 }
@@ -268,7 +220,7 @@ static void list_causes_of_death(const struct verdict_text *words)
                         "killed: the process was stopped from outside");
 }
 
-static void tell_died_in_scope(const struct verdict_text *words)
+static void describe_died_in_scope(const struct verdict_text *words)
 {
     const char *const site = innermost_site(words);
     if (words->inputs->pool_named)
@@ -280,7 +232,7 @@ static void tell_died_in_scope(const struct verdict_text *words)
     NEXT(words, "Or run the job again under scopetop record -o FILE -- COMMAND.");
 }
 
-static void tell_waiting_log(const struct verdict_text *words)
+static void describe_waiting_log(const struct verdict_text *words)
 {
     SUMMARY(words, "waiting for room in %s when the log ends; no failure is shown", words->pool);
     if (words->inputs->entries[LOG_HEAP_BLOCKED] &&
@@ -291,14 +243,17 @@ static void tell_waiting_log(const struct verdict_text *words)
                 "with scopetop -p PID.");
 }
 
-static void tell_no_progress(const struct verdict_text *words)
+static void describe_no_progress(const struct verdict_text *words)
 {
     const struct verdict_inputs *const inputs = words->inputs;
     const struct label still = format_duration(words->snapshot->still_for);
     if (!inputs->stalled) {
-        tell_waiting_log(words);
+        describe_waiting_log(words);
     } else if (words->verdict->confidence == CONFIDENCE_UNKNOWN) {
-        SUMMARY(words, "no new records for %s; the latest 512 are out of sight", still.text);
+        SUMMARY(words,
+                "no new records for %s; up to 512 more may be on the device, where scopetop can't "
+                "read them",
+                still.text);
         NEXT(words,
              "Records reach the host 512 at a time, so this may be a stall or a slow stretch. "
              "On a2a3, scopetop record --tap shows the rest.");
@@ -327,7 +282,7 @@ static void tell_no_progress(const struct verdict_text *words)
                         inputs->orchestrated ? "finished" : "not finished");
 }
 
-static void tell_records_lost(const struct verdict_text *words)
+static void describe_records_lost(const struct verdict_text *words)
 {
     const struct ledger *const loss = words->inputs->loss;
     if (!loss) {
@@ -348,7 +303,7 @@ static void tell_records_lost(const struct verdict_text *words)
          collector_name(loss->collector));
 }
 
-static void tell_running(const struct verdict_text *words)
+static void describe_running(const struct verdict_text *words)
 {
     const struct verdict_inputs *const inputs = words->inputs;
     if (inputs->ledgers[COLLECTOR_SCOPE_STATS].blocking ||
@@ -370,18 +325,24 @@ static void tell_running(const struct verdict_text *words)
                 text_plural(words->snapshot->totals.scopes));
 }
 
-static void tell_end_not_seen(const struct verdict_text *words)
+static void describe_end_not_seen(const struct verdict_text *words)
 {
     SUMMARY(words, "its end was not seen, so how it went is unknown");
     NEXT(words,
          "The job's output has the result. scopetop record -o FILE -- COMMAND keeps it too.");
 }
 
-static void tell_no_records(const struct verdict_text *words)
+static void describe_no_records(const struct verdict_text *words)
 {
     if (words->snapshot->run->log_only) {
-        SUMMARY(words, "the log has no line about a failure, a stall or a loss");
-        NEXT(words, "Device logs are often empty unless ASCEND_GLOBAL_LOG_LEVEL=3 is set.");
+        SUMMARY(words, "%s",
+                words->inputs->entries[LOG_ERROR] || words->inputs->entries[LOG_DRIVER_ERROR]
+                    ? "the log has an error, but no sign that a run failed"
+                    : "the log has no line about a failure, a stall or a loss");
+        NEXT(words,
+             "If the job failed all the same, its errors are elsewhere: on its standard error, "
+             "in host.PID.log with scope stats on, or under ~/ascend/log/debug/.");
+        NEXT(words, LOG_LEVEL_ADVICE);
         return;
     }
     SUMMARY(words, "the run %s no records",
@@ -391,7 +352,7 @@ static void tell_no_records(const struct verdict_text *words)
          "or RunConfig. The host_build_graph runtime records nothing even so.");
 }
 
-static void tell_finished(const struct verdict_text *words)
+static void describe_finished(const struct verdict_text *words)
 {
     const enum confidence confidence = words->verdict->confidence;
     SUMMARY(words, "every scope closed, %s",
@@ -403,24 +364,23 @@ static void tell_finished(const struct verdict_text *words)
                     "hang after the last record.");
 }
 
-static void (*const TELLERS[VERDICT_KIND_COUNT])(const struct verdict_text *words) = {
-    [VERDICT_FINISHED] = tell_finished,
-    [VERDICT_RUNNING] = tell_running,
-    [VERDICT_NO_RECORDS] = tell_no_records,
-    [VERDICT_END_NOT_SEEN] = tell_end_not_seen,
-    [VERDICT_RECORDS_LOST] = tell_records_lost,
-    [VERDICT_NO_PROGRESS] = tell_no_progress,
-    [VERDICT_DIED_IN_SCOPE] = tell_died_in_scope,
-    [VERDICT_SCOPE_TOO_LARGE] = tell_scope_too_large,
-    [VERDICT_PINNED_BY_OPEN_SCOPE] = tell_pinned,
-    [VERDICT_REQUEST_TOO_LARGE] = tell_request_too_large,
-    [VERDICT_RECLAIM_STALLED] = tell_reclaim_stalled,
-    [VERDICT_FANIN_SPILL] = tell_fanin_spill,
-    [VERDICT_TENSORMAP_FULL] = tell_tensormap_full,
-    [VERDICT_TENSOR_WAIT] = tell_tensor_wait,
-    [VERDICT_KERNEL_STALLED] = tell_kernel_stalled,
-    [VERDICT_SCHEDULER_STALLED] = tell_scheduler_stalled,
-    [VERDICT_RUNTIME_ERROR] = tell_runtime_error,
+static void (*const WRITERS[VERDICT_KIND_COUNT])(const struct verdict_text *words) = {
+    [VERDICT_FINISHED] = describe_finished,
+    [VERDICT_RUNNING] = describe_running,
+    [VERDICT_NO_RECORDS] = describe_no_records,
+    [VERDICT_END_NOT_SEEN] = describe_end_not_seen,
+    [VERDICT_RECORDS_LOST] = describe_records_lost,
+    [VERDICT_NO_PROGRESS] = describe_no_progress,
+    [VERDICT_DIED_IN_SCOPE] = describe_died_in_scope,
+    [VERDICT_SCOPE_TOO_LARGE] = describe_scope_too_large,
+    [VERDICT_PINNED_BY_OPEN_SCOPE] = describe_pinned,
+    [VERDICT_REQUEST_TOO_LARGE] = describe_request_too_large,
+    [VERDICT_RECLAIM_STALLED] = describe_reclaim_stalled,
+    [VERDICT_FANIN_SPILL] = describe_fanin_spill,
+    [VERDICT_TENSORMAP_FULL] = describe_tensormap_full,
+    [VERDICT_TENSOR_WAIT] = describe_tensor_wait,
+    [VERDICT_KERNEL_STALLED] = describe_kernel_stalled,
+    [VERDICT_SCHEDULER_STALLED] = describe_scheduler_stalled,
 };
 
 /* A pool's label, or words for one of which too little is known to make a label. */
@@ -459,11 +419,13 @@ void verdict_text_write(struct verdict *verdict, const struct verdict_inputs *in
         .from = buffer_text(&from),
     };
     evidence_list(verdict, inputs);
-    if (inputs->entries[LOG_CORE_EXCEPTION] && !*verdict->stuck.fault)
+    if (inputs->entries[LOG_CORE_EXCEPTION] && !*verdict->stuck.fault &&
+        verdict->resize != RESIZE_YES)
         NEXT(&words,
              "Fix the AICore exception first: it is the real cause, and the rest follows from it.");
-    if (!kernel_text_write(verdict, inputs))
-        TELLERS[verdict->kind](&words);
+    if (!error_text_write(verdict, inputs) && !kernel_text_write(verdict, inputs))
+        WRITERS[verdict->kind](&words);
+    log_evidence_list_consequences(verdict, inputs);
     buffer_free(&from);
     buffer_free(&task);
 }

@@ -1,5 +1,6 @@
 #include "model/event/log_entry.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "model/event/tasks.h"
 
@@ -30,6 +31,15 @@ void log_entry_free(const struct log_entry *entry)
     free((void *)entry->text);
 }
 
+bool log_time_between(int64_t earlier, int64_t later, int64_t *difference)
+{
+    static const int64_t LONGEST_UPTIME = INT64_C(200000000) * SECOND; /* six years */
+    const bool comparable = figure_known(earlier) && figure_known(later) &&
+                            (earlier > LONGEST_UPTIME) == (later > LONGEST_UPTIME);
+    *difference = comparable ? later - earlier : 0;
+    return comparable;
+}
+
 const char *log_kind_name(enum log_kind kind)
 {
     static const char *const NAMES[LOG_KIND_COUNT] = {
@@ -58,6 +68,27 @@ const char *log_kind_name(enum log_kind kind)
         [LOG_RUN_FAILED] = "run_failed",
         [LOG_DRIVER_ERROR] = "driver_error",
         [LOG_OUT_OF_MEMORY] = "out_of_memory",
+        [LOG_TIMEOUT_EXIT] = "timeout_exit",
+        [LOG_GRAPH_FULL] = "graph_full",
+        [LOG_GRAPH_REQUEST] = "graph_request",
+        [LOG_GRAPH_REFUSED] = "graph_refused",
+        [LOG_ERROR] = "error",
+        [LOG_WAIT_FAILED] = "wait_failed",
+        [LOG_COMM_ERROR] = "comm_error",
+        [LOG_TENSOR_UNPLACED] = "tensor_unplaced",
+        [LOG_RINGS_UNPLACED] = "rings_unplaced",
+        [LOG_DRIVER_DETAIL] = "driver_detail",
+        [LOG_CORE_REPORT] = "core_report",
+        [LOG_CORE_TRAP] = "core_trap",
+        [LOG_CODE_DETAIL] = "code_detail",
+        [LOG_EXECUTION_FAILED] = "execution_failed",
+        [LOG_PROCESS_DIED] = "process_died",
+        [LOG_DRAIN_FAILED] = "drain_failed",
+        [LOG_CLEANUP] = "cleanup",
+        [LOG_DEVICE_REFUSED] = "device_refused",
+        [LOG_WENT_ON] = "went_on",
+        [LOG_RUN_OVER] = "run_over",
+        [LOG_JOB_FAILED] = "job_failed",
         [LOG_RECONCILE] = "reconcile",
         [LOG_IGNORED_SETTING] = "ignored_setting",
     };
@@ -97,7 +128,12 @@ const char *log_field_name(enum log_field field)
         [FIELD_DROPPED] = "dropped",
         [FIELD_LOST] = "lost",
         [FIELD_UNFLUSHED] = "unflushed",
+        [FIELD_DRIVER_CODE] = "driver_code",
+        [FIELD_STAGE] = "stage",
+        [FIELD_SIGNAL] = "signal",
+        [FIELD_EXIT_STATUS] = "exit_status",
         [FIELD_LOGGED_AT] = "logged_at",
+        [FIELD_LOGGER] = "logger",
     };
     return NAMES[field];
 }

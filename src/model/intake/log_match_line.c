@@ -28,13 +28,17 @@ static int64_t distance_to(const struct run *run, const struct log_group *group)
     };
     const struct run_timing *const timing = &run_timed(run)->timing;
     const int64_t after = timing->line - line_of(group);
-    if (timing->outcome == OUTCOME_SUCCEEDED ||
+    if (timing->outcome == OUTCOME_SUCCEEDED || group->agreed[FIELD_STAGE] == STAGE_SETUP ||
         (has_failure(run) && log_group_find(group, LOG_STATUS)))
         return UNKNOWN;
     if (!figure_known(timing->duration)) /* it was going when the lines were written */
         return after < 0 ? FAR + figure_min(-after, FAR) : UNKNOWN;
+    /* An error may be known for a failure only when its exception comes, after the run's spans. */
+    const struct log_entry *const exception = log_group_find(group, LOG_RUN_FAILED);
+    const bool is_enclosed = exception && exception->fields[FIELD_LINE] > timing->line &&
+                             agrees(group->agreed[FIELD_EPOCH], timing->number);
     if (after >= 0)
-        return run->awaits_log_group ? figure_min(after, FAR) : UNKNOWN;
+        return run->awaits_log_group || is_enclosed ? figure_min(after, FAR) : UNKNOWN;
     /* Python reports a failure after the run's last span. */
     const bool is_report = group->entries.items[0].kind == LOG_RUN_FAILED;
     return is_report && agrees(group->agreed[FIELD_EPOCH], timing->number)

@@ -1,5 +1,6 @@
 #include "model/intake/log_match_score.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -36,6 +37,17 @@ bool log_is_beside_run(const struct source *log, const struct run *run)
            text_starts_with(run->info.path + length, "scope_stats/");
 }
 
+bool log_is_of_one_dispatch(const struct source *log)
+{
+    const char *const path = log->info.name;
+    const char *const slash = strrchr(path, '/');
+    const char *digits = slash;
+    while (digits && digits > path && isdigit((unsigned char)digits[-1]))
+        digits--;
+    return digits != slash && digits > path && digits[-1] == 'd' &&
+           (digits - 1 == path || digits[-2] == '/');
+}
+
 /* The records reach to the moment of failure, with none missing at the end. */
 static bool shows_its_end(const struct run *run)
 {
@@ -70,8 +82,9 @@ static bool fits_result(const struct log_group *group, const struct run *run,
     if (result > 0 && result < CODE_FIRST_OF_DRIVER && (code > 0 || scheduler_code > 0))
         return result == code || result == scheduler_code;
     /* A failed run may leave the file of the run before it in place. */
-    const bool stops_orchestration = code > 0 || log_group_find(group, LOG_OUT_OF_MEMORY);
-    return !(stops_orchestration && totals->root_closed);
+    if (log_group_is_before_launch(group))
+        return run->records == 0;
+    return !(code > 0 && totals->root_closed);
 }
 
 static bool fits_counters(const struct log_entry *entry, const struct run *run,

@@ -1,26 +1,14 @@
 #include "model/run/log_group.h"
 
+#include <ctype.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "model/event/error_code.h"
 
-enum {
-    LOOK_BACK = 64,
-    ENTRY_LIMIT = 64
-};
-
-enum role {
-    ROLE_WARNING, /* comes before a failure, or instead of one */
-    ROLE_CAUSE,
-    ROLE_DETAIL, /* follows a cause */
-    ROLE_RESULT,
-    ROLE_COUNTS,
-    ROLE_SETTING,
-};
-
 static const struct {
-    enum role role;
-    int64_t code;
+    enum log_role role;
+    int64_t code; /* that it implies */
 } KINDS[LOG_KIND_COUNT] = {
     [LOG_SCOPE_DEADLOCK] = {ROLE_CAUSE, CODE_SCOPE_DEADLOCK},
     [LOG_WINDOW_DEADLOCK] = {ROLE_CAUSE, CODE_WINDOW_DEADLOCK},
@@ -31,22 +19,43 @@ static const struct {
     [LOG_PRODUCER_TIMEOUT] = {ROLE_CAUSE, CODE_TENSOR_WAIT},
     [LOG_CONSUMER_TIMEOUT] = {ROLE_CAUSE, CODE_TENSOR_WAIT},
     [LOG_SCHEDULER_STALL] = {ROLE_CAUSE, CODE_SCHEDULER_TIMEOUT},
+    [LOG_TIMEOUT_EXIT] = {ROLE_CAUSE, CODE_SCHEDULER_TIMEOUT},
     [LOG_FATAL] = {.role = ROLE_CAUSE},
-    [LOG_OUT_OF_MEMORY] = {.role = ROLE_CAUSE},
+    [LOG_GRAPH_FULL] = {.role = ROLE_CAUSE},
     [LOG_WINDOW_BLOCKED] = {.role = ROLE_WARNING},
     [LOG_HEAP_BLOCKED] = {.role = ROLE_WARNING},
     [LOG_STALL_DUMP] = {.role = ROLE_WARNING},
-    [LOG_CORE_EXCEPTION] = {.role = ROLE_WARNING},
     [LOG_HEAD_OF_LINE] = {.role = ROLE_DETAIL},
     [LOG_NO_RECLAIM] = {.role = ROLE_DETAIL},
     [LOG_WINDOW_STATE] = {.role = ROLE_DETAIL},
     [LOG_HEAP_STATE] = {.role = ROLE_DETAIL},
     [LOG_POOL_STATE] = {.role = ROLE_DETAIL},
     [LOG_REQUEST] = {ROLE_DETAIL, CODE_HEAP_DEADLOCK},
+    [LOG_GRAPH_REQUEST] = {.role = ROLE_DETAIL},
     [LOG_OLDEST_TASK] = {.role = ROLE_DETAIL},
+    [LOG_ERROR] = {.role = ROLE_ERROR},
+    [LOG_DRIVER_ERROR] = {.role = ROLE_ERROR},
+    [LOG_WAIT_FAILED] = {.role = ROLE_ERROR},
+    [LOG_COMM_ERROR] = {.role = ROLE_ERROR},
+    [LOG_OUT_OF_MEMORY] = {.role = ROLE_ERROR},
+    [LOG_TENSOR_UNPLACED] = {.role = ROLE_ERROR},
+    [LOG_RINGS_UNPLACED] = {.role = ROLE_ERROR},
+    [LOG_CORE_REPORT] = {.role = ROLE_ERROR},
+    [LOG_CORE_EXCEPTION] = {.role = ROLE_ERROR},
+    [LOG_CORE_TRAP] = {.role = ROLE_CONSEQUENCE},
+    [LOG_DRIVER_DETAIL] = {.role = ROLE_NOTE},
     [LOG_STATUS] = {.role = ROLE_RESULT},
+    [LOG_CODE_DETAIL] = {.role = ROLE_RESULT},
+    [LOG_GRAPH_REFUSED] = {.role = ROLE_RESULT},
+    [LOG_EXECUTION_FAILED] = {.role = ROLE_RESULT},
     [LOG_RUN_FAILED] = {.role = ROLE_RESULT},
-    [LOG_DRIVER_ERROR] = {.role = ROLE_RESULT},
+    [LOG_PROCESS_DIED] = {.role = ROLE_RESULT},
+    [LOG_DRAIN_FAILED] = {.role = ROLE_CONSEQUENCE},
+    [LOG_CLEANUP] = {.role = ROLE_CONSEQUENCE},
+    [LOG_DEVICE_REFUSED] = {.role = ROLE_CONSEQUENCE},
+    [LOG_WENT_ON] = {.role = ROLE_OUTCOME},
+    [LOG_RUN_OVER] = {.role = ROLE_OUTCOME},
+    [LOG_JOB_FAILED] = {.role = ROLE_OUTCOME},
     [LOG_RECONCILE] = {.role = ROLE_COUNTS},
     [LOG_IGNORED_SETTING] = {.role = ROLE_SETTING},
 };
@@ -54,23 +63,29 @@ static const struct {
 static const enum log_field AGREED_FIELDS[] = {
     FIELD_RANK, FIELD_DEVICE, FIELD_PID, FIELD_EPOCH, FIELD_RING, FIELD_CODE, FIELD_SCHEDULER_CODE};
 
-/* What a fact commits its log group to. */
-static struct log_entry claims_of(const struct log_entry *entry)
+enum log_role log_role_of(enum log_kind kind)
 {
-    struct log_entry claims = *entry;
-    int64_t *const fields = claims.fields;
-    const int64_t code = KINDS[entry->kind].code ? KINDS[entry->kind].code : fields[FIELD_CODE];
-    fields[FIELD_CODE] = code < CODE_SCHEDULER_TIMEOUT ? code : UNKNOWN;
-    if (code >= CODE_SCHEDULER_TIMEOUT && code < CODE_FIRST_OF_DRIVER)
-        fields[FIELD_SCHEDULER_CODE] = code;
-    if (entry->fields[FIELD_ORCHESTRATED] == 1)
-        fields[FIELD_CODE] = 0; /* an orchestrator that finished did not fail */
-    if (KINDS[entry->kind].role == ROLE_WARNING || entry->kind == LOG_SCHEDULER_STALL)
-        fields[FIELD_RING] = UNKNOWN; /* it may be another ring than the one that failed */
-    return claims;
+    return KINDS[kind].role;
 }
 
-static bool claims_agree(const int64_t *a, const int64_t *b)
+void log_entry_claims(const struct log_entry *entry, int64_t claims[FIELD_COUNT])
+{
+    const enum log_kind kind = entry->kind;
+    const bool is_call_result = kind == LOG_RUN_FAILED || kind == LOG_EXECUTION_FAILED;
+    int64_t code = KINDS[kind].code ? KINDS[kind].code : entry->fields[FIELD_CODE];
+    if (is_call_result && !result_is_latched_code(code))
+        code = UNKNOWN;
+    memcpy(claims, entry->fields, sizeof entry->fields);
+    claims[FIELD_CODE] = code < CODE_SCHEDULER_TIMEOUT ? code : UNKNOWN;
+    if (code >= CODE_SCHEDULER_TIMEOUT && code < CODE_FIRST_OF_HOST)
+        claims[FIELD_SCHEDULER_CODE] = code;
+    if (entry->fields[FIELD_ORCHESTRATED] == 1)
+        claims[FIELD_CODE] = 0; /* an orchestrator that finished did not fail */
+    if (KINDS[kind].role == ROLE_WARNING || kind == LOG_SCHEDULER_STALL)
+        claims[FIELD_RING] = UNKNOWN; /* it may be another ring than the one that failed */
+}
+
+bool log_claims_agree(const int64_t *a, const int64_t *b)
 {
     for (size_t i = 0; i < COUNT_OF(AGREED_FIELDS); i++) {
         const enum log_field field = AGREED_FIELDS[i];
@@ -85,76 +100,155 @@ static bool claims_agree(const int64_t *a, const int64_t *b)
            (b[FIELD_CODE] > 0 && b[FIELD_SCHEDULER_CODE] > 0);
 }
 
+void log_group_add_claims(struct log_group *group, const struct log_entry *entry)
+{
+    static const enum log_field FIRST_KNOWN[] = {FIELD_LOGGED_AT, FIELD_LOGGER, FIELD_DRIVER_CODE,
+                                                 FIELD_STAGE};
+    int64_t claims[FIELD_COUNT];
+    int64_t *const agreed = group->agreed;
+    log_entry_claims(entry, claims);
+    for (size_t i = 0; i < COUNT_OF(AGREED_FIELDS); i++)
+        agreed[AGREED_FIELDS[i]] = figure_or(agreed[AGREED_FIELDS[i]], claims[AGREED_FIELDS[i]]);
+    for (size_t i = 0; i < COUNT_OF(FIRST_KNOWN); i++)
+        agreed[FIRST_KNOWN[i]] = figure_or(agreed[FIRST_KNOWN[i]], claims[FIRST_KNOWN[i]]);
+}
+
 const struct log_entry *log_group_find(const struct log_group *group, enum log_kind kind)
 {
-    ARRAY_EACH (entry, &group->entries)
-        if (entry->kind == kind)
-            return entry;
+    for (size_t i = 0; log_group_has(group, kind) && i < group->entries.count; i++)
+        if (group->entries.items[i].kind == kind)
+            return &group->entries.items[i];
     return NULL;
 }
 
-static const struct log_entry *find_role(const struct log_group *group, enum role role)
+bool log_group_has_role(const struct log_group *group, enum log_role role)
 {
-    ARRAY_EACH (entry, &group->entries)
-        if (KINDS[entry->kind].role == role)
-            return entry;
-    return NULL;
+    for (uint64_t kinds = group->kinds; kinds != 0; kinds &= kinds - 1)
+        if (KINDS[__builtin_ctzll(kinds)].role == role)
+            return true;
+    return false;
 }
 
 static const struct log_entry *orchestrator_cause(const struct log_group *group)
 {
     ARRAY_EACH (entry, &group->entries)
-        if (KINDS[entry->kind].role == ROLE_CAUSE && entry->kind != LOG_SCHEDULER_STALL)
+        if (KINDS[entry->kind].role == ROLE_CAUSE &&
+            KINDS[entry->kind].code != CODE_SCHEDULER_TIMEOUT)
             return entry;
     return NULL;
 }
 
+bool log_group_blames_orchestrator(const struct log_group *group)
+{
+    return orchestrator_cause(group) != NULL;
+}
+
 const struct log_entry *log_group_cause(const struct log_group *group)
 {
-    const struct log_entry *const cause = orchestrator_cause(group);
-    return cause ? cause : log_group_find(group, LOG_SCHEDULER_STALL);
+    const struct log_entry *cause = orchestrator_cause(group);
+    cause = cause ? cause : log_group_find(group, LOG_SCHEDULER_STALL);
+    return cause ? cause : log_group_find(group, LOG_TIMEOUT_EXIT);
+}
+
+static bool has_error_of(const struct log_group *group, bool even_the_drivers)
+{
+    ARRAY_EACH (entry, &group->entries) {
+        const int64_t logger = entry->fields[FIELD_LOGGER];
+        const bool is_known = (KINDS[entry->kind].role == ROLE_ERROR && entry->kind != LOG_ERROR) ||
+                              figure_known(entry->fields[FIELD_DRIVER_CODE]);
+        if (is_known || (entry->kind == LOG_ERROR && figure_known(logger) &&
+                         (even_the_drivers || logger != LOGGER_DRIVER)))
+            return true;
+    }
+    return false;
 }
 
 bool log_group_is_failure(const struct log_group *group)
 {
-    return log_group_cause(group) || find_role(group, ROLE_RESULT) ||
-           log_group_find(group, LOG_CORE_EXCEPTION) || log_group_find(group, LOG_HEAD_OF_LINE);
+    static const enum log_kind FATAL_KINDS[] = {
+        LOG_HEAD_OF_LINE,   LOG_WAIT_FAILED,     LOG_CORE_REPORT,
+        LOG_CORE_EXCEPTION, LOG_CORE_TRAP,       LOG_DRAIN_FAILED,
+        LOG_DEVICE_REFUSED, LOG_TENSOR_UNPLACED, LOG_RINGS_UNPLACED};
+    for (size_t i = 0; i < COUNT_OF(FATAL_KINDS); i++)
+        if (log_group_has(group, FATAL_KINDS[i]))
+            return true;
+    return log_group_has_role(group, ROLE_CAUSE) || log_group_has_role(group, ROLE_RESULT) ||
+           (log_group_has(group, LOG_JOB_FAILED) && has_error_of(group, true));
+}
+
+/* The driver's own log has errors in healthy runs too. */
+bool log_group_is_suspect(const struct log_group *group)
+{
+    return !group->recovered && !log_group_is_failure(group) && has_error_of(group, false);
 }
 
 bool log_group_is_harmless(const struct log_group *group)
 {
-    ARRAY_EACH (entry, &group->entries)
-        if (entry->kind != LOG_RECONCILE || entry->fields[FIELD_DROPPED] > 0 ||
-            entry->fields[FIELD_LOST] > 0 || figure_known(entry->fields[FIELD_UNFLUSHED]))
+    if (log_group_is_failure(group))
+        return false;
+    ARRAY_EACH (entry, &group->entries) {
+        const int64_t *const fields = entry->fields;
+        const enum log_role role = KINDS[entry->kind].role;
+        const bool is_over = role == ROLE_OUTCOME || group->recovered ||
+                             (role == ROLE_WARNING && group->ended) ||
+                             (entry->kind == LOG_ERROR && !figure_known(fields[FIELD_LOGGER]));
+        if (entry->kind == LOG_RECONCILE ? fields[FIELD_DROPPED] > 0 || fields[FIELD_LOST] > 0 ||
+                                               figure_known(fields[FIELD_UNFLUSHED])
+                                         : !is_over)
             return false;
+    }
     return true;
 }
 
-/* Equal, apart from where and when they were logged. */
-static bool say_the_same(const struct log_entry *a, const struct log_entry *b)
+bool log_group_is_before_launch(const struct log_group *group)
 {
-    for (int field = FIELD_EPOCH; field < FIELD_LOGGED_AT; field++)
-        if (a->fields[field] != b->fields[field])
-            return false;
-    return a->kind == b->kind;
+    const int64_t stage = group->agreed[FIELD_STAGE];
+    if (group->agreed[FIELD_SCHEDULER_CODE] > 0 || log_group_has(group, LOG_GRAPH_FULL))
+        return log_group_has(group, LOG_GRAPH_FULL);
+    return stage == STAGE_SETUP || stage == STAGE_PREPARE ||
+           (!log_group_has(group, LOG_WAIT_FAILED) && !log_group_has(group, LOG_STATUS) &&
+            (log_group_has(group, LOG_OUT_OF_MEMORY) || log_group_has(group, LOG_COMM_ERROR)));
 }
 
-static bool holds(const struct log_group *group, const struct log_entry *entry)
+/* The host repeats the device's stall line, and may leave a figure out. */
+static bool have_same_figures(const struct log_entry *a, const struct log_entry *b)
+{
+    for (int field = FIELD_EPOCH; field < FIELD_LOGGED_AT; field++) {
+        const bool optional = field >= FIELD_RUNNING && field <= FIELD_ASYNC_WAIT;
+        if (a->fields[field] != b->fields[field] &&
+            (!optional || (figure_known(a->fields[field]) && figure_known(b->fields[field]))))
+            return false;
+    }
+    return true;
+}
+
+bool log_group_holds(const struct log_group *group, const struct log_entry *entry)
 {
     ARRAY_EACH (held, &group->entries)
-        if (say_the_same(held, entry))
+        if (held->kind == entry->kind && have_same_figures(held, entry))
             return true;
     return false;
 }
 
+uint64_t log_entry_wording(const struct log_entry *entry)
+{
+    uint64_t hash = hash_number(HASH_START, entry->kind);
+    for (const char *at = entry->text; *at; at++)
+        hash = isalpha((unsigned char)*at) && !isxdigit((unsigned char)*at)
+                   ? hash_byte(hash, (uint8_t)*at)
+                   : hash;
+    return hash;
+}
+
 bool log_groups_have_same_cause(const struct log_group *a, const struct log_group *b)
 {
-    if (!log_group_cause(a) || !log_group_cause(b))
-        return !log_group_cause(a) && !log_group_cause(b) && claims_agree(a->agreed, b->agreed);
+    const struct log_entry *const cause = log_group_cause(a);
+    if (!cause || !log_group_cause(b))
+        return !cause && !log_group_cause(b) && log_claims_agree(a->agreed, b->agreed);
     ARRAY_EACH (entry, &a->entries) {
         const bool describes = KINDS[entry->kind].role == ROLE_DETAIL;
-        if ((entry == log_group_cause(a) || (describes && log_group_find(b, entry->kind))) &&
-            !holds(b, entry))
+        if ((entry == cause || (describes && log_group_has(b, entry->kind))) &&
+            !log_group_holds(b, entry))
             return false;
     }
     return true;
@@ -162,124 +256,12 @@ bool log_groups_have_same_cause(const struct log_group *a, const struct log_grou
 
 bool log_groups_agree(const struct log_group *a, const struct log_group *b)
 {
+    if (!log_claims_agree(a->agreed, b->agreed))
+        return false;
     const bool both_blame = orchestrator_cause(a) && orchestrator_cause(b);
     const bool both_stall =
-        log_group_find(a, LOG_SCHEDULER_STALL) && log_group_find(b, LOG_SCHEDULER_STALL);
-    return claims_agree(a->agreed, b->agreed) &&
-           (!(both_blame || both_stall) || log_groups_have_same_cause(a, b));
-}
-
-/* Do the two give the same figure, so that they can't be about one run? */
-static bool overlap(const struct log_entry *a, const struct log_entry *b)
-{
-    if (a->kind != b->kind)
-        return false;
-    const int64_t *const x = a->fields;
-    const int64_t *const y = b->fields;
-    if (a->kind == LOG_RECONCILE)
-        return x[FIELD_COLLECTOR] == y[FIELD_COLLECTOR] && x[FIELD_RESOURCE] == y[FIELD_RESOURCE] &&
-               figure_known(x[FIELD_TOTAL]) && figure_known(y[FIELD_TOTAL]);
-    if (a->kind == LOG_RUN_FAILED)
-        return figure_known(x[FIELD_EPOCH]) == figure_known(y[FIELD_EPOCH]);
-    if (a->kind != LOG_POOL_STATE)
-        return true;
-    for (int field = FIELD_HEAD; field <= FIELD_REQUEST; field++)
-        if (figure_known(x[field]) && figure_known(y[field]))
-            return true;
-    return false;
-}
-
-static bool has_room_for(const struct log_group *group, const struct log_entry *entry)
-{
-    const enum role role = KINDS[entry->kind].role;
-    const bool counted = find_role(group, ROLE_COUNTS);
-    const bool has_status = log_group_find(group, LOG_STATUS);
-    const bool over = has_status && log_group_find(group, LOG_RUN_FAILED);
-    if ((role == ROLE_SETTING) != (find_role(group, ROLE_SETTING) != NULL))
-        return false;
-    if (entry->kind == LOG_STALL_DUMP)
-        return !counted && !has_status; /* it comes just before or just after its timeout */
-    if (role == ROLE_WARNING)
-        return !counted && !log_group_cause(group) && !has_status;
-    if (role == ROLE_COUNTS && over)
-        return false;
-    if (role == ROLE_DETAIL && (counted || has_status) && !orchestrator_cause(group))
-        return false;
-    /* The host repeats a stall line after its status, when the device's log is not to hand. */
-    if (role == ROLE_CAUSE && entry->kind != LOG_SCHEDULER_STALL &&
-        (counted || over || orchestrator_cause(group)))
-        return false;
-    if (entry->kind == LOG_SCHEDULER_STALL && counted && !has_status)
-        return false;
-    ARRAY_EACH (held, &group->entries)
-        if (role != ROLE_SETTING && overlap(held, entry))
-            return false;
-    return true;
-}
-
-/* Threads, the host and test runners all say some things again. */
-static bool is_repeat(const struct log_group *group, const struct log_entry *entry)
-{
-    if (entry->kind == LOG_SCHEDULER_STALL) {
-        const struct log_entry *const last = &ARRAY_LAST(&group->entries);
-        const bool going_on = !log_group_find(group, LOG_STATUS) || last->kind == LOG_STATUS;
-        return going_on && holds(group, entry);
-    }
-    return (entry->kind == LOG_RUN_FAILED || entry->kind == LOG_DRIVER_ERROR ||
-            entry->kind == LOG_IGNORED_SETTING) &&
-           holds(group, entry);
-}
-
-static void add_entry(struct log_group *group, const struct log_entry *entry, int64_t time)
-{
-    const struct log_entry claims = claims_of(entry);
-    for (size_t i = 0; i < COUNT_OF(AGREED_FIELDS); i++) {
-        int64_t *const agreed = &group->agreed[AGREED_FIELDS[i]];
-        *agreed = figure_or(*agreed, claims.fields[AGREED_FIELDS[i]]);
-    }
-    int64_t *const logged_at = &group->agreed[FIELD_LOGGED_AT];
-    *logged_at = figure_or(*logged_at, entry->fields[FIELD_LOGGED_AT]);
-
-    const struct log_entry *const earlier = log_group_find(group, entry->kind);
-    if (earlier && entry->kind == LOG_CORE_EXCEPTION)
-        return; /* the first is the cause; the rest are other cores, or its echo */
-    if (earlier && KINDS[entry->kind].role == ROLE_WARNING) {
-        log_entry_free(earlier);
-        ARRAY_REMOVE(&group->entries, (size_t)(earlier - group->entries.items), 1);
-    }
-    if (!log_group_cause(group))
-        group->time = time;
-    if (group->entries.count < ENTRY_LIMIT)
-        ARRAY_PUSH(&group->entries, log_entry_copy(entry));
-}
-
-void log_groups_add_entry(log_group_list *log_groups, const struct log_entry *entry, int64_t time)
-{
-    const struct log_entry claims = claims_of(entry);
-    const enum role role = KINDS[entry->kind].role;
-    bool repeat = false;
-    for (size_t back = 0; back < log_groups->count && back < LOOK_BACK; back++) {
-        struct log_group *const group = log_groups->items[log_groups->count - 1 - back];
-        if (!claims_agree(group->agreed, claims.fields))
-            continue;
-        repeat |= is_repeat(group, entry);
-        if (!is_repeat(group, entry) && has_room_for(group, entry)) {
-            add_entry(group, entry, time);
-            return;
-        }
-        /* Only what follows a cause can belong further back, where speakers interleave. */
-        const bool follows = role == ROLE_DETAIL || role == ROLE_RESULT || role == ROLE_SETTING;
-        if (!follows && !find_role(group, ROLE_SETTING))
-            break;
-    }
-    if (repeat)
-        return;
-
-    struct log_group *const group = memory_new(1, sizeof *group);
-    group->serial = log_groups->count ? ARRAY_LAST(log_groups)->serial + 1 : 1;
-    memcpy(group->agreed, log_entry_new(entry->kind).fields, sizeof group->agreed);
-    add_entry(group, entry, time);
-    ARRAY_PUSH(log_groups, group);
+        log_group_has(a, LOG_SCHEDULER_STALL) && log_group_has(b, LOG_SCHEDULER_STALL);
+    return !(both_blame || both_stall) || log_groups_have_same_cause(a, b);
 }
 
 void log_group_free(struct log_group *group)

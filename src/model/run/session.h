@@ -29,6 +29,7 @@ struct session {
     struct command_end command;  /* how the wrapped command ended; both UNKNOWN if none has */
     uint64_t latest_file;        /* the key of the file source that last had a run, or 0 */
     int64_t sources_dropped;     /* exited processes that made room at SOURCE_LIMIT */
+    int64_t failures_dropped;    /* in logs: repeats, past the limit on what one log keeps */
 };
 
 struct session *session_new(struct settings settings);

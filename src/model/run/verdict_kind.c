@@ -22,6 +22,9 @@ static const struct {
     [VERDICT_KERNEL_STALLED] = {"kernel-stalled", "FAILED", SEVERITY_FAILURE},
     [VERDICT_SCHEDULER_STALLED] = {"scheduler-stalled", "FAILED", SEVERITY_FAILURE},
     [VERDICT_RUNTIME_ERROR] = {"runtime-error", "FAILED", SEVERITY_FAILURE},
+    [VERDICT_DRIVER_ERROR] = {"driver-error", "FAILED", SEVERITY_FAILURE},
+    [VERDICT_GRAPH_TOO_LARGE] = {"graph-too-large", "FAILED", SEVERITY_FAILURE},
+    [VERDICT_KILLED] = {"killed", "FAILED", SEVERITY_FAILURE},
 };
 
 const char *verdict_kind_key(enum verdict_kind kind)

@@ -226,11 +226,18 @@ void report_order_free(struct report_order *order)
 
 char *session_describe_dropped(const struct session *session)
 {
-    if (session->sources_dropped == 0)
-        return NULL;
-    return memory_format("%s exited %s left out at the limit of 1,024 sources. The runs left out "
-                         "still count for the exit status; the fullest reached %s.",
-                         format_exact(session->sources_dropped).text,
-                         session->sources_dropped == 1 ? "process was" : "processes were",
-                         format_percent(session->evicted.fullest).text);
+    struct buffer text = {0};
+    if (session->sources_dropped > 0)
+        buffer_format(&text,
+                      "%s exited %s left out at the limit of 1,024 sources. The runs left out "
+                      "still count for the exit status; the fullest reached %s.",
+                      format_exact(session->sources_dropped).text,
+                      session->sources_dropped == 1 ? "process was" : "processes were",
+                      format_percent(session->evicted.fullest).text);
+    if (session->failures_dropped > 0)
+        buffer_format(&text,
+                      "%s%s more failures were left out at the limit of 2,048 for one log. The "
+                      "most repeated went first.",
+                      text.length ? " " : "", format_exact(session->failures_dropped).text);
+    return text.length ? buffer_release(&text) : NULL;
 }

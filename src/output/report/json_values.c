@@ -103,6 +103,8 @@ void json_put_verdict(json_object *object, const struct verdict *verdict, const 
         put(out, "holder", NULL);
     }
     json_put_figure(out, "task", verdict->task);
+    put(out, "code", verdict->code ? json_object_new_int64(verdict->code) : NULL);
+    json_put_figure(out, "driver_code", verdict->driver_code ? verdict->driver_code : UNKNOWN);
     tasks_put_stuck(out, &verdict->stuck);
     json_put_text(out, "resize", resize_key(verdict->resize));
     json_put_text(out, "summary", verdict->summary);

@@ -103,7 +103,7 @@ TEST(a_stall_out_of_sight_blames_nobody)
     assert_int_equal(verdict->kind, VERDICT_NO_PROGRESS);
     assert_int_equal(verdict->confidence, CONFIDENCE_UNKNOWN);
     assert_int_equal(verdict->holder.record, UNKNOWN);
-    assert_contains(verdict->summary, "out of sight");
+    assert_contains(verdict->summary, "up to 512 more");
     play_free(play);
 }
 
@@ -128,7 +128,7 @@ TEST(a_result_code_gives_what_it_can)
         enum verdict_kind kind;
         enum confidence confidence;
     } CASES[] = {
-        {1, VERDICT_SCOPE_TOO_LARGE, CONFIDENCE_PROVEN},
+        {1, VERDICT_RECLAIM_STALLED, CONFIDENCE_LIKELY}, /* -1 is any failure */
         {2, VERDICT_DIED_IN_SCOPE, CONFIDENCE_UNKNOWN},
         {3, VERDICT_RECLAIM_STALLED, CONFIDENCE_LIKELY},
         {4, VERDICT_DIED_IN_SCOPE, CONFIDENCE_UNKNOWN},
