@@ -9,6 +9,7 @@
 #include "tui/state/bell.h"
 #include "tui/state/jump.h"
 #include "tui/state/runs.h"
+#include "tui/title_row.h"
 #include "tui/view/view.h"
 #include "tui/widget/chrome.h"
 
@@ -73,7 +74,26 @@ bool dashboard_is_empty(const struct dashboard *dashboard)
     return !dashboard->has_shown_a_run;
 }
 
-static void draw_key_bar(const struct ui_state *ui, struct canvas canvas)
+static bool can_show(const struct view *view, const struct frame_data *frame)
+{
+    return frame->run || view->needs == NEEDS_NOTHING ||
+           (frame->job && view->needs == NEEDS_RUN_OR_JOB) ||
+           (frame->source && view->needs == NEEDS_SOURCE);
+}
+
+/* A view that would be empty, or would repeat another, has no tab. Its key still works. */
+static bool has_tab(enum view_id view, const struct frame_data *frame)
+{
+    if (view == VIEW_JOB)
+        return frame->jobs.count > 0;
+    if (view == VIEW_DEVICES)
+        return !frame->job || frame->jobs.count > 1;
+    const bool needs_records = view == VIEW_SCOPES || view == VIEW_CHART;
+    return !needs_records || !frame->run || !run_lacks_stats(frame->run);
+}
+
+static void draw_key_bar(const struct ui_state *ui, const struct frame_data *frame,
+                         struct canvas canvas)
 {
     enum {
         LEAST_FOR_HINTS = 8
@@ -87,11 +107,10 @@ static void draw_key_bar(const struct ui_state *ui, struct canvas canvas)
         return;
     }
     const char *names[VIEW_HELP];
-    for (int view = 0; view < VIEW_HELP; view++)
-        names[view] = VIEWS[view]->name;
-    const int reserved = LEAST_FOR_HINTS;
-    const int used = chrome_tabs(canvas_part(canvas, 0, 0, canvas.width - reserved, 1), names,
-                                 VIEW_HELP, (int)ui->view);
+    for (enum view_id view = 0; view < VIEW_HELP; view++)
+        names[view] = view == ui->view || has_tab(view, frame) ? VIEWS[view]->name : NULL;
+    const int used = chrome_tabs(canvas_part(canvas, 0, 0, canvas.width - LEAST_FOR_HINTS, 1),
+                                 names, VIEW_HELP, (int)ui->view);
 
     const struct player *const player = &ui->player;
     const bool going = player_is_moving(player) || player->state == PLAY_FOLLOWING;
@@ -106,10 +125,8 @@ static void draw_key_bar(const struct ui_state *ui, struct canvas canvas)
 static void draw_body(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas)
 {
     const struct view *const view = VIEWS[ui->view];
-    const bool ready = frame->run || view->needs == NEEDS_NOTHING ||
-                       (frame->source && view->needs == NEEDS_SOURCE);
     ui->pick = (struct pick){NO_POOL, UNKNOWN, NO_SITE};
-    if (!ready) {
+    if (!can_show(view, frame)) {
         headline_draw_wait(ui, frame, canvas);
         return;
     }
@@ -141,8 +158,8 @@ static void draw(void *self, struct frame *output)
     struct frame_data *const frame = frame_new(&ui->player);
     struct canvas canvas = output->canvas;
     ui->unfinished = false;
-    headline_draw_title(ui, frame, canvas_take_top(&canvas, 1));
-    draw_key_bar(ui, canvas_take_bottom(&canvas, 1));
+    title_row_draw(ui, frame, canvas_take_top(&canvas, 1));
+    draw_key_bar(ui, frame, canvas_take_bottom(&canvas, 1));
     draw_body(ui, frame, canvas);
 
     dashboard->has_shown_a_run |= frame->run != NULL;
@@ -192,7 +209,7 @@ static void act(struct dashboard *dashboard, const struct frame_data *frame, int
 {
     struct ui_state *const ui = &dashboard->ui;
     const struct view *const view = VIEWS[ui->view];
-    if ((frame->run || view->needs != NEEDS_RUN) && view->act(ui, frame, action))
+    if (can_show(view, frame) && view->act(ui, frame, action))
         return;
     if (action == ACTION_FILTER && view->filters)
         ask(dashboard, action, "Filter:", ui_view_state(ui)->filter);

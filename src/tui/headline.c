@@ -1,11 +1,7 @@
 #include "tui/headline.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "base/text.h"
 #include "model/diagnosis/verdict_rules.h"
-#include "model/run/ledger.h"
 #include "tui/state/runs.h"
 #include "tui/view/status_style.h"
 #include "tui/widget/chrome.h"
@@ -17,111 +13,10 @@ enum {
     MOST_ROWS = 9,
 };
 
-struct state_word {
+struct badge {
     const char *text;
     enum style style;
 };
-
-static struct state_word state_of(const struct ui_state *ui, const struct frame_data *frame)
-{
-    const struct player *const player = &ui->player;
-    if (player->state == PLAY_PAUSED)
-        return (struct state_word){" PAUSED ", STYLE_BADGE};
-    if (player_is_moving(player))
-        return (struct state_word){"PLAYING", STYLE_KEY};
-    if (frame->source->info.visibility == VISIBILITY_NONE && !frame->source->gone)
-        return (struct state_word){"CUT OFF", STYLE_BAD};
-    if (!frame->run->ended && ui->activity.done)
-        return (struct state_word){"STOPPED", STYLE_STRONG};
-    if (!frame->run->ended || player_is_trailing(player))
-        return (struct state_word){player->live ? "LIVE" : "READING", STYLE_GOOD};
-    if (player->live && frame->source->gone && frame->source->info.kind == SOURCE_PROCESS)
-        return (struct state_word){status_absence_word(ui->session, frame->source), STYLE_STRONG};
-    if (player->state == PLAY_FOLLOWING && !runs_beside(frame->run, 1))
-        return (struct state_word){"IDLE", STYLE_GOOD};
-    return (struct state_word){"ENDED", STYLE_STRONG};
-}
-
-static void describe_position(struct buffer *text, const struct ui_state *ui,
-                              const struct frame_data *frame, int width)
-{
-    const struct snapshot *const now = &frame->now;
-    const int speed = ui->player.speed;
-    if (player_is_moving(&ui->player) || speed != 0)
-        buffer_format(text, " %s%dx", speed < 0 ? "1/" : "", 1 << abs(speed));
-    if (width < 40)
-        return;
-
-    if (run_lacks_stats(frame->run)) {
-        if (!now->latest || ui->player.state == PLAY_PAUSED)
-            buffer_format(text, "  %s", figure_known(now->time) ? status_time(now->time).text : "");
-        else if (width >= 60)
-            buffer_add_text(text, frame->run->visibility == VISIBILITY_STATS_OFF
-                                      ? "  scope stats off"
-                                      : "  from a log");
-        return;
-    }
-    if (now->latest && ui->player.state != PLAY_PAUSED) {
-        const struct ledger ledger = ledger_of(now, COLLECTOR_SCOPE_STATS);
-        const int64_t lost = figure_sum(ledger.lost, ledger.dropped);
-        buffer_format(text, "  %s record%s", format_exact(now->totals.records).text,
-                      text_plural(now->totals.records));
-        if (width >= 60 || lost > 0)
-            buffer_format(text, ", %s lost",
-                          format_exact(lost == 0 && (ledger.partial || !figure_known(ledger.lost))
-                                           ? UNKNOWN
-                                           : lost)
-                              .text);
-        return;
-    }
-    if (run_is_timed(frame->run) && width >= 70)
-        buffer_format(text, "  %s", status_time(now->time).text);
-    if (frame_record(frame) >= 0)
-        buffer_format(text, "  #%s", format_exact(frame_record(frame)).text);
-    else
-        buffer_add_text(text, "  none");
-    if (width >= 60)
-        buffer_format(text, " of %s", format_exact(frame->run->records).text);
-}
-
-static void draw_position(const struct ui_state *ui, const struct frame_data *frame,
-                          struct canvas *row)
-{
-    const struct state_word state = state_of(ui, frame);
-    struct buffer text = {0};
-    describe_position(&text, ui, frame, row->width);
-
-    const int needed = canvas_measure(*row, state.text) + canvas_measure(*row, buffer_text(&text));
-    const struct canvas area = canvas_take_right(row, needed + 1);
-    canvas_text(area, canvas_text(area, 0, 0, state.style, state.text), 0, STYLE_PLAIN,
-                buffer_text(&text));
-    canvas_take_right(row, 2);
-    buffer_free(&text);
-}
-
-void headline_draw_title(const struct ui_state *ui, const struct frame_data *frame,
-                         struct canvas row)
-{
-    const bool roomy = row.width >= 70 || !frame->source;
-    canvas_take_left(&row, 1);
-    if (frame->source && frame->run)
-        draw_position(ui, frame, &row);
-    if (roomy)
-        canvas_take_left(&row, canvas_text(row, 0, 0, STYLE_TITLE, "scopetop") + 2);
-    if (!frame->source)
-        return;
-
-    char run[64] = "";
-    if (frame->run && runs_beside(frame->run, 1) && !player_is_trailing(&ui->player))
-        snprintf(run, sizeof run, "  run %lld/%lld", (long long)frame->run->number,
-                 (long long)frame->source->runs_begun);
-    else if (frame->run && (ui->player.live || frame->run->number > 1))
-        snprintf(run, sizeof run, "  run %lld", (long long)frame->run->number);
-    const int room = row.width - canvas_measure(row, run);
-    const int width = int_min(canvas_measure(row, frame->source->label), room);
-    canvas_align(canvas_take_left(&row, width), ALIGN_END, STYLE_PLAIN, frame->source->label);
-    canvas_text(row, 0, 0, STYLE_PLAIN, run);
-}
 
 static void describe_activity(struct buffer *text, const struct activity *activity)
 {
@@ -185,23 +80,20 @@ static struct document gather_notes(const struct ui_state *ui, const struct fram
     return notes;
 }
 
-/* Returns the rows that it took. */
+/* This and the next few return the rows that they need. */
 static int draw_summary(const struct ui_state *ui, const struct frame_data *frame,
                         struct canvas canvas)
 {
-    const struct verdict *const verdict = frame_verdict(frame);
-    if (!ui->player.live && !ui->activity.done && !frame->run->ended && !run_is_timed(frame->run)) {
-        const int x = chrome_badge(canvas, 0, STYLE_BADGE, "LOADING");
-        canvas_text(canvas, x + 1, 0, STYLE_PLAIN, "the verdict comes with the end of the run");
-        return 1;
-    }
-    if (player_is_trailing(&ui->player)) {
-        const int x =
-            chrome_badge(canvas, 0, STYLE_BADGE_GOOD, verdict_kind_banner(VERDICT_RUNNING));
-        canvas_text(canvas, x + 1, 0, STYLE_PLAIN, "runs are brief, so this is the last whole one");
-        return 1;
-    }
-    return int_min(status_draw_verdict(canvas, verdict, frame->shows_outcome), canvas.height);
+    const struct job *const job = frame_leading_job(frame);
+    if (job)
+        return status_draw_job(canvas, job, frame->shows_outcome);
+    if (!ui->player.live && !ui->activity.done && !frame->run->ended && !run_is_timed(frame->run))
+        return status_draw_answer(canvas, STYLE_BADGE, "LOADING",
+                                  "the verdict comes with the end of the run");
+    if (player_is_trailing(&ui->player))
+        return status_draw_answer(canvas, STYLE_BADGE_GOOD, verdict_kind_banner(VERDICT_RUNNING),
+                                  "runs are brief, so this is the last whole one");
+    return status_draw_verdict(canvas, frame_verdict(frame), frame->shows_outcome);
 }
 
 static int draw_fullest(const struct snapshot *snapshot, struct canvas canvas)
@@ -222,14 +114,33 @@ static bool has_problem(const struct source *source)
     return source->info.problem && source->info.visibility != VISIBILITY_STORE_ONLY;
 }
 
-/* The first step for a run that went wrong, else how much room is left. Returns its rows. */
+static int draw_labelled(struct canvas canvas, const char *label, const char *text)
+{
+    canvas_take_left(&canvas, canvas_text(canvas, 0, 0, STYLE_DIM, label));
+    return document_wrap(canvas, STYLE_PLAIN, text);
+}
+
+/* The first step keeps its rows; the suspect's own cause gets what is left. */
+static int draw_job_advice(const struct job *job, struct canvas canvas)
+{
+    const char *const step = job->next.count > 0 ? job->next.items[0] : NULL;
+    const int step_rows =
+        step ? draw_labelled(canvas_part(canvas, 0, 0, canvas.width, 0), "next: ", step) : 0;
+    const struct canvas above = canvas_part(canvas, 0, 0, canvas.width, canvas.height - step_rows);
+    const int cause_rows =
+        job->cause ? int_min(draw_labelled(above, "cause: ", job->cause), above.height) : 0;
+    canvas_take_top(&canvas, cause_rows);
+    return cause_rows + (step ? draw_labelled(canvas, "next: ", step) : 0);
+}
+
+/* The first step if something went wrong, else how much room is left. */
 static int draw_advice(const struct frame_data *frame, struct canvas canvas)
 {
     const struct verdict *const verdict = frame_verdict(frame);
-    if (verdict->next.count > 0 && verdict_kind_is_bad(verdict->kind)) {
-        canvas_take_left(&canvas, canvas_text(canvas, 0, 0, STYLE_DIM, "next: "));
-        return document_wrap(canvas, STYLE_PLAIN, verdict->next.items[0]);
-    }
+    if (frame_leading_job(frame))
+        return draw_job_advice(frame->job, canvas);
+    if (verdict->next.count > 0 && verdict_kind_is_bad(verdict->kind))
+        return draw_labelled(canvas, "next: ", verdict->next.items[0]);
     if (frame->headroom.known && frame->headroom.fullest.percent > 0)
         return document_wrap(canvas,
                              growth_found(&frame->headroom.growth) ? STYLE_WARN : STYLE_PLAIN,
@@ -240,17 +151,17 @@ static int draw_advice(const struct frame_data *frame, struct canvas canvas)
 void headline_draw_verdict(const struct ui_state *ui, const struct frame_data *frame,
                            struct canvas *canvas)
 {
-    if (!frame->run)
+    if (!frame->run && !frame->job)
         return;
     struct canvas area =
         canvas_part(*canvas, 0, 0, canvas->width, int_clamp(canvas->height / 3, 1, MOST_ROWS));
     const int height = area.height;
-    struct document notes = gather_notes(ui, frame);
+    struct document notes = frame->run ? gather_notes(ui, frame) : (struct document){0};
     const int note_rows = int_min((int)notes.paragraphs.count, (height + 1) / 4);
 
     const int summary_rows = int_clamp(height / 2, 1, MOST_SUMMARY_ROWS);
-    canvas_take_top(&area,
-                    draw_summary(ui, frame, canvas_part(area, 0, 0, area.width, summary_rows)));
+    const struct canvas summary = canvas_part(area, 0, 0, area.width, summary_rows);
+    canvas_take_top(&area, int_min(draw_summary(ui, frame, summary), summary.height));
     canvas_take_left(&area, 1);
     const struct canvas advice = canvas_part(area, 0, 0, area.width, area.height - note_rows);
     canvas_take_top(&area, int_min(draw_advice(frame, advice), advice.height));
@@ -266,12 +177,12 @@ void headline_draw_wait(const struct ui_state *ui, const struct frame_data *fram
 {
     const struct source *const source = frame->source;
     struct buffer text = {0};
-    struct state_word state = {ui->player.live ? "WAITING" : "LOADING", STYLE_BADGE};
+    struct badge state = {ui->player.live ? "WAITING" : "LOADING", STYLE_BADGE};
     if (source && has_problem(source)) {
-        state = (struct state_word){status_refusal_word(source), STYLE_BADGE_WARN};
+        state = (struct badge){status_refusal_word(source), STYLE_BADGE_WARN};
         buffer_add_text(&text, source->info.problem);
     } else if (ui->activity.failure) {
-        state = (struct state_word){"ERROR", STYLE_BADGE_BAD};
+        state = (struct badge){"ERROR", STYLE_BADGE_BAD};
         buffer_add_text(&text, ui->activity.failure);
     } else if (source && source->gone) {
         state.text = "NO DATA";

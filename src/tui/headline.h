@@ -1,11 +1,8 @@
-/* The top of every view: what is being shown, the verdict, and what limits the view. */
+/* Under the title row of every view: the verdict, the first step, and what limits the view. */
 #pragma once
 
 #include "tui/state/frame_data.h"
 #include "tui/state/ui_state.h"
-
-void headline_draw_title(const struct ui_state *ui, const struct frame_data *frame,
-                         struct canvas row);
 
 /* Takes its rows off the top of `canvas`: enough for the cause and the whole first step. */
 void headline_draw_verdict(const struct ui_state *ui, const struct frame_data *frame,

@@ -25,6 +25,14 @@ static bool outranks(const struct ui_state *ui, const struct source_summary *wor
            (has_left(ui, shown) ? !has_left(ui, worst) : !shown->current.run && worst->current.run);
 }
 
+static void show_rank(struct player *player, const struct job_rank *rank, bool anew)
+{
+    const struct source *const source = rank->run ? rank->run->source : rank->source;
+    if (anew || source->key != player->source)
+        player_show_source(player, source,
+                           player->live && !source->gone ? source_latest_run(source) : rank->run);
+}
+
 static void show_worst(struct ui_state *ui, const struct source_ranking *ranking,
                        bool may_change_view)
 {
@@ -32,23 +40,37 @@ static void show_worst(struct ui_state *ui, const struct source_ranking *ranking
     const struct source_summary *const worst = &ranking->sources.items[0];
     const struct source_summary *shown = NULL;
     size_t present = 0;
+    size_t logs = 0;
     for (size_t i = 0; i < ranking->sources.count; i++) {
         shown = worst[i].source->key == player->source ? &worst[i] : shown;
         present += !has_left(ui, &worst[i]);
+        logs += worst[i].source->info.kind == SOURCE_LOG;
     }
 
+    /* The main screen shows one job or source; with more, Devices lists them. */
+    job_list jobs = job_list_at(ui->session, UNKNOWN);
+    const struct job *const job = jobs.items;
+    const bool is_one_job = jobs.count == 1 && job->ranks.count + logs >= present;
+    const enum view_id view = present > 1 && !is_one_job ? VIEW_DEVICES : VIEW_MAIN;
+
     /* A replay of several sources opens on how they ended, which changes as they load. */
-    const bool overview = present > 1 && may_change_view;
-    const bool to_the_end = overview && (ui->view != VIEW_DEVICES || !player->live);
+    const bool overview = (present > 1 || is_one_job) && may_change_view;
+    const bool to_the_end = overview && (ui->view != view || !player->live);
     if (overview)
-        ui->view = VIEW_DEVICES;
+        ui->view = view;
     if (to_the_end)
         player->state = PLAY_PARKED;
 
-    if (ranking->sources.count == 1 && player->source == 0)
+    const struct job_rank *const first =
+        jobs.count > 0 && (job->suspects > 0 || (to_the_end && is_one_job)) ? job->ranks.items
+                                                                            : NULL;
+    if (first && (is_one_job || job_kind_is_bad(job->kind)))
+        show_rank(player, first, to_the_end);
+    else if (ranking->sources.count == 1 && player->source == 0)
         player->source = worst->source->key;
     else if (!shown || to_the_end || outranks(ui, worst, shown))
         player_show_source(player, worst->source, worst->current.run);
+    job_list_free(&jobs);
 }
 
 void navigate_keep_up(struct ui_state *ui, bool may_change_view)

@@ -13,7 +13,7 @@ enum {
 };
 
 struct evidence {
-    const char *title;
+    bool is_diagnosis;   /* something went wrong; else these are notes on a healthy job */
     const char *summary; /* or NULL */
     struct document text;
 };
@@ -54,15 +54,12 @@ static void add_changed_sizes(struct document *text, const struct sizing *sizing
     }
 }
 
-static void add_diagnosis(struct document *text, const struct run_report *report)
+static void add_advice(struct document *text, const struct run_report *report)
 {
     const struct verdict *const verdict = &report->verdict;
     add_changed_sizes(text, &report->advice.sizing, report->run);
     for (size_t i = 1; i < verdict->next.count && verdict_kind_is_bad(verdict->kind); i++)
         document_item(text, STYLE_KEY, "then", 5, "%s", verdict->next.items[i]);
-    diagnosis_add_list(text, NULL, &verdict->evidence);
-    ARRAY_EACH (candidate, &verdict->candidates)
-        document_item(text, STYLE_KEY, "or", 5, "%s", *candidate);
 }
 
 /* That scope stats are off is said on the frame's last row. */
@@ -76,37 +73,67 @@ static void add_warnings(struct document *text, const struct run_report *report)
     }
 }
 
+/* The headline has the job's summary, its cause and its first step. */
+static void add_job(struct document *text, const struct job *job)
+{
+    for (size_t i = 1; i < job->next.count; i++)
+        document_item(text, STYLE_KEY, "then", 5, "%s", job->next.items[i]);
+    diagnosis_add_list(text, NULL, &job->evidence);
+}
+
+/* Returns how many paragraphs matter most; the rest only explain them. */
+static size_t add_run(struct evidence *evidence, const struct frame_data *frame)
+{
+    struct document *const text = &evidence->text;
+    const struct headroom *const headroom = &frame->headroom;
+    struct run_report *const report = run_report_at(frame_judged(frame), -1);
+    const bool in_doubt = verdict_kind_severity(report->verdict.kind) > SEVERITY_FINE;
+    const bool only_waited = frame_leading_job(frame) && frame_rank(frame)->role == ROLE_VICTIM;
+    evidence->is_diagnosis |= in_doubt;
+    add_alerts(text, frame);
+    if (in_doubt && !only_waited)
+        add_advice(text, report);
+    if (in_doubt)
+        diagnosis_add_list(text, NULL, &report->verdict.evidence);
+    ARRAY_EACH (candidate, &report->verdict.candidates)
+        document_item(text, STYLE_KEY, "or", 5, "%s", *candidate);
+    add_warnings(text, report);
+    if (headroom->known && growth_found(&headroom->growth))
+        diagnosis_add_list(text, NULL, &headroom->details);
+    if (headroom->smaller.resize && !evidence->is_diagnosis) {
+        evidence->summary = "smaller sizes hold only for the inputs seen";
+        add_changed_sizes(text, &headroom->smaller, frame->run);
+    }
+    const size_t essential = text->paragraphs.count;
+    if (!evidence->is_diagnosis)
+        diagnosis_add_list(text, NULL, &headroom->smaller.reasons);
+    run_report_free(report);
+    return essential;
+}
+
 static void *open_pane(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas,
                        struct pane_rows *rows)
 {
     (void)ui;
     const struct canvas page = canvas_inset(canvas, 1, 0);
-    const struct headroom *const headroom = &frame->headroom;
-    struct run_report *const report = run_report_at(frame_judged(frame), -1);
-    const bool in_doubt = verdict_kind_severity(report->verdict.kind) > SEVERITY_FINE;
-    struct evidence evidence = {.title = in_doubt ? "evidence" : "notes"};
+    struct evidence evidence = {.is_diagnosis = frame_leading_job(frame)};
     struct document *const text = &evidence.text;
-    add_alerts(text, frame);
-    if (in_doubt)
-        add_diagnosis(text, report);
-    add_warnings(text, report);
-    if (headroom->known && growth_found(&headroom->growth))
-        diagnosis_add_list(text, NULL, &headroom->details);
-    if (headroom->smaller.resize) {
-        evidence.summary = "smaller sizes hold only for the inputs seen";
-        add_changed_sizes(text, &headroom->smaller, frame->run);
-    }
-    const int essential = document_height(text, page);
-    diagnosis_add_list(text, NULL, &headroom->smaller.reasons);
-    if (in_doubt && frame->run->records == 0)
-        diagnosis_add_log(text, &report->snapshot);
-    run_report_free(report);
+    if (frame_leading_job(frame))
+        add_job(text, frame->job);
+    const size_t essential_count = frame->run ? add_run(&evidence, frame) : text->paragraphs.count;
+    struct document start = *text;
+    start.paragraphs.count = essential_count;
+    const int essential = document_height(&start, page);
+    if (evidence.is_diagnosis && frame->run && frame->run->records == 0 &&
+        canvas.height >= TALL_SCREEN)
+        diagnosis_add_log(text, frame_judged(frame));
     if (text->paragraphs.count == 0)
         return NULL;
 
     /* On a small screen, the graphs of a healthy job come before the reasons for its sizes. */
-    const int height =
-        in_doubt || canvas.height >= TALL_SCREEN ? document_height(text, page) : essential;
+    const int height = evidence.is_diagnosis || canvas.height >= TALL_SCREEN
+                           ? document_height(text, page)
+                           : essential;
     *rows = (struct pane_rows){.least = 1,
                                .useful = int_min(essential, USEFUL_ROWS),
                                .all = int_min(height, int_max(canvas.height / 2, USEFUL_ROWS)),
@@ -117,7 +144,8 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
 static void draw(void *data, struct canvas title, struct canvas body)
 {
     const struct evidence *const evidence = data;
-    pane_draw_title(title, evidence->title, evidence->summary, "d:full diagnosis");
+    pane_draw_title(title, evidence->is_diagnosis ? "evidence" : "notes", evidence->summary,
+                    "d:full diagnosis");
     document_draw_start(&evidence->text, canvas_inset(body, 1, 0));
 }
 

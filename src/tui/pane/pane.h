@@ -12,6 +12,7 @@ struct pane {
     /*
      * Gathers what the pane shows in this frame, and says how many rows that takes at the width of
      * `canvas`. Returns the data for draw() and close(), or NULL if there is nothing to show.
+     * The frame has a run, a job, or both.
      */
     void *(*open)(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas,
                   struct pane_rows *rows);
@@ -24,6 +25,10 @@ struct pane {
 /* The pane's name, a summary or NULL, and a key hint as chrome_hints() takes it, if that fits. */
 void pane_draw_title(struct canvas title, const char *name, const char *summary, const char *hint);
 
+/* A hint that names the view's key: "9:all". */
+struct label pane_hint(enum view_id view, const char *words);
+
+extern const struct pane RANKS_PANE;
 extern const struct pane TASKS_PANE;
 extern const struct pane RINGS_PANE;
 extern const struct pane EVIDENCE_PANE;

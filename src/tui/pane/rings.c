@@ -116,6 +116,8 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
                        struct pane_rows *rows)
 {
     (void)canvas;
+    if (!frame->run)
+        return NULL;
     struct rings *const rings = memory_new(1, sizeof *rings);
     *rings = (struct rings){.ui = ui, .frame = frame};
     pools_gather(&rings->pools, ui, frame);

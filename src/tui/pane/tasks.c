@@ -28,7 +28,7 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
 {
     (void)ui;
     const struct verdict *const verdict = frame_verdict(frame);
-    if (verdict_kind_severity(verdict->kind) < SEVERITY_STALL)
+    if (!frame->run || verdict_kind_severity(verdict->kind) < SEVERITY_STALL)
         return NULL;
     struct tasks *const tasks = memory_new(1, sizeof *tasks);
     tasks->run = frame->run;
@@ -54,7 +54,7 @@ static void draw(void *data, struct canvas title, struct canvas body)
 {
     const struct tasks *const tasks = data;
     char *const counts = unfinished_describe_counts(&tasks->unfinished);
-    pane_draw_title(title, "tasks", counts, "9:all");
+    pane_draw_title(title, "tasks", counts, pane_hint(VIEW_TASKS, "all").text);
     free(counts);
     if (body.height >= tasks->table_rows + GRID_ROWS) {
         struct canvas grid = canvas_take_bottom(&body, GRID_ROWS);

@@ -11,25 +11,67 @@ bool frame_shows_outcome(const struct snapshot *now, enum verdict_kind kind)
            (!run_is_timed(run) || (run->failed && !verdict_kind_is_bad(kind)));
 }
 
+/* Ranks that only a log shows share their source, and differ by their runs. */
+static const struct job_rank *find_rank(const struct job *job, const struct frame_data *frame)
+{
+    ARRAY_EACH (rank, &job->ranks)
+        if (rank->run && rank->run == frame->run)
+            return rank;
+    return job_find_rank(job, frame->source);
+}
+
+const struct job_rank *frame_rank(const struct frame_data *frame)
+{
+    return frame->job ? find_rank(frame->job, frame) : NULL;
+}
+
+const struct job *frame_leading_job(const struct frame_data *frame)
+{
+    const struct job *const job = frame->job;
+    if (!job || !frame->run || job_kind_is_bad(job->kind))
+        return job;
+    return job->kind == JOB_FINE || verdict_kind_is_bad(frame_verdict(frame)->kind) ? NULL : job;
+}
+
+static void judge_run(struct frame_data *frame, const struct player *player)
+{
+    player_snapshot(player, &frame->now);
+    snapshot_latest(&frame->latest, frame->run);
+    verdict_of(&frame->verdict, &frame->now);
+    frame->shows_outcome = frame_shows_outcome(&frame->now, frame->verdict.kind);
+    if (frame->shows_outcome)
+        verdict_of(&frame->outcome, &frame->latest);
+}
+
+/* A job's ranks share their ring sizes, so sizes have to suit them all. */
+static void measure_headroom(struct frame_data *frame)
+{
+    ARRAY(const struct source *) sources = {0};
+    ARRAY_PUSH(&sources, frame->source);
+    for (size_t i = 0; frame->job && i < frame->job->ranks.count; i++) {
+        if (frame->job->ranks.items[i].source != frame->source)
+            ARRAY_PUSH(&sources, frame->job->ranks.items[i].source);
+    }
+    headroom_of_sources(&frame->headroom, sources.items, sources.count);
+    ARRAY_FREE(&sources);
+}
+
 struct frame_data *frame_new(const struct player *player)
 {
     struct frame_data *const frame = memory_new(1, sizeof *frame);
     frame->source = player_source(player);
     frame->run = player_run(player);
     if (frame->run)
-        player_snapshot(player, &frame->now);
-    frame->jobs =
-        job_list_at(player->session, frame->run && !frame->now.latest ? frame->now.time : UNKNOWN);
-    if (!frame->run)
-        return frame;
+        judge_run(frame, player);
 
-    snapshot_latest(&frame->latest, frame->run);
-    verdict_of(&frame->verdict, &frame->now);
-    frame->shows_outcome = frame_shows_outcome(&frame->now, frame->verdict.kind);
-    if (frame->shows_outcome)
-        verdict_of(&frame->outcome, &frame->latest);
-    if (frame_judged(frame)->latest && !verdict_kind_is_bad(frame_verdict(frame)->kind))
-        headroom_of_sources(&frame->headroom, &frame->source, 1);
+    const bool is_past = frame->run && !frame_judged(frame)->latest;
+    frame->jobs = job_list_at(player->session, is_past ? frame->now.time : UNKNOWN);
+    ARRAY_EACH (job, &frame->jobs) {
+        if (!frame->job && find_rank(job, frame))
+            frame->job = job;
+    }
+    if (frame->run && !is_past && !verdict_kind_is_bad(frame_verdict(frame)->kind))
+        measure_headroom(frame);
     return frame;
 }
 

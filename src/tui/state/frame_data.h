@@ -8,7 +8,6 @@
 
 struct frame_data {
     const struct source *source; /* NULL while there is none */
-    job_list jobs;               /* of the whole session */
     const struct run *run;       /* likewise; the rest is then empty */
     struct snapshot now;
     struct verdict verdict; /* of `now` */
@@ -18,7 +17,11 @@ struct frame_data {
     /* The screen leads with how the run ended, since this moment has nothing to report. */
     bool shows_outcome;
 
-    struct headroom headroom; /* of all the source's runs; known only at the end of a good one */
+    job_list jobs;         /* of the whole session */
+    const struct job *job; /* the one that the source is a rank of, or NULL */
+
+    /* Of all runs of the job or source. It is known only at the end of a run that went well. */
+    struct headroom headroom;
 };
 
 /* Whether the screen gives a run's outcome at a moment `now` whose verdict is `kind`. */
@@ -27,7 +30,13 @@ bool frame_shows_outcome(const struct snapshot *now, enum verdict_kind kind);
 struct frame_data *frame_new(const struct player *player);
 void frame_free(struct frame_data *frame);
 
-/* The verdict that leads the screen, and the moment that it is about. */
+/* The row of `job` for the source and run, or NULL. */
+const struct job_rank *frame_rank(const struct frame_data *frame);
+
+/* The job, if its verdict leads the screen in place of the run's; else NULL. */
+const struct job *frame_leading_job(const struct frame_data *frame);
+
+/* The run's verdict that leads the screen, and the moment that it is about. */
 static inline const struct verdict *frame_verdict(const struct frame_data *frame)
 {
     return frame->shows_outcome ? &frame->outcome : &frame->verdict;

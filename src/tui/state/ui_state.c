@@ -21,6 +21,12 @@ void ui_say(struct ui_state *ui, const char *format, ...)
     va_end(arguments);
 }
 
+void ui_show_rank(struct ui_state *ui, const struct job_rank *rank)
+{
+    player_show_source(&ui->player, rank->run ? rank->run->source : rank->source, rank->run);
+    ui->source_chosen = true;
+}
+
 void ui_seek(struct ui_state *ui, int64_t record)
 {
     const struct run *const run = player_run(&ui->player);

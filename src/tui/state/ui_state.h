@@ -1,6 +1,7 @@
 /* Where the user is and what they chose: the state that the views share. */
 #pragma once
 
+#include "model/summary/job.h"
 #include "tui/state/chart_columns.h"
 #include "tui/state/clock_columns.h"
 #include "tui/state/player.h"
@@ -95,6 +96,9 @@ struct ui_state {
 /* Shows a view so that Esc comes back here. */
 void ui_open(struct ui_state *ui, enum view_id view);
 void ui_say(struct ui_state *ui, const char *format, ...) PRINTF_LIKE(2);
+
+/* Shows that rank, as the user's choice. */
+void ui_show_rank(struct ui_state *ui, const struct job_rank *rank);
 
 /* Moves the playhead there, and says so if the record has been folded away. */
 void ui_seek(struct ui_state *ui, int64_t record);

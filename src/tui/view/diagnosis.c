@@ -37,16 +37,32 @@ static void add_verdict(struct document *text, const struct run *run, const stru
                       RESIZES[verdict->resize]);
 }
 
+static void add_job(struct document *text, const struct job *job, const struct verdict *verdict)
+{
+    document_item(text, STYLE_DIM, "job", LABEL_MARGIN, "%s (confidence: %s)",
+                  job_kind_key(job->kind), confidence_key(job->confidence));
+    if (job->cause)
+        document_item(text, STYLE_DIM, "cause", LABEL_MARGIN, "%s", job->cause);
+    if (job->victims)
+        document_item(text, STYLE_DIM, "others", LABEL_MARGIN, "%s", job->victims);
+    diagnosis_add_steps(text, &job->next);
+    diagnosis_add_list(text, NULL, &job->evidence);
+    document_heading(text, "The selected rank, seen alone");
+    document_add(text, STYLE_PLAIN, "%s", verdict->summary);
+}
+
 static struct document write_verdict(const struct frame_data *frame)
 {
     struct run_report *const report = run_report_at(frame_judged(frame), -1);
     const struct verdict *const verdict = &report->verdict;
     const struct advice *const advice = &report->advice;
     struct document text = {0};
+    if (frame_leading_job(frame))
+        add_job(&text, frame->job, verdict);
     add_verdict(&text, frame->run, verdict);
     if (verdict->next.count > 0)
         document_heading(&text, "Next");
-    diagnosis_add_steps(&text, &verdict->next, 0);
+    diagnosis_add_steps(&text, &verdict->next);
     diagnosis_add_list(&text, "Warnings", &advice->warnings);
 
     if (advice->sizing.resize) {
@@ -136,8 +152,10 @@ static void draw(struct ui_state *ui, const struct frame_data *frame, struct can
     const struct verdict *const verdict = frame_verdict(frame);
     const struct canvas summary =
         canvas_part(canvas, 0, 0, canvas.width, int_max(canvas.height / 4, 1));
-    canvas_take_top(&canvas, int_min(status_draw_verdict(summary, verdict, frame->shows_outcome),
-                                     summary.height));
+    const int summary_rows = frame_leading_job(frame)
+                                 ? status_draw_job(summary, frame->job, frame->shows_outcome)
+                                 : status_draw_verdict(summary, verdict, frame->shows_outcome);
+    canvas_take_top(&canvas, int_min(summary_rows, summary.height));
     view_draw_heading(&canvas, state, "Diagnosis", "↑↓:scroll|Enter:go there");
 
     struct document text = write_verdict(frame);

@@ -12,9 +12,9 @@ void diagnosis_add_list(struct document *text, const char *title, const string_l
         document_item(text, STYLE_DIM, "•", 2, "%s", *item);
 }
 
-void diagnosis_add_steps(struct document *text, const string_list *steps, size_t skipped)
+void diagnosis_add_steps(struct document *text, const string_list *steps)
 {
-    for (size_t i = skipped; i < steps->count; i++)
+    for (size_t i = 0; i < steps->count; i++)
         document_item(text, STYLE_DIM, label_of("%zu.", i + 1).text, 3, "%s", steps->items[i]);
 }
 

@@ -7,8 +7,8 @@
 /* Bulleted, under a heading unless `title` is NULL. An empty list adds nothing. */
 void diagnosis_add_list(struct document *text, const char *title, const string_list *list);
 
-/* The steps to take, numbered, leaving out the `skipped` first. */
-void diagnosis_add_steps(struct document *text, const string_list *steps, size_t skipped);
+/* The steps to take, numbered. */
+void diagnosis_add_steps(struct document *text, const string_list *steps);
 
 /* The log's messages about the run, as far as they had been read by then. */
 void diagnosis_add_log(struct document *text, const struct snapshot *snapshot);

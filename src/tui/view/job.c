@@ -18,8 +18,7 @@ enum mode {
 /* The job of the source under the playhead, or else the worst. */
 static const struct job *job_to_show(const struct frame_data *frame)
 {
-    const struct job *const job = job_list_find(&frame->jobs, frame->source);
-    return job || frame->jobs.count == 0 ? job : frame->jobs.items;
+    return frame->job || frame->jobs.count == 0 ? frame->job : frame->jobs.items;
 }
 
 static job_row_list rows_to_show(const struct job *job, const struct view_state *state)
@@ -74,12 +73,6 @@ static void draw(struct ui_state *ui, const struct frame_data *frame, struct can
     ARRAY_FREE(&rows);
 }
 
-static void show_rank(struct ui_state *ui, const struct job_rank *rank)
-{
-    player_show_source(&ui->player, rank->run ? rank->run->source : rank->source, rank->run);
-    ui->source_chosen = true;
-}
-
 /* The selection is the playhead's source, so every other view shows the selected rank. */
 static bool select_rank(struct ui_state *ui, const struct frame_data *frame, const struct job *job,
                         int action)
@@ -93,7 +86,7 @@ static bool select_rank(struct ui_state *ui, const struct frame_data *frame, con
     const struct job_row *const row = &rows.items[int_max(state->list.selected, 0)];
     if (taken && (state->list.selected != before || before < 0 ||
                   (action == ACTION_OPEN && row->count == 1)))
-        show_rank(ui, row->first);
+        ui_show_rank(ui, row->first);
     if (action == ACTION_OPEN && row->count > 1)
         state->mode = MODE_EVERY_RANK;
     else if (action == ACTION_OPEN)
@@ -113,7 +106,7 @@ static bool act(struct ui_state *ui, const struct frame_data *frame, int action)
     if (action == ACTION_MODE)
         state->mode = state->mode == MODE_FOLDED ? MODE_EVERY_RANK : MODE_FOLDED;
     else if (view_sort(&choice, action, count))
-        show_rank(ui, frame->jobs.items[choice.sort].ranks.items);
+        ui_show_rank(ui, frame->jobs.items[choice.sort].ranks.items);
     else
         return select_rank(ui, frame, job, action);
     return true;

@@ -7,7 +7,7 @@
 #include "tui/widget/chrome.h"
 
 /* From top to bottom. */
-static const struct pane *const PANES[] = {&TASKS_PANE, &RINGS_PANE, &EVIDENCE_PANE};
+static const struct pane *const PANES[] = {&RANKS_PANE, &TASKS_PANE, &RINGS_PANE, &EVIDENCE_PANE};
 
 enum {
     PANE_COUNT = COUNT_OF(PANES),
@@ -27,7 +27,7 @@ static void draw_divider(struct canvas row)
 /* On the frame's last row, where it costs no room. */
 static void draw_what_stats_add(const struct run *run, struct canvas row)
 {
-    if (!run_lacks_stats(run))
+    if (!run || !run_lacks_stats(run))
         return;
     const bool has_levels = figure_known(run->observed.reading_records);
     canvas_print(row, 1, 0, STYLE_DIM, " --enable-scope-stats would add %s ",
@@ -64,8 +64,26 @@ static void draw(struct ui_state *ui, const struct frame_data *frame, struct can
     }
 }
 
+/* In the order of the ranks pane. Up and Down do so too, unless there are pools to choose from. */
+static bool step_rank(struct ui_state *ui, const struct frame_data *frame, int action)
+{
+    const bool has_pools = ui->pick.pool.resource != RESOURCE_NONE;
+    const bool onward = action == ACTION_NEXT_SOURCE || (action == ACTION_DOWN && !has_pools);
+    const bool back = action == ACTION_PREVIOUS_SOURCE || (action == ACTION_UP && !has_pools);
+    if (!frame->job || !(onward || back))
+        return false;
+    const size_t count = frame->job->ranks.count;
+    const size_t shown = (size_t)(frame_rank(frame) - frame->job->ranks.items);
+    ui_show_rank(ui, &frame->job->ranks.items[(shown + (onward ? 1 : count - 1)) % count]);
+    return true;
+}
+
 static bool act(struct ui_state *ui, const struct frame_data *frame, int action)
 {
+    if (step_rank(ui, frame, action))
+        return true;
+    if (!frame->run)
+        return false;
     if (action == ACTION_OPEN && ui->pick.pool.resource != RESOURCE_NONE &&
         frame->run->records > 0) {
         ui->pool = ui->pick.pool;
@@ -81,6 +99,7 @@ static bool act(struct ui_state *ui, const struct frame_data *frame, int action)
 const struct view MAIN_VIEW = {
     .name = "Main",
     .hints = "m:axis|s:scale|+-:zoom|b:go to|Enter:chart|p:peak|←→:step|",
+    .needs = NEEDS_RUN_OR_JOB,
     .draw = draw,
     .act = act,
 };

@@ -26,10 +26,7 @@ struct rank_table {
 int rank_table_row_of(const struct job *job, const job_row_list *rows,
                       const struct frame_data *frame)
 {
-    const struct job_rank *shown = job_find_rank(job, frame->source);
-    ARRAY_EACH (rank, &job->ranks)
-        if (rank->run && rank->run == frame->run)
-            shown = rank; /* ranks that only a log shows share their source */
+    const struct job_rank *const shown = job == frame->job ? frame_rank(frame) : NULL;
     for (size_t i = 0; shown && i < rows->count; i++)
         if (job_row_has_rank(job, &rows->items[i], shown))
             return (int)i;

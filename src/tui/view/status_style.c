@@ -46,26 +46,41 @@ enum style status_severity_style(enum severity severity)
                                        : STYLE_BAD;
 }
 
-int status_draw_verdict(struct canvas canvas, const struct verdict *verdict, bool shows_outcome)
+int status_draw_answer(struct canvas canvas, enum style badge, const char *word, const char *text)
+{
+    canvas_take_left(&canvas, chrome_badge(canvas, 0, badge, word) + 1);
+    const bool bad = badge == STYLE_BADGE_WARN || badge == STYLE_BADGE_BAD;
+    return document_wrap(canvas, bad ? STYLE_STRONG : STYLE_PLAIN, text);
+}
+
+static int draw_judgement(struct canvas canvas, enum severity severity, const char *word,
+                          const char *summary, enum confidence confidence, bool shows_outcome)
 {
     static const enum style BADGES[] = {
         [SEVERITY_FINE] = STYLE_BADGE_GOOD,   [SEVERITY_UNCLEAR] = STYLE_BADGE,
         [SEVERITY_LOSS] = STYLE_BADGE_WARN,   [SEVERITY_STALL] = STYLE_BADGE_BAD,
         [SEVERITY_FAILURE] = STYLE_BADGE_BAD,
     };
-    const bool bad = verdict_kind_is_bad(verdict->kind);
-    const bool hedged = bad && verdict->confidence == CONFIDENCE_LIKELY;
-    const int x = chrome_badge(canvas, 0, BADGES[verdict_kind_severity(verdict->kind)],
-                               verdict_kind_banner(verdict->kind));
-    char *const text = memory_format("%s%s%s",
-                                     !shows_outcome       ? ""
-                                     : canvas.width >= 60 ? "in the end: "
-                                                          : "later: ",
-                                     verdict->summary, hedged ? " (likely)" : "");
-    canvas_take_left(&canvas, x + 1);
-    const int rows = document_wrap(canvas, bad ? STYLE_STRONG : STYLE_PLAIN, text);
+    const bool hedged = severity >= SEVERITY_LOSS && confidence == CONFIDENCE_LIKELY;
+    const char *const when = !shows_outcome ? "" : canvas.width >= 60 ? "in the end: " : "later: ";
+    char *const text = memory_format("%s%s%s", when, summary, hedged ? " (likely)" : "");
+    const int rows = status_draw_answer(canvas, BADGES[severity], word, text);
     free(text);
     return rows;
+}
+
+int status_draw_verdict(struct canvas canvas, const struct verdict *verdict, bool shows_outcome)
+{
+    return draw_judgement(canvas, verdict_kind_severity(verdict->kind),
+                          verdict_kind_banner(verdict->kind), verdict->summary, verdict->confidence,
+                          shows_outcome);
+}
+
+int status_draw_job(struct canvas canvas, const struct job *job, bool shows_outcome)
+{
+    const bool lags = job->kind == JOB_RANK_LATE || job->kind == JOB_RANK_SLOW;
+    return draw_judgement(canvas, lags ? SEVERITY_LOSS : job_severity(job), job_banner(job),
+                          job->summary, job->confidence, shows_outcome);
 }
 
 const char *status_refusal_word(const struct source *source)

@@ -4,6 +4,7 @@
 
 #include "model/diagnosis/alerts.h"
 #include "model/run/session.h"
+#include "model/summary/job.h"
 #include "tui/widget/canvas.h"
 
 /* What a level means by the user's thresholds. */
@@ -23,7 +24,9 @@ void status_draw_percent(struct canvas canvas, double percent, enum alert_level 
 
 enum style status_severity_style(enum severity severity);
 
-/* A badge, then the summary, wrapped. Returns the rows that it needs. */
+/* Each draws a badge, then a summary, wrapped, and returns the rows that it needs. */
+int status_draw_answer(struct canvas canvas, enum style badge, const char *word, const char *text);
+int status_draw_job(struct canvas canvas, const struct job *job, bool shows_outcome);
 int status_draw_verdict(struct canvas canvas, const struct verdict *verdict, bool shows_outcome);
 
 /* A word for a source that has a problem in place of runs. */

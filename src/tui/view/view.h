@@ -10,6 +10,7 @@ struct view {
     const char *hints; /* for the key bar, as chrome_hints() takes them, with a '|' after each */
     enum {
         NEEDS_RUN,
+        NEEDS_RUN_OR_JOB,
         NEEDS_SOURCE,
         NEEDS_NOTHING
     } needs;

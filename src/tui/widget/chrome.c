@@ -52,7 +52,7 @@ static int draw_tabs(struct canvas canvas, const char *const *names, int count, 
     int end = 0;
     for (int i = 0; i < count; i++) {
         const bool named = i == current || form < TABS_NUMBERS;
-        if (!named && form == TABS_CURRENT)
+        if (!names[i] || (!named && form == TABS_CURRENT))
             continue;
         start = i == current ? x : start;
         x = canvas_print(canvas, x + 1, 0, STYLE_KEY, "%d", (i + 1) % 10);

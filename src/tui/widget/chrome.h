@@ -17,7 +17,8 @@ void chrome_rule_note(struct canvas *rule, const char *note);
 /* A word on a background, padded. Returns the column after it. */
 int chrome_badge(struct canvas canvas, int x, enum style style, const char *word);
 
-/* Numbered from 1; names shrink to fit. Returns the column after the last. */
+/* Numbered from 1; a NULL name is left out, and the rest shrink to fit. Returns the column after
+ * the last. */
 int chrome_tabs(struct canvas canvas, const char *const *names, int count, int current);
 
 /* "Enter:open|/:filter" as keys and words, on the right. The first ones go if room is short. */
