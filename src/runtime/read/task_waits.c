@@ -50,9 +50,10 @@ int64_t task_waits_search(struct task_waits *waits, uint32_t root)
     reach(waits, root, root, whole);
     for (size_t i = 0; i < waits->reached.count; i++) {
         const uint32_t node = waits->reached.items[i];
-        const uint32_t end = task_graph_end_of_edges(graph, node);
-        for (uint32_t edge = graph->nodes.items[node].first_edge; edge < end; edge++)
-            reach(waits, graph->edges.items[edge], root, whole);
+        /* Backwards, as the runtime's lists have the newest consumer first. */
+        const uint32_t first = graph->nodes.items[node].first_edge;
+        for (uint32_t end = task_graph_end_of_edges(graph, node); end > first; end--)
+            reach(waits, graph->edges.items[end - 1], root, whole);
         if (graph->nodes.items[node].status == TASK_RUNNING)
             ARRAY_EACH (queue, &waits->queues)
                 if (queue->running == node)
