@@ -87,6 +87,11 @@ struct label format_duration(int64_t nanoseconds)
     const int64_t seconds = nanoseconds / SECOND;
     if (!figure_known(nanoseconds))
         return label_of("?");
+    if (nanoseconds > 0 && nanoseconds < MILLISECOND)
+        return label_of("%" PRId64 " us", (nanoseconds + MICROSECOND - 1) / MICROSECOND);
+    if (nanoseconds > 0 && nanoseconds < 10 * MILLISECOND)
+        return label_of("%" PRId64 ".%" PRId64 " ms", nanoseconds / MILLISECOND,
+                        nanoseconds / (MILLISECOND / 10) % 10);
     if (nanoseconds < SECOND)
         return label_of("%" PRId64 " ms", nanoseconds / MILLISECOND);
     if (seconds < 60)

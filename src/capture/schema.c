@@ -24,6 +24,7 @@ static const char *const EVENT_NAMES[] = {
     [EVENT_SOURCE_NAMES] = "names",
     [EVENT_UNWATCHED] = "unwatched",
     [EVENT_RUN_TIMED] = "timed",
+    [EVENT_RUN_STATUS] = "status",
     [EVENT_LOGGED_RUN] = "logged_run",
     [EVENT_LOGGED_PROCESS] = "logged_process",
     [EVENT_DISPATCH] = "dispatch",
@@ -307,6 +308,7 @@ void schema_pack(struct buffer *out, const struct feed_event *event)
         break;
     case EVENT_UNWATCHED:
     case EVENT_RUN_TIMED:
+    case EVENT_RUN_STATUS:
     case EVENT_LOGGED_RUN:
     case EVENT_LOGGED_PROCESS:
     case EVENT_DISPATCH:
@@ -396,6 +398,7 @@ bool schema_unpack(const msgpack_object *map, msgpack_zone *zone, struct unpacke
         return get_entry(map, zone, &out->entry);
     case EVENT_UNWATCHED:
     case EVENT_RUN_TIMED:
+    case EVENT_RUN_STATUS:
     case EVENT_LOGGED_RUN:
     case EVENT_LOGGED_PROCESS:
     case EVENT_DISPATCH:

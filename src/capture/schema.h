@@ -15,6 +15,7 @@ struct unpacked_event {
         struct reading reading;
         struct run_end run_end;
         struct log_entry entry;
+        struct run_status status;
         struct logged_run logged_run;
         struct logged_process logged_process;
         struct dispatch dispatch;

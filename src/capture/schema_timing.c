@@ -50,6 +50,32 @@ static const struct member COMMAND_MEMBERS[] = {
     {0},
 };
 
+static const struct member STATUS_MEMBERS[] = {
+    {"written", FIGURE, offsetof(struct run_status, written)},
+    {"stall_timeout", FIGURE, offsetof(struct run_status, stall_timeout)},
+    {"run_timeout", FIGURE, offsetof(struct run_status, run_timeout)},
+    {"earlier_runs", FIGURE, offsetof(struct run_status, earlier_runs)},
+    {"earlier_span", FIGURE, offsetof(struct run_status, earlier_span)},
+    {"driver_code", FIGURE, offsetof(struct run_status, driver_code)},
+    {"status", FIGURE, offsetof(struct run_status, exit.status)},
+    {"signal", FIGURE, offsetof(struct run_status, exit.signal)},
+    {0},
+};
+
+static const char *const STAGES[] = {[STAGE_PREPARING] = "preparing",
+                                     [STAGE_ON_DEVICE] = "on_device",
+                                     [STAGE_FINISHING] = "finishing",
+                                     [STAGE_WRITING] = "writing"};
+
+static void get_status(const msgpack_object *map, struct run_status *status)
+{
+    members_get(map, STATUS_MEMBERS, status, NULL);
+    status->stage = STAGE_WRITING;
+    while (status->stage != STAGE_UNKNOWN &&
+           !value_is(value_member(map, "stage"), STAGES[status->stage]))
+        status->stage--;
+}
+
 static void put_timing(struct map *map, const struct run_timing *timing)
 {
     members_put(map, TIMING_MEMBERS, timing);
@@ -77,6 +103,10 @@ void schema_timing_put(struct map *map, const struct feed_event *event)
     case EVENT_RUN_TIMED:
         put_timing(map, event->timing);
         break;
+    case EVENT_RUN_STATUS:
+        members_put(map, STATUS_MEMBERS, event->status);
+        map_put(map, "stage", value_of_text(STAGES[event->status->stage]));
+        break;
     case EVENT_LOGGED_RUN:
         members_put(map, LOGGED_RUN_MEMBERS, event->logged_run);
         put_timing(map, &event->logged_run->timing);
@@ -103,6 +133,10 @@ void schema_timing_get(const msgpack_object *map, struct unpacked_event *out)
     case EVENT_RUN_TIMED:
         event->timing = &out->logged_run.timing;
         get_timing(map, &out->logged_run.timing);
+        break;
+    case EVENT_RUN_STATUS:
+        event->status = &out->status;
+        get_status(map, &out->status);
         break;
     case EVENT_LOGGED_RUN:
         event->logged_run = &out->logged_run;

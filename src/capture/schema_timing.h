@@ -3,7 +3,6 @@
 
 #include "capture/schema.h"
 
-/* These take EVENT_RUN_TIMED, EVENT_LOGGED_*, EVENT_DISPATCH, EVENT_UNWATCHED and a command's end.
- */
+/* These take EVENT_UNWATCHED, and every event whose content model/event/timing.h defines. */
 void schema_timing_put(struct map *map, const struct feed_event *event);
 void schema_timing_get(const msgpack_object *map, struct unpacked_event *out);

@@ -130,6 +130,7 @@ enum feed_event_kind {
     EVENT_TASKS, /* sent while the run stands still; an empty state when it moves again */
     EVENT_RUN_NAMES,
     EVENT_RUN_TIMED,
+    EVENT_RUN_STATUS,
     EVENT_RUN_ENDED,
     EVENT_LOG_ENTRY,  /* from a SOURCE_LOG; the model works out which run it is about */
     EVENT_LOGGED_RUN, /* these three too; the model finds the process by its pid */
@@ -158,6 +159,7 @@ struct feed_event {
         const struct log_entry *entry;
         int64_t unwatched_since;
         const struct run_timing *timing;
+        const struct run_status *status;
         const struct logged_run *logged_run;
         const struct logged_process *logged_process;
         const struct dispatch *dispatch;

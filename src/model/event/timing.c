@@ -1,6 +1,9 @@
 #include "model/event/timing.h"
 
 #include <inttypes.h>
+#include <signal.h>
+
+#include "base/array.h"
 
 struct run_timing run_timing_new(int64_t number)
 {
@@ -48,4 +51,30 @@ const char *timed_phase_name(enum timed_phase phase)
 struct label program_label(uint64_t program)
 {
     return label_of("%" PRIx64, program);
+}
+
+struct run_status run_status_new(void)
+{
+    return (struct run_status){STAGE_UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN,
+                               UNKNOWN,       UNKNOWN, UNKNOWN, {UNKNOWN, UNKNOWN}};
+}
+
+struct label signal_label(int64_t signal)
+{
+    /* sigabbrev_np() is missing from the C libraries of the older systems that hosts still run. */
+#define NAMED(name) [name] = #name
+    static const char *const NAMES[] = {
+        NAMED(SIGHUP),  NAMED(SIGINT),  NAMED(SIGQUIT),   NAMED(SIGILL),  NAMED(SIGTRAP),
+        NAMED(SIGABRT), NAMED(SIGBUS),  NAMED(SIGFPE),    NAMED(SIGKILL), NAMED(SIGUSR1),
+        NAMED(SIGSEGV), NAMED(SIGUSR2), NAMED(SIGPIPE),   NAMED(SIGALRM), NAMED(SIGTERM),
+        NAMED(SIGXCPU), NAMED(SIGXFSZ), NAMED(SIGVTALRM), NAMED(SIGPROF), NAMED(SIGIO),
+        NAMED(SIGPWR),  NAMED(SIGSYS)};
+    const bool is_named = signal > 0 && signal < (int64_t)COUNT_OF(NAMES) && NAMES[signal];
+    return is_named ? label_of("%s", NAMES[signal]) : label_of("signal %" PRId64, signal);
+}
+
+struct label command_end_label(struct command_end end)
+{
+    return figure_known(end.signal) ? label_of("was ended by %s", signal_label(end.signal).text)
+                                    : label_of("exited with status %" PRId64, end.status);
 }

@@ -85,3 +85,39 @@ static inline bool time_is_unix(int64_t time)
 
 const char *timed_phase_name(enum timed_phase phase); /* "bind" */
 struct label program_label(uint64_t program);         /* as the runtime prints it */
+
+enum run_stage {
+    STAGE_UNKNOWN,
+    STAGE_PREPARING,
+    STAGE_ON_DEVICE,
+    STAGE_FINISHING, /* it has left the device */
+    STAGE_WRITING,   /* and the runtime is writing its scope stats file */
+};
+
+/* What a live feed sees around a run that goes on. Each event replaces the last. */
+struct run_status {
+    enum run_stage stage;
+    int64_t written; /* the size of that file so far */
+
+    /* The runtime gives up after this long with no task completing, or this long after launch. */
+    int64_t stall_timeout;
+    int64_t run_timeout;
+
+    /* The process began this many runs before, within this long: history, where none was timed. */
+    int64_t earlier_runs;
+    int64_t earlier_span;
+
+    int64_t driver_code;     /* what hardware gave as its result, such as 507018 */
+    struct command_end exit; /* of its process, if that ended during the run and it can be told */
+};
+
+struct run_status run_status_new(void);
+
+/* "was ended by SIGSEGV", "exited with status 3" */
+struct label command_end_label(struct command_end end);
+struct label signal_label(int64_t signal); /* "SIGSEGV" */
+
+static inline bool command_end_is_bad(struct command_end end)
+{
+    return end.status > 0 || end.signal > 0;
+}

@@ -53,9 +53,8 @@ static bool pass_to_run(struct session *session, struct source *source, struct r
     session->bytes += run_bytes(run);
     timed_runs_follow(session, source, run, event);
     if (event->kind == EVENT_RUN_ENDED) {
-        run->end_kind = verdict_kind_of(run);
+        timed_runs_judge(source, run);
         run->end_percent = run_fullest_pool(run).percent;
-        run->failed = verdict_kind_is_bad(run->end_kind);
         note_usage(source, run);
     }
     return taken;
@@ -140,7 +139,7 @@ bool session_take(struct session *session, const struct feed_event *event, struc
         return true;
     }
     if (event->kind == EVENT_COMMAND_ENDED) {
-        session->command = *event->command_end;
+        timed_runs_take_command(session, event->command_end);
         return true;
     }
 

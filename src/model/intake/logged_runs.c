@@ -160,7 +160,7 @@ static void take_run(struct session *session, struct source *log, struct source 
     if (run->log_only && has_ended)
         end_run(run, ENDING_SEEN);
     else if (run->ended && has_ended)
-        run->end_kind = verdict_kind_of(run); /* the log may have an end that polling missed */
+        timed_runs_judge(source, run); /* the log may have an end that polling missed */
     session->logs_unmatched |= log->log_groups.count > 0;
     timed_runs_fold(session, source);
 }

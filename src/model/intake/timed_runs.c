@@ -1,5 +1,6 @@
 #include "model/intake/timed_runs.h"
 
+#include "model/diagnosis/verdict_rules.h"
 #include "model/intake/eviction.h"
 
 /* Shared between a session's sources, within a least and a most for each. */
@@ -8,7 +9,7 @@ static const struct share {
     size_t least;
     size_t most;
 } SERIES_RUNS = {65536, 64, 4096}, EARLIER_RUNS = {1 << 20, 1024, 65536},
-  LATEST_RUNS = {2048, 4, 256}, NOTABLE_RUNS = {2048, 8, 256};
+  LATEST_RUNS = {2048, 4, 256}, NOTABLE_RUNS = {2048, 8, 256}, BROWSED_RUNS = {8192, 4, 4096};
 
 static size_t share_of(const struct session *session, struct share share)
 {
@@ -27,9 +28,9 @@ struct timed_run *timed_runs_add(const struct session *session, struct source *s
 
 static enum run_outcome outcome_of(const struct run *run)
 {
-    return run->end.code == 0                                    ? OUTCOME_SUCCEEDED
-           : run->end.code > 0 || run->end.ending == ENDING_DIED ? OUTCOME_FAILED
-                                                                 : OUTCOME_UNKNOWN;
+    return run->end.code == 0                                 ? OUTCOME_SUCCEEDED
+           : run->end.code > 0 || run->status.driver_code > 0 ? OUTCOME_FAILED
+                                                              : OUTCOME_UNKNOWN;
 }
 
 void timed_runs_follow(const struct session *session, struct source *source, struct run *run,
@@ -60,6 +61,31 @@ void timed_runs_follow(const struct session *session, struct source *source, str
     timed->watched = true;
     run->timed = *timed;
     timed_runs_count_missed(source);
+}
+
+void timed_runs_judge(struct source *source, struct run *run)
+{
+    run->end_kind = verdict_kind_of(run);
+    run->failed = verdict_kind_is_bad(run->end_kind);
+    if (run->end_kind != VERDICT_FINISHED)
+        return;
+    source->usual_pause = 0;
+    ARRAY_EACH (stall, &run->timeline.stalls)
+        source->usual_pause = figure_max(source->usual_pause, stall->ended - stall->began);
+}
+
+void timed_runs_take_command(struct session *session, const struct command_end *end)
+{
+    session->command = *end;
+    ARRAY_EACH (source, &session->sources) {
+        struct run *const last = source_latest_run(*source);
+        if ((*source)->command_has_ended || (*source)->info.kind != SOURCE_PROCESS)
+            continue; /* it belongs to an earlier command in the same capture */
+        (*source)->command_has_ended = true;
+        (*source)->command_succeeded = end->status == 0;
+        if (last && last->ended)
+            timed_runs_judge(*source, last);
+    }
 }
 
 void timed_runs_count_missed(struct source *source)
@@ -112,7 +138,8 @@ static void fold_least_slow(struct session *session, struct source *source, size
 
 void timed_runs_fold(struct session *session, struct source *source)
 {
-    const size_t latest = share_of(session, LATEST_RUNS);
+    const bool is_browsed = session->settings.retention == RETAIN_HISTORY;
+    const size_t latest = share_of(session, is_browsed ? BROWSED_RUNS : LATEST_RUNS);
     if (source->runs.count <= latest)
         return;
     /* Runs leave the latest one at a time, but for when another source has shrunk the share. */

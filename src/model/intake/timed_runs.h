@@ -11,6 +11,11 @@ struct timed_run *timed_runs_add(const struct session *session, struct source *s
 void timed_runs_follow(const struct session *session, struct source *source, struct run *run,
                        const struct feed_event *event);
 
+/* Notes the verdict of a run that has ended. Call it again when more is learnt of how it did. */
+void timed_runs_judge(struct source *source, struct run *run);
+
+void timed_runs_take_command(struct session *session, const struct command_end *end);
+
 /* Gives up the old runs of which the series has all that is worth knowing. */
 void timed_runs_fold(struct session *session, struct source *source);
 

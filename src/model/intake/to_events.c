@@ -172,6 +172,9 @@ static void tell_run(struct event_writer *writer, const struct run *run)
     if (run->names.files.count > 0)
         tell_of_run(&story,
                     (struct feed_event){EVENT_RUN_NAMES, .time = UNKNOWN, .names = &run->names});
+    if (run->status.stage != STAGE_UNKNOWN)
+        tell_of_run(&story, (struct feed_event){EVENT_RUN_STATUS, .time = run->stage_since,
+                                                .status = &run->status});
     if (run_timed(run)->watched)
         tell_of_run(&story, (struct feed_event){EVENT_RUN_TIMED, .time = UNKNOWN,
                                                 .timing = &run_timed(run)->timing});
@@ -240,5 +243,8 @@ bool session_to_events(const struct session *session, struct sink sink, struct e
     tell_runs(&writer, session);
     ARRAY_EACH (source, &session->sources)
         tell_outcome(&writer, *source);
+    if (figure_known(session->command.status) || figure_known(session->command.signal))
+        tell(&writer, (struct feed_event){EVENT_COMMAND_ENDED, .time = UNKNOWN,
+                                          .command_end = &session->command});
     return !writer.failed;
 }

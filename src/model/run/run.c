@@ -26,6 +26,9 @@ static struct run *new_bare_run(const struct source *source, const struct settin
     run->visibility = source->info.visibility;
     run->first_seen = run->last_seen = run->timeline.progressed = UNKNOWN;
     run->end.code = run->failed_at = run->logged_age = UNKNOWN;
+    run->stopped_at = run->resumed_at = UNKNOWN;
+    run->usual_pause = source->usual_pause;
+    run->status = run_status_new();
     run->observed = observation_new();
     run->timed = (struct timed_run){.timing = run_timing_new(UNKNOWN), .slow = NOT_SLOW};
     return run;
@@ -245,7 +248,7 @@ static void take_reading(struct run *run, const struct reading *reading)
 
 static void take_end(struct run *run, const struct run_end *end)
 {
-    if (end->ending != ENDING_NOT_SEEN)
+    if (end->ending == ENDING_SEEN) /* a stall outlasts the kill that ends it */
         note_progress(run);
     run->ended = true;
     run->end = *end;
@@ -261,7 +264,7 @@ static void take_end(struct run *run, const struct run_end *end)
     run->totals = NULL;
 }
 
-/* Time in which nobody looked is not time in which nothing moved. */
+/* Time in which nobody looked is no sign that it is stuck. */
 static void take_unwatched(struct run *run, int64_t since)
 {
     const int64_t gap = figure_known(since) ? figure_max(run->last_seen - since, 0) : 0;
@@ -269,6 +272,28 @@ static void take_unwatched(struct run *run, int64_t since)
     if (figure_known(run->timeline.progressed))
         run->timeline.progressed =
             figure_min(figure_sum(run->timeline.progressed, gap), run->last_seen);
+}
+
+static void follow_stop(struct run *run)
+{
+    const bool was_stopped = figure_known(run->stopped_at) && !figure_known(run->resumed_at);
+    if (run->source->info.stopped && !was_stopped) {
+        run->stopped_at = run->last_seen;
+        run->resumed_at = UNKNOWN;
+    } else if (was_stopped && !run->source->info.stopped) {
+        run->resumed_at = run->last_seen;
+        run->stopped_for = figure_sum(run->stopped_for, run->resumed_at - run->stopped_at);
+        run->timeline.progressed = run->last_seen;
+    }
+}
+
+static void take_status(struct run *run, const struct run_status *status)
+{
+    if (status->stage != run->status.stage)
+        run->stage_since = run->last_seen;
+    if (status->stage > run->status.stage || status->written > run->status.written)
+        note_progress(run);
+    run->status = *status;
 }
 
 static void resume(struct run *run)
@@ -290,6 +315,8 @@ bool run_take(struct run *run, const struct feed_event *event, struct error *err
     run->visibility = run->source->info.visibility;
     run->last_seen = figure_max(run->last_seen, event->time);
 
+    follow_stop(run);
+
     switch (event->kind) {
     case EVENT_CAPACITIES:
         run->capacities = *event->capacities;
@@ -307,6 +334,9 @@ bool run_take(struct run *run, const struct feed_event *event, struct error *err
         break;
     case EVENT_RUN_NAMES:
         kernel_names_merge(&run->names, event->names);
+        break;
+    case EVENT_RUN_STATUS:
+        take_status(run, event->status);
         break;
     case EVENT_UNWATCHED:
         take_unwatched(run, event->unwatched_since);

@@ -64,9 +64,15 @@ struct run {
     uint64_t log;           /* the key of the log that has its timing lines, or 0 */
     int64_t logged_age;     /* how far into it that log went on with no end in it, or UNKNOWN */
     int64_t unwatched;      /* for how long, while it went on, nobody was looking */
-    bool feed_times_it;     /* its feed sends EVENT_RUN_TIMED */
-    bool awaits_log_group;  /* its log said something of note just before it ended */
-    bool was_kept;          /* when it ceased to be among the latest */
+    int64_t usual_pause;    /* its source's, when it began */
+    struct run_status status;
+    int64_t stage_since;
+    int64_t stopped_at; /* when its process was last stopped, and went on; or UNKNOWN */
+    int64_t resumed_at;
+    int64_t stopped_for;   /* in all, but for a stop that still lasts */
+    bool feed_times_it;    /* its feed sends EVENT_RUN_TIMED */
+    bool awaits_log_group; /* its log said something of note just before it ended */
+    bool was_kept;         /* when it ceased to be among the latest */
 };
 
 struct run *run_new(const struct source *source, const struct settings *settings,

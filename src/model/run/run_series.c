@@ -87,6 +87,15 @@ static struct run_stretch joined(struct run_stretch a, struct run_stretch b)
                                 .sum = a.sum + b.sum};
 }
 
+struct run_stretch run_series_column(const struct run_series *series, size_t column, size_t columns)
+{
+    const size_t first = column * series->stretches.count / columns;
+    struct run_stretch part = series->stretches.items[first];
+    for (size_t i = first + 1; i < (column + 1) * series->stretches.count / columns; i++)
+        part = joined(part, series->stretches.items[i]);
+    return part;
+}
+
 static void add_to_stretches(struct run_series *series, const struct run_timing *timing)
 {
     const struct run_stretch one = {.first = timing->number,

@@ -81,6 +81,10 @@ const struct timed_run *run_series_latest(const struct run_series *series);
 struct program_times *run_series_program(const struct run_series *series,
                                          const struct run_timing *timing);
 
+/* All the stretches, cut into `columns` parts for a chart; there must be at least as many. */
+struct run_stretch run_series_column(const struct run_series *series, size_t column,
+                                     size_t columns);
+
 /* For the program of `timing`, which may be NULL; or UNKNOWN. */
 int64_t run_series_usual(const struct run_series *series, const struct run_timing *timing);
 

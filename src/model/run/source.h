@@ -34,7 +34,10 @@ struct source {
     int64_t runs_missed;      /* the first of the next two, less the second */
     int64_t runs_not_polled;
     int64_t runs_only_logged;
-    int64_t unwatched; /* for how long, in all, nobody was looking */
+    int64_t unwatched;      /* for how long, in all, nobody was looking */
+    int64_t usual_pause;    /* the longest standstill in the latest run that ended well */
+    bool command_has_ended; /* the wrapped command that it is part of */
+    bool command_succeeded;
     struct run_series series;
     struct logged_identity logged;
     bool only_logged;      /* no feed has announced it: it is known from timing lines */

@@ -45,6 +45,6 @@ bool pass_fail_passes(const struct session *session, double limit)
                 return false;
         }
     }
-    const bool command_failed = session->command.status > 0 || session->command.signal > 0;
-    return evicted_runs_pass(&session->evicted, limit) && !session->lost_input && !command_failed;
+    return evicted_runs_pass(&session->evicted, limit) && !session->lost_input &&
+           !command_end_is_bad(session->command);
 }

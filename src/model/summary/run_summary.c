@@ -84,6 +84,12 @@ int run_summary_compare(const struct run_summary *a, const struct run_summary *b
         return graver;
     if (!verdict_kind_is_bad(a->kind) && a->peak.percent != b->peak.percent)
         return a->peak.percent > b->peak.percent ? -1 : 1;
+    if (!verdict_kind_is_bad(a->kind) && a->peak.percent < 0) {
+        const int slower =
+            timed_run_is_slow(run_timed(b->run)) - timed_run_is_slow(run_timed(a->run));
+        if (slower != 0)
+            return slower;
+    }
     return run_compare_failure_times(a->run, b->run);
 }
 
@@ -104,7 +110,7 @@ char *run_origin(const struct run *run)
 {
     struct buffer name = {0};
     buffer_add_text(&name, run->info.path ? run->info.path : run->source->label);
-    if (run->log_only && run->log_groups.count > 0) {
+    if (run->source->info.kind == SOURCE_LOG && run->log_groups.count > 0) {
         const int64_t line = run->log_groups.items[0]->entries.items[0].fields[FIELD_LINE];
         if (figure_known(line))
             buffer_format(&name, ":%" PRId64, line);
@@ -128,11 +134,9 @@ static bool shares_its_file(const struct run *run)
 char *run_name(const struct run *run)
 {
     char *const origin = run_origin(run);
-    if (run->log_only || (run->info.path && !shares_its_file(run)))
+    if (run->source->info.kind == SOURCE_LOG || (run->info.path && !shares_its_file(run)))
         return origin;
-    char *const name =
-        memory_format("%s run %" PRId64, origin,
-                      run->info.path ? run->number : figure_or(run->info.epoch, run->number));
+    char *const name = memory_format("%s run %" PRId64, origin, run->number);
     free(origin);
     return name;
 }

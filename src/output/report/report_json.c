@@ -6,6 +6,7 @@
 #include "output/report/json_values.h"
 #include "output/report/report.h"
 #include "output/report/tasks_report.h"
+#include "output/report/timing_report.h"
 
 static void put_open_scopes(json_object *out, const struct run_report *report)
 {
@@ -131,6 +132,7 @@ static json_object *run_json(const struct run *run, double fail_over)
     json_put_figure(out, "rank", run_rank(run));
     json_put_figure(out, "run", run->number);
     json_put_figure(out, "epoch", run->info.epoch);
+    timing_json_put_run(out, &report->snapshot);
     json_put_figure(out, "records", run->records);
     json_put_figure(out, "scopes", report->snapshot.totals.scopes);
     put_open_scopes(out, report);
@@ -154,9 +156,10 @@ static void put_source(json_object *row, const struct source_summary *summary)
     json_put_text(row, "name", source->label);
     put_identity(row, &source->info);
     json_put_figure(row, "rank", source->info.rank);
-    json_put_figure(row, "runs", (int64_t)source->runs.count);
+    json_put_figure(row, "runs", source_run_count(source));
     json_put_figure(row, "runs_missed", source->runs_missed);
     json_put_figure(row, "runs_let_go", source->evicted.count);
+    timing_json_put_source(row, source);
     json_put_text(row, "worst", worst->run ? verdict_kind_key(worst->kind) : NULL);
     json_object *const peak = json_put_object(row, "peak");
     json_put_pool(peak, worst->peak.pool);
@@ -185,7 +188,9 @@ void report_json_write(FILE *out, const struct session *session, double fail_ove
     fputs("{\"schema\": 1, ", out);
     job_list_write_json(out, &jobs);
     job_list_free(&jobs);
-    fputs("\"runs\": [", out);
+    fputs("\"command\": ", out);
+    json_print(out, timing_json_of_command(session));
+    fputs(", \"runs\": [", out);
     for (size_t i = 0; i < order.runs.count && !ferror(out); i++) {
         fputs(i ? ", " : "", out);
         json_print(out, run_json(order.runs.items[i], fail_over));

@@ -3,11 +3,13 @@
 
 #include "base/text.h"
 #include "model/summary/source_ranking.h"
+#include "model/summary/timing.h"
 #include "output/report/headroom_report.h"
 #include "output/report/job_report.h"
 #include "output/report/report.h"
 #include "output/report/run_text.h"
 #include "output/report/text_wrap.h"
+#include "output/report/timing_report.h"
 
 enum {
     ALL_IN_FULL_UP_TO = 2,
@@ -19,8 +21,9 @@ static void write_source(FILE *out, const struct source_summary *summary, size_t
 {
     const struct source *const source = summary->source;
     const struct run_summary *const worst = &summary->worst;
-    fprintf(out, "%c %-*s %5zu %4lld  %-21s", summary->differs ? '*' : ' ', width,
-            source->label + skipped, source->runs.count, (long long)summary->bad_runs,
+    fprintf(out, "%c %-*s %5lld %4lld  %-21s", summary->differs ? '*' : ' ', width,
+            source->label + skipped, (long long)source_run_count(source),
+            (long long)summary->bad_runs,
             worst->run ? verdict_kind_key(worst->kind) : "no run seen");
     if (worst->peak.percent >= 0)
         fprintf(out, " %4s %s", format_percent(worst->peak.percent).text,
@@ -100,6 +103,25 @@ static void list_repeats(FILE *out, const struct notable_runs *notable)
                 notable->repeats.count - LISTED_LIMIT);
 }
 
+/* With no ring to be the fullest, the run that says most is one that goes on, or the slowest. */
+static void write_good_run(FILE *out, const struct run *worst, double fail_over)
+{
+    const struct run *const latest = source_latest_run(worst->source);
+    const struct run *const slowest = timing_slowest_run(worst->source);
+    const bool is_fullest = run_fullest_pool(worst).percent >= 0 && worst->records > 0;
+    const bool is_unclear = worst->ended && worst->end_kind != VERDICT_FINISHED;
+    const struct run *const run = !latest->ended && !is_fullest ? latest
+                                  : is_fullest || is_unclear    ? worst
+                                  : slowest                     ? slowest
+                                                                : latest;
+    fprintf(out, "No run failed.%s\n",
+            is_fullest       ? " The fullest is"
+            : run == latest  ? " The latest is"
+            : run == slowest ? " The slowest is"
+                             : "");
+    write_run(out, run, fail_over);
+}
+
 static void write_many(FILE *out, const struct report_order *order, const struct run *worst,
                        double fail_over)
 {
@@ -111,8 +133,7 @@ static void write_many(FILE *out, const struct report_order *order, const struct
     list_repeats(out, &notable);
     if (notable.written.count == 0) {
         text_write_rule(out);
-        fputs("No run failed. The fullest is\n", out);
-        write_run(out, worst, fail_over);
+        write_good_run(out, worst, fail_over);
     }
     ARRAY_FREE(&notable.written);
     ARRAY_FREE(&notable.repeats);
@@ -161,12 +182,14 @@ void report_text_write(FILE *out, const struct session *session, double fail_ove
     const bool blames_a_rank = jobs.count > 0 && jobs.items[0].suspects > 0;
     source_ranking_mark_outliers(&ranking);
     job_list_write_text(out, &jobs);
+    timing_text_write_command(out, session);
     if (dropped)
         text_wrap(out, "", dropped);
     if (ranking.sources.count == 0)
         fputs("No run was seen.\n", out);
     else if (!just_one && needs_overview(&ranking, &jobs))
         write_overview(out, &ranking);
+    timing_text_write_sources(out, session);
     if (order.first_error && !blames_a_rank) {
         fputs("\nThe earliest error is in ", out);
         run_text_write_name(out, order.first_error);
