@@ -11,6 +11,7 @@ import unittest
 SOURCE = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ.get("SCOPETOP_BUILD", SOURCE / "build"))
 SCOPETOP = BUILD / "scopetop"
+CAPTURES = SOURCE / "tests/data/captures"
 PATIENCE = 120
 
 AWKWARD_SITES = ["</script><img src=x>", "=1+1", 'a"b,c', "two\nlines", "&amp;'\\"]
@@ -20,7 +21,16 @@ def as_shown(site):
     return site.replace("\n", "\\n")
 
 
-def write_run(path, scopes, window=128, closed=True):
+def write_lines(path, records, window, heap=1 << 20, dropped=0, lost=0):
+    header = {"version": 6, "fatal": False, "dropped": dropped, "total": len(records) + dropped + lost,
+              "task_window_max": [window] * 4, "heap_max": [heap] * 4,
+              "dep_pool_max": [1024] * 4, "tensormap_max": 65536}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps(line) + "\n" for line in [header] + records))
+    return path
+
+
+def write_run(path, scopes, window=128, closed=True, **missing):
     """Writes a run of a root and, inside it, a scope on ring 1 for each (site, tasks).
 
     Each scope's tasks are reclaimed before the next begins, so scope i reaches its level in
@@ -39,12 +49,16 @@ def write_run(path, scopes, window=128, closed=True):
         head += tasks
     if closed:
         records.append(record("(unknown):0", "end", 0, 0, 0))
-    header = {"version": 6, "fatal": False, "dropped": 0, "total": len(records),
-              "task_window_max": [window] * 4, "heap_max": [1 << 20] * 4,
-              "dep_pool_max": [1024] * 4, "tensormap_max": 65536}
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(json.dumps(line) + "\n" for line in [header] + records))
-    return path
+    return write_lines(path, records, window, **missing)
+
+
+def write_job(folder, failed=None):
+    """Three ranks of two runs, the second a little fuller. `failed` is a (rank, run)."""
+    for rank in range(3):
+        for run in range(2):
+            write_run(folder / f"rank{rank}/d{run}/scope_stats/scope_stats.jsonl",
+                      [(f"r{rank}.cpp:{run}", 10 + 2 * run)], closed=(rank, run) != failed)
+    return folder
 
 
 def scopetop(*arguments, status=0):

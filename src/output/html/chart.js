@@ -48,7 +48,7 @@ function parseChart(figure) {
   };
 }
 
-const exact = (number) => number.toLocaleString("en-US");
+const exact = new Intl.NumberFormat("en-US").format;
 
 function inUnits(bytes) {
   const power = Math.min(4, Math.floor(Math.log2(bytes || 1) / 10));

@@ -138,13 +138,13 @@ function zoomByPinch(figure) {
 }
 
 function enlarge(figure) {
-  const { chart } = stateOf(figure);
+  const { chart, view } = stateOf(figure);
   const start = cursor?.figure === figure ? cursor : { index: peakIndex(chart) };
   hideDetails();
   enlarged = figure.cloneNode(true);
   enlarged.removeAttribute("id");
   for (const part of enlarged.querySelectorAll("button, .tooltip")) part.remove();
-  states.set(enlarged, { chart, view: {} });
+  states.set(enlarged, { chart, view: { ...view } });
   makeInspectable(enlarged, reveal);
   for (const listen of [zoomByWheel, zoomByDrag, zoomByPinch]) listen(enlarged);
   stage.replaceChildren(enlarged);
