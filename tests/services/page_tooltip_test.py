@@ -9,7 +9,7 @@ import re
 from selenium.webdriver import ActionChains
 
 from browser import BrowserTest
-from common import CAPTURES, write_lines
+from common import CAPTURES, scopetop, write_lines
 
 Sample = collections.namedtuple("Sample", "level site allocation")
 KEYS = {"tasks": "task_window", "heap": "heap", "deps": "dep_pool"}
@@ -145,3 +145,14 @@ class TooltipTest(BrowserTest):
                   if "may be missing" in text}
         self.assertLessEqual({512, 1024, 1536, 2048}, warned)
         self.assertEqual({record for record in warned if record < 512 or record % 512 > 18}, set())
+
+    def test_a_million_records_take_under_a_megabyte_and_keep_their_peaks(self):
+        path = write_random_run(self.folder / "run.jsonl", 55556)
+        self.open(path)
+        self.assertLess(self.page.stat().st_size, 1_000_000)
+        run, = json.loads(scopetop("report", "--json", path))["runs"]
+        self.assertGreater(run["records"], 1_000_000)
+        peak, = [row for row in run["peaks"] if (row["resource"], row["ring"]) == ("heap", 3)]
+        level, record, site, *_ = self.hover("#run1-ring3-heap circle.peak")
+        self.assertEqual((number_in(level), number_in(record), site),
+                         (peak["peak"], peak["record"], peak["site"]))

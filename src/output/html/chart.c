@@ -95,18 +95,24 @@ static void add_gaps(struct buffer *page, const struct chart *chart)
     buffer_add_text(page, "\"/></svg>");
 }
 
-/* A level that no record shows: the log's, or one read from the simulator. Its moment is unknown.
- */
+/* A level that no record shows: the log's, or a peak read from the simulator. Else UNKNOWN. */
+static int64_t other_level(const struct gauge *gauge)
+{
+    if (gauge->logged)
+        return gauge->level;
+    return gauge->peak > gauge->best[METRIC_LEVEL].value ? gauge->peak : UNKNOWN;
+}
+
 static void add_other_level(struct buffer *page, const struct chart *chart)
 {
     const struct gauge *const gauge = &chart->gauge;
-    if (gauge->peak <= gauge->best[METRIC_LEVEL].value)
+    if (!figure_known(other_level(gauge)))
         return;
-    const double y = percent_down(chart, gauge->peak);
+    const double y = percent_down(chart, other_level(gauge));
     buffer_format(page,
                   "<g class=other><line x1=96%% x2=100%% y1=%.4g%% y2=\"%.4g%%\"/>"
-                  "<text x=95%% y=%.4g%% dy=12>%s %s</text></g>",
-                  y, y, y, resource_format(gauge->pool.resource, gauge->peak).text,
+                  "<text x=100%% y=%.4g%% dy=-6>%s %s</text></g>",
+                  y, y, y, resource_format(gauge->pool.resource, other_level(gauge)).text,
                   gauge->logged ? "at the failure, from the log"
                                 : "between records, read directly");
 }
@@ -179,8 +185,8 @@ static void add_data(struct buffer *page, const struct chart *chart)
     if (figure_known(gauge->capacity))
         buffer_format(page, " data-capacity=%" PRId64 " data-usable=%" PRId64, gauge->capacity,
                       gauge->usable);
-    if (gauge->peak > gauge->best[METRIC_LEVEL].value)
-        buffer_format(page, " data-other=%" PRId64, gauge->peak);
+    if (figure_known(other_level(gauge)))
+        buffer_format(page, " data-other=%" PRId64, other_level(gauge));
     if (chart_marks_holder(verdict, gauge->pool))
         buffer_format(page, " data-holder=%" PRId64, verdict->holder.record);
     buffer_add_text(page, " data-steps=\"");

@@ -84,7 +84,7 @@ function* stretchesIn(chart, from, to) {
 }
 
 function ceilingOf(chart, view) {
-  let highest = chart.other ?? 0;
+  let highest = view.to === chart.records ? chart.other ?? 0 : 0;
   for (const { high } of stretchesIn(chart, view.from, view.to)) highest = Math.max(highest, high);
   const useCapacity = view.toCapacity || highest === 0 || highest >= Math.floor(chart.capacity / 4);
   return chart.capacity && useCapacity ? chart.capacity : Math.max(highest, 1);
@@ -152,7 +152,7 @@ function drawAxes(svg, chart, view) {
   appendShape(levels, "text", { x: -7 }, chart.inBytes ? inUnits(view.ceiling).join("") : exact(view.ceiling));
 
   let step = 1;
-  for (let i = 0; step * RECORD_TICKS < view.to - view.from; i++) step *= i % 3 === 1 ? 2.5 : 2;
+  for (let i = 0; step * (view.ticks ?? RECORD_TICKS) < view.to - view.from; i++) step *= i % 3 === 1 ? 2.5 : 2;
   const records = appendShape(svg, "g", { class: "records" });
   for (let record = Math.ceil(view.from / step) * step; record < view.to; record += step) {
     appendShape(records, "text", { x: inPercent(shareAcross(view, record + 0.5)), y: "100%" }, exact(record));
@@ -195,11 +195,11 @@ function drawMarks(svg, chart, view) {
   if (isShown(peak.record)) {
     appendShape(svg, "circle", { class: "peak", cx: across(peak.record), cy: inPercent(shareDown(view, peak.level)), r: 4 });
   }
-  if (chart.other !== undefined) {
+  if (chart.other !== undefined && view.to === chart.records) {
     const other = appendShape(svg, "g", { class: "other" });
     const y = inPercent(shareDown(view, chart.other));
     appendShape(other, "line", { x1: "96%", x2: "100%", y1: y, y2: y });
-    appendShape(other, "text", { x: "95%", y, dy: 12 }, chart.otherText);
+    appendShape(other, "text", { x: "100%", y, dy: -6 }, chart.otherText);
   }
 }
 
@@ -211,7 +211,8 @@ function describeScale(chart, ceiling) {
   return `The top is only ${Number(share.toPrecision(share < 1 ? 1 : 2))}% of the capacity.`;
 }
 
-// `view` has `from`, `to`, `columns` and `toCapacity`. This sets its `ceiling`.
+// `view` has `from`, `to` and `columns`, and may have `ticks` and `toCapacity`.
+// This sets its `ceiling`.
 function drawChart(figure, chart, view) {
   const svg = figure.querySelector("svg");
   view.ceiling = ceilingOf(chart, view);

@@ -77,6 +77,8 @@ static void add_warnings(struct buffer *page, const struct run_report *report)
 static void add_remarks(struct buffer *page, const struct run_report *report)
 {
     buffer_add_text(page, "<div class=\"lists remarks\">");
+    markup_list(page, "Evidence", &report->verdict.evidence);
+    buffer_add_text(page, "</div><div class=\"lists remarks\">");
     add_warnings(page, report);
     add_losses(page, report);
     add_alerts(page, report);

@@ -66,11 +66,9 @@ void run_verdict_add(struct buffer *page, const struct run_charts *charts)
     add_tags(page, report);
     add_headline(page, report);
     add_places(page, charts);
-    buffer_add_text(page, "\n<div class=lists><div>");
+    buffer_add_text(page, "\n<div class=lists>");
     markup_list(page, "What to do", &verdict->next);
     markup_sizes(page, "Sizes to try", &report->advice.sizing);
     markup_list(page, "It could also be", &verdict->candidates);
-    buffer_add_text(page, "</div>");
-    markup_list(page, "Evidence", &verdict->evidence);
     buffer_add_text(page, "</div></section>\n");
 }

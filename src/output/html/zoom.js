@@ -17,6 +17,7 @@ function showRange(from, count) {
   view.from = Math.max(0, Math.min(chart.records - count, Math.round(from)));
   view.to = view.from + count;
   view.columns = Math.ceil(enlarged.querySelector("svg").getBoundingClientRect().width / 2);
+  view.ticks = Math.ceil(view.columns / 50);
   hideDetails();
   drawChart(enlarged, chart, view);
   shownRange.textContent = `Records ${exact(view.from)} to ${exact(view.to - 1)} of ${exact(chart.records)}`;
