@@ -35,6 +35,7 @@ static const struct view *const VIEWS[VIEW_COUNT] = {
     [VIEW_CODE] = &CODE_VIEW,
     [VIEW_TASKS] = &TASKS_VIEW,
     [VIEW_JOB] = &JOB_VIEW,
+    [VIEW_RUNS] = &RUNS_VIEW,
 };
 
 struct dashboard *dashboard_new(const struct dashboard_setup *setup)

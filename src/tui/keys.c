@@ -10,6 +10,7 @@ static const struct binding VIEWS[] = {
     {ACTION_DEVICES, {'7'}, "Devices: all sources and their runs"},
     {ACTION_TASKS, {'8'}, "Tasks: the cores, and who waits for whom"},
     {ACTION_JOB, {'9'}, "Job: the ranks, and which is to blame"},
+    {ACTION_RUNS, {'0'}, "Runs: how long each took"},
     {ACTION_MODE, {'m'}, "change the view's mode; see its hints"},
     {ACTION_SCALE, {'s'}, "scale graphs to their peak or capacity"},
     {ACTION_CODE, {'v'}, "the site's code (with --source-dir)"},

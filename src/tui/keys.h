@@ -13,6 +13,7 @@ enum dashboard_action {
     ACTION_DEVICES,
     ACTION_TASKS,
     ACTION_JOB,
+    ACTION_RUNS,
     ACTION_PAUSE,
     ACTION_SLOWER,
     ACTION_FASTER,

@@ -272,8 +272,9 @@ static void describe_graph_too_large(struct verdict *verdict)
 static void describe_killed(struct verdict *verdict, const struct verdict_inputs *inputs)
 {
     const struct log_entry *const death = inputs->entries[LOG_PROCESS_DIED];
-    const int64_t signal = death ? death->fields[FIELD_SIGNAL] : UNKNOWN;
-    const int64_t status = death ? death->fields[FIELD_EXIT_STATUS] : UNKNOWN;
+    const struct command_end seen = inputs->snapshot->run->status.exit;
+    const int64_t signal = death ? death->fields[FIELD_SIGNAL] : seen.signal;
+    const int64_t status = death ? death->fields[FIELD_EXIT_STATUS] : seen.status;
     const int64_t pid = figure_or(death ? death->fields[FIELD_PID] : UNKNOWN,
                                   inputs->snapshot->run->source->info.pid);
     const struct label who =

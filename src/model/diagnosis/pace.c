@@ -86,6 +86,19 @@ static int64_t time_left(const struct snapshot *snapshot, const struct pace *pac
     return of_stall > 0 ? of_stall : of_run > 0 ? of_run : UNKNOWN;
 }
 
+/* A file is paired with timing lines by a guess, and a failure in a log has a verdict of its own.
+ */
+static enum run_outcome outcome_of(const struct run *run)
+{
+    const enum run_outcome timed = run_timed(run)->timing.outcome;
+    if (figure_known(run->end.code))
+        return run->end.code == 0 ? OUTCOME_SUCCEEDED : OUTCOME_FAILED;
+    return run->source->info.kind != SOURCE_PROCESS ||
+                   (timed == OUTCOME_FAILED && run->awaits_log_group)
+               ? OUTCOME_UNKNOWN
+               : timed;
+}
+
 struct pace pace_of(const struct snapshot *snapshot)
 {
     const struct run *const run = snapshot->run;
@@ -101,6 +114,7 @@ struct pace pace_of(const struct snapshot *snapshot)
                        ? run->status.earlier_span / run->status.earlier_runs
                        : UNKNOWN,
         .stage = is_latest ? run->status.stage : STAGE_UNKNOWN,
+        .outcome = snapshot->ended ? outcome_of(run) : OUTCOME_UNKNOWN,
         .shows_progress = figure_known(snapshot->observed.reading_records) ||
                           (snapshot->totals.records > 0 && run->visibility == VISIBILITY_FULL),
         .stopped = figure_known(run->stopped_at) && snapshot->time >= run->stopped_at &&

@@ -22,8 +22,9 @@ struct pace {
     int64_t time_left; /* until the runtime may give up by itself */
     enum run_stage stage;
     enum standstill standstill;
-    bool going;          /* or its end was not seen */
-    bool shows_progress; /* if it moved, that would show at once */
+    enum run_outcome outcome; /* once it has ended: by its result, or else by its timing lines */
+    bool going;               /* or its end was not seen */
+    bool shows_progress;      /* if it moved, that would show at once */
     bool overdue;
     bool stopped;
     bool end_logged; /* its log has its last timing line */

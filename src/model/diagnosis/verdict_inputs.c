@@ -82,10 +82,12 @@ static int gather_codes(struct verdict_inputs *inputs)
     inputs->errors = log_errors_of(snapshot);
     inputs->host_code = inputs->errors.host_code;
     inputs->driver_code = inputs->errors.driver_code;
-    if (snapshot->ended)
+    if (snapshot->ended) {
         take_result(inputs, snapshot->run->end.code);
+        take_result(inputs, snapshot->run->status.driver_code);
+    }
     inputs->graph_full = graph_is_full(inputs);
-    inputs->succeeded = snapshot->ended && snapshot->run->end.code == 0;
+    inputs->succeeded = inputs->pace.outcome == OUTCOME_SUCCEEDED;
     inputs->stall_class = logged(inputs, LOG_SCHEDULER_STALL, FIELD_STALL_CLASS);
     if (!figure_known(inputs->stall_class) && snapshot->observed.reading.stall_class > 0)
         inputs->stall_class = snapshot->observed.reading.stall_class;
@@ -268,25 +270,15 @@ static struct stuck_task find_root_cause(const struct verdict_inputs *inputs)
     return stuck_task_find(inputs->snapshot, task_id_of(start->ring, start->task));
 }
 
-static bool is_stalled(const struct snapshot *snapshot)
-{
-    const bool going = !snapshot->ended || snapshot->run->end.ending == ENDING_NOT_SEEN;
-    const bool would_show_progress = snapshot->totals.records > 0 ||
-                                     snapshot->run->visibility == VISIBILITY_STORE_ONLY ||
-                                     figure_known(snapshot->observed.reading_records);
-    return going && would_show_progress &&
-           snapshot->still_for >= snapshot->run->settings->stall_after;
-}
-
 void verdict_inputs_gather(struct verdict_inputs *inputs, const struct snapshot *snapshot)
 {
-    *inputs = (struct verdict_inputs){.snapshot = snapshot};
+    *inputs = (struct verdict_inputs){.snapshot = snapshot, .pace = pace_of(snapshot)};
     find_pool(inputs, gather_codes(inputs));
     measure_pool(inputs);
     find_oldest(inputs);
     inputs->stuck = find_stuck(inputs);
     inputs->root_cause = find_root_cause(inputs);
-    inputs->stalled = is_stalled(snapshot);
+    inputs->stalled = inputs->pace.standstill != STANDSTILL_NONE;
     inputs->orchestrated = snapshot->totals.root_closed ||
                            snapshot->observed.reading.orchestrated ||
                            logged(inputs, LOG_SCHEDULER_STALL, FIELD_ORCHESTRATED) == 1;
@@ -296,6 +288,7 @@ void verdict_inputs_gather(struct verdict_inputs *inputs, const struct snapshot 
             inputs->loss = &inputs->ledgers[collector];
     }
     /* Scopes that are open only because we had fallen behind say nothing of how the job ended. */
-    inputs->end_seen = snapshot->ended && snapshot->run->end.ending != ENDING_NOT_SEEN &&
+    inputs->end_seen = snapshot->ended &&
+                       (snapshot->run->end.ending == ENDING_SEEN || inputs->pace.killed) &&
                        inputs->ledgers[COLLECTOR_SCOPE_STATS].pending < FAR_BEHIND;
 }

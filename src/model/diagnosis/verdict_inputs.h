@@ -5,6 +5,7 @@
 #pragma once
 
 #include "model/diagnosis/log_errors.h"
+#include "model/diagnosis/pace.h"
 #include "model/diagnosis/stuck_task.h"
 #include "model/run/ledger.h"
 
@@ -52,7 +53,8 @@ struct verdict_inputs {
     struct suspect stuck;  /* the task that the runtime named */
     struct stuck_task root_cause; /* the task that those two really wait for */
 
-    bool stalled;      /* live, and nothing has moved for `stall_after` */
+    struct pace pace;
+    bool stalled;      /* `pace` shows a standstill */
     bool end_seen;     /* the last record that we have is where the run ended, or nearly */
     bool orchestrated; /* orchestration has finished */
     struct ledger ledgers[COLLECTOR_COUNT];

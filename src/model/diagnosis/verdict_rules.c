@@ -6,6 +6,7 @@
 #include "model/diagnosis/verdict_text.h"
 #include "model/event/error_code.h"
 #include "model/run/seek.h"
+#include "model/run/source.h"
 
 /* What the runtime said. */
 
@@ -142,9 +143,11 @@ static bool log_ends_waiting(const struct verdict_inputs *in)
            (in->entries[LOG_WINDOW_BLOCKED] || in->entries[LOG_HEAP_BLOCKED]);
 }
 
+/* A stall that was seen says more than the kill that ended it. */
 static bool process_died(const struct verdict_inputs *in)
 {
-    return in->errors.death && in->code == 0 && !in->stalled && !log_ends_waiting(in);
+    return !in->stalled && in->errors.death && in->code == 0 && !in->stalled &&
+           !log_ends_waiting(in);
 }
 
 /* The executor's own error reaches the host as 507018, like any other. */
@@ -201,9 +204,9 @@ static bool host_code_named(const struct verdict_inputs *in)
 static bool stopped_short(const struct verdict_inputs *in)
 {
     const struct snapshot *const snapshot = in->snapshot;
-    return in->end_seen && (snapshot->totals.open_count > 0 ||
-                            (snapshot->run->end.ending == ENDING_DIED && !in->orchestrated) ||
-                            (snapshot->totals.records > 0 && !snapshot->totals.root_closed));
+    return in->end_seen &&
+           (snapshot->totals.open_count > 0 || (in->pace.killed && !in->orchestrated) ||
+            (snapshot->totals.records > 0 && !snapshot->totals.root_closed));
 }
 
 static bool stopped_at_full_pool(const struct verdict_inputs *in)
@@ -245,18 +248,37 @@ static bool driver_hid_cause(const struct verdict_inputs *in)
 
 static bool failed_outside_scopes(const struct verdict_inputs *in)
 {
-    const bool failed = in->host_code > 0 || in->errors.unconfirmed ||
-                        (in->errors.failed && !in->errors.death) ||
+    const bool failed = in->host_code > 0 || in->pace.outcome == OUTCOME_FAILED ||
+                        in->errors.unconfirmed || (in->errors.failed && !in->errors.death) ||
                         (in->snapshot->ended && in->snapshot->observed.scope_stats.fatal);
     return failed && !stopped_short(in);
 }
 
 /* How it is going, or how it ended. */
 
+static bool process_stopped(const struct verdict_inputs *in)
+{
+    return in->pace.standstill == STANDSTILL_STOPPED;
+}
+
 static bool visibly_stalled(const struct verdict_inputs *in)
 {
-    return in->stalled &&
-           (in->snapshot->run->visibility == VISIBILITY_FULL || snapshot_has_reading(in->snapshot));
+    return in->pace.standstill == STANDSTILL_SEEN;
+}
+
+static bool overdue(const struct verdict_inputs *in)
+{
+    return in->pace.standstill == STANDSTILL_OVERDUE || in->pace.standstill == STANDSTILL_WRITING;
+}
+
+static bool seen_killed(const struct verdict_inputs *in)
+{
+    return in->pace.killed && command_end_is_bad(in->snapshot->run->status.exit);
+}
+
+static bool vanished(const struct verdict_inputs *in)
+{
+    return in->pace.killed;
 }
 
 static bool stalled(const struct verdict_inputs *in)
@@ -276,15 +298,13 @@ static bool going(const struct verdict_inputs *in)
 
 static bool end_not_seen(const struct verdict_inputs *in)
 {
-    const struct run_timing *const timing = &run_timed(in->snapshot->run)->timing;
-    const bool logged_end = timing->exact && figure_known(timing->duration);
-    return in->snapshot->run->end.ending != ENDING_SEEN && !logged_end && !in->succeeded;
+    return in->pace.going;
 }
 
 static bool no_records(const struct verdict_inputs *in)
 {
-    return in->snapshot->totals.records == 0 && !in->succeeded &&
-           !figure_known(run_timed(in->snapshot->run)->timing.duration);
+    return in->snapshot->totals.records == 0 &&
+           in->snapshot->run->source->info.kind != SOURCE_PROCESS;
 }
 
 static bool succeeded(const struct verdict_inputs *in)
@@ -365,8 +385,12 @@ static const struct rule {
     {driver_hid_cause,            VERDICT_DRIVER_ERROR,         UNSURE, NOBODY,      RESIZE_MAYBE},
     {failed_outside_scopes,       VERDICT_RUNTIME_ERROR,        UNSURE, NOBODY,      RESIZE_UNKNOWN},
 
+    {process_stopped,             VERDICT_NO_PROGRESS,          PROVEN, NOBODY,      RESIZE_NO},
     {visibly_stalled,             VERDICT_NO_PROGRESS,          LIKELY, OLDEST_TASK, RESIZE_MAYBE},
+    {overdue,                     VERDICT_NO_PROGRESS,          LIKELY, NOBODY,      RESIZE_UNKNOWN},
     {stalled,                     VERDICT_NO_PROGRESS,          UNSURE, NOBODY,      RESIZE_MAYBE},
+    {seen_killed,                 VERDICT_KILLED,               PROVEN, NOBODY,      RESIZE_NO},
+    {vanished,                    VERDICT_KILLED,               LIKELY, NOBODY,      RESIZE_NO},
     {records_lost,                VERDICT_RECORDS_LOST,         PROVEN, NOBODY,      RESIZE_NO},
     {has_gaps,                    VERDICT_RECORDS_LOST,         LIKELY, NOBODY,      RESIZE_NO},
     {log_ends_waiting,            VERDICT_NO_PROGRESS,          UNSURE, POOL_ONLY,   RESIZE_MAYBE},
@@ -433,6 +457,9 @@ void verdict_of(struct verdict *verdict, const struct snapshot *snapshot)
     assign_blame(verdict, rule->blame, &inputs);
     if (rule->holds == visibly_stalled && !inputs.pool_full)
         verdict->resize = RESIZE_NO;
+    const bool blames_no_task = inputs.pace.stopped || inputs.pace.stage == STAGE_WRITING;
+    if (verdict->kind == VERDICT_NO_PROGRESS && blames_no_task)
+        inputs.root_cause = (struct stuck_task){.kind = STALL_NONE};
     verdict_blame_stuck_task(verdict, &inputs.root_cause);
     verdict_text_write(verdict, &inputs);
 }

@@ -9,6 +9,7 @@
 #include "model/diagnosis/kernel_text.h"
 #include "model/diagnosis/log_evidence.h"
 #include "model/diagnosis/ring_variables.h"
+#include "model/diagnosis/timing_text.h"
 #include "model/event/error_code.h"
 
 /* A verdict, with the phrases that most sentences about it need. */
@@ -423,7 +424,8 @@ void verdict_text_write(struct verdict *verdict, const struct verdict_inputs *in
         verdict->resize != RESIZE_YES)
         NEXT(&words,
              "Fix the AICore exception first: it is the real cause, and the rest follows from it.");
-    if (!error_text_write(verdict, inputs) && !kernel_text_write(verdict, inputs))
+    if (!timing_text_write(verdict, inputs) && !error_text_write(verdict, inputs) &&
+        !kernel_text_write(verdict, inputs))
         WRITERS[verdict->kind](&words);
     log_evidence_list_consequences(verdict, inputs);
     buffer_free(&from);

@@ -35,12 +35,29 @@ static bool jump_to_time(struct player *player, const struct run *run, int64_t t
     return true;
 }
 
+/* Of an old run that was nothing special, only its times are left, or those of its stretch. */
+static bool explain_absence(const struct source *source, int64_t number, struct error *error)
+{
+    const struct timed_run *const timed = run_series_find(&source->series, number);
+    if (timed)
+        return error_set(error, "Run %s took %s; no more of it was kept", format_exact(number).text,
+                         format_duration(timed->timing.duration).text);
+    ARRAY_EACH (stretch, &source->series.stretches)
+        if (number >= stretch->first && number <= stretch->last &&
+            number < source->series.runs.items[0].timing.number)
+            return error_set(error, "Runs %s to %s took %s to %s; --run %lld reads that one",
+                             format_exact(stretch->first).text, format_exact(stretch->last).text,
+                             format_duration(stretch->shortest).text,
+                             format_duration(stretch->longest).text, (long long)number);
+    return error_set(error, "Run %s is not here", format_exact(number).text);
+}
+
 static bool jump_to_run(struct player *player, const struct source *source, int64_t number,
                         struct error *error)
 {
     const struct run *const run = runs_find(source, number);
     if (run->number != number)
-        return error_set(error, "Run %s is not here", format_exact(number).text);
+        return explain_absence(source, number, error);
     player_show_run(player, run);
     return true;
 }

@@ -20,6 +20,7 @@ enum view_id {
     VIEW_DEVICES,
     VIEW_TASKS,
     VIEW_JOB,
+    VIEW_RUNS,
     VIEW_HELP, /* this and the next have no tab */
     VIEW_CODE,
     VIEW_COUNT

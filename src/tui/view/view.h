@@ -32,6 +32,7 @@ extern const struct view LEDGER_VIEW;
 extern const struct view DEVICES_VIEW;
 extern const struct view TASKS_VIEW;
 extern const struct view JOB_VIEW;
+extern const struct view RUNS_VIEW;
 extern const struct view HELP_VIEW;
 extern const struct view CODE_VIEW;
 
