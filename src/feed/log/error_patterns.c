@@ -84,8 +84,7 @@ static bool is_error(const struct match *match)
 
 static bool quote_whole(const struct match *match, struct log_entry *entry)
 {
-    if (match->prefix.body < entry->text)
-        entry->text = match->prefix.body;
+    entry->text = match->prefix.body;
     read_device(match, entry);
     return is_error(match);
 }
@@ -270,6 +269,7 @@ const struct pattern ERROR_PATTERNS[] = {
     {LOG_WAIT_FAILED, "Aicpu kernel execute failed", NULL, "errorCode=", {{0}}, read_aicpu_failure},
     {LOG_WAIT_FAILED, "tream sync timeout", "timeout_ms=", "device_id=", {{0}}, read_stream_timeout},
     {LOG_DRIVER_DETAIL, "ACL error detail:", NULL, " - ", {{"detail:", FIELD_DRIVER_CODE}}, NULL},
+    {LOG_COMM_ERROR, "[comm rank ", "rootinfo", "rootinfo", {{"rank", FIELD_RANK}}, read_comm_error},
     {LOG_COMM_ERROR, "[comm rank ", NULL, NULL, {{"rank", FIELD_RANK}}, read_comm_error},
     {LOG_OUT_OF_MEMORY, "Malloc failed: 207001", NULL, ")", {{"size=", FIELD_SIZE}}, read_out_of_memory},
     {LOG_TENSOR_UNPLACED, "Failed to allocate device memory for tensor", NULL, "tensor", {{0}}, quote_whole},

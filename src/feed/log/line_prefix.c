@@ -221,7 +221,9 @@ void line_prefix_read_sender(const char *prefix, size_t length, struct log_entry
     fields[FIELD_DEVICE] =
         labelled_number(text, (const char *const[]){"device_id", "device", "dev", NULL});
     fields[FIELD_PID] = labelled_number(text, (const char *const[]){"pid", NULL});
-    for (const char *at = text; *at && !figure_known(fields[FIELD_LOGGED_AT]); at += *at != '\0')
+    /* The driver's report of a core is dated when it happened, and printed when the host asks. */
+    const char *const dated = strstr(text, "9999[PID") ? "" : text;
+    for (const char *at = dated; *at && !figure_known(fields[FIELD_LOGGED_AT]); at += *at != '\0')
         fields[FIELD_LOGGED_AT] = read_time_stamp(&at);
     if (!figure_known(fields[FIELD_LOGGED_AT]))
         fields[FIELD_LOGGED_AT] = labelled_number(text, (const char *const[]){"mono_ns", NULL});

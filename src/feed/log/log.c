@@ -88,7 +88,9 @@ static void read_sender(const struct log *log, const char *start, struct log_ent
         fields[field] = figure_or(fields[field], prefix.fields[field]);
     fields[FIELD_LINE] = joiner_line_of(joiner, start);
     fields[FIELD_RANK] = figure_or(joiner->first.rank, fields[FIELD_RANK]);
-    fields[FIELD_LOGGED_AT] = figure_or(fields[FIELD_LOGGED_AT], joiner->first.logged_at);
+    /* A CI's dates are on every line, and may be in another time zone than the logger's. */
+    if (!message_has(&joiner->message, "mono_ns="))
+        fields[FIELD_LOGGED_AT] = figure_or(joiner->first.logged_at, fields[FIELD_LOGGED_AT]);
     for (enum log_field field = FIELD_RANK; field <= FIELD_PID; field++)
         fields[field] = figure_or(fields[field], log->sender.fields[field]);
 }
@@ -119,13 +121,15 @@ static void read_dump_line(struct log *log)
     stall_dumps_read(&log->dumps, message->text, &sender);
 }
 
-/* Without the quote that the device's logger closes with, or the driver's source location. */
+/* Without the quote that the device's logger closes with, or the driver's registers and source. */
 static int quoted_length(const char *text, int64_t limit)
 {
+    static const char *const TRAILERS[] = {"[FUNC:", "fixp_error0", "dump info:"};
     size_t length = strnlen(text, (size_t)limit);
-    const char *location = memmem(text, length, "[FUNC:", strlen("[FUNC:"));
-    location = location ? location : memmem(text, length, "fixp_error0", strlen("fixp_error0"));
-    length = location ? (size_t)(location - text) : length;
+    for (size_t i = 0; i < COUNT_OF(TRAILERS); i++) {
+        const char *const trailer = memmem(text, length, TRAILERS[i], strlen(TRAILERS[i]));
+        length = trailer ? (size_t)(trailer - text) : length;
+    }
     while (length > 0 && ((unsigned char)text[length] & 0xc0) == 0x80)
         length--; /* into the middle of a character */
     while (length > 0 && text[length - 1] == ' ')

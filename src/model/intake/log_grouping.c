@@ -314,13 +314,19 @@ static bool add_refusal(const log_group_list *groups, const struct log_entry *en
     return false;
 }
 
-/* Figures with no prefix and no deadlock before them are the job's own. */
+/* Figures with no prefix are the job's own, unless they follow a deadlock that has none either. */
 static bool is_stray_detail(const struct log_group *group, const struct log_entry *entry)
 {
-    return log_role_of(entry->kind) == ROLE_DETAIL && entry->kind != LOG_HEAD_OF_LINE &&
-           entry->kind != LOG_NO_RECLAIM && !figure_known(entry->fields[FIELD_LOGGER]) &&
-           !(group && is_near(group, entry) &&
-             (log_group_blames_orchestrator(group) || log_group_has_role(group, ROLE_DETAIL)));
+    if (log_role_of(entry->kind) != ROLE_DETAIL || entry->kind == LOG_HEAD_OF_LINE ||
+        entry->kind == LOG_NO_RECLAIM || figure_known(entry->fields[FIELD_LOGGER]))
+        return false;
+    if (!group || !is_near(group, entry))
+        return true;
+    /* The others are the runtime's own words, and may have lost their prefix to wrapping. */
+    const struct log_entry *const cause = log_group_cause(group);
+    if (cause && entry->kind == LOG_REQUEST && figure_known(cause->fields[FIELD_LOGGER]))
+        return true;
+    return !log_group_blames_orchestrator(group) && !log_group_has_role(group, ROLE_DETAIL);
 }
 
 /* Only what follows a cause can belong further back, where senders interleave. */
@@ -329,6 +335,64 @@ static bool may_look_further(const struct log_entry *entry)
     const enum log_role role = log_role_of(entry->kind);
     return role == ROLE_DETAIL || role == ROLE_RESULT || role == ROLE_SETTING ||
            role == ROLE_CONSEQUENCE || entry->kind == LOG_SCHEDULER_STALL;
+}
+
+static bool names_sender(const int64_t *fields)
+{
+    return figure_known(fields[FIELD_RANK]) || figure_known(fields[FIELD_DEVICE]) ||
+           figure_known(fields[FIELD_PID]);
+}
+
+/* A parent raises one child's exception, after all its children have logged with no name. */
+static bool could_be_of_several(const log_group_list *groups, const struct log_entry *entry,
+                                const int64_t *claims)
+{
+    size_t count = 0;
+    struct log_group *group;
+    for (size_t back = 0; (group = back_from_last(groups, back)); back++)
+        count += !names_sender(group->agreed) && log_group_is_failure(group) &&
+                 !log_group_has(group, LOG_RUN_FAILED) && has_same_logger(group, entry) &&
+                 is_near(group, entry) && log_claims_agree(group->agreed, claims);
+    return count > 1;
+}
+
+static bool ends_in_status(const struct log_group *group)
+{
+    const enum log_kind last = ARRAY_LAST(&group->entries).kind;
+    return group->entries.count > 1 && (last == LOG_STATUS || last == LOG_CODE_DETAIL);
+}
+
+/*
+ * When several ranks have timed out, a status could be of any. The host follows it with the stall
+ * line again, which shows whose it was.
+ */
+static void move_status_to_its_stall(const log_group_list *groups, const struct log_entry *stall)
+{
+    struct log_group *from = NULL;
+    struct log_group *to = NULL;
+    struct log_group *group;
+    for (size_t back = 0; (group = back_from_last(groups, back)); back++) {
+        if (!is_near(group, stall) || !log_group_has(group, LOG_SCHEDULER_STALL) ||
+            !is_from_sender(group, stall) || !has_same_logger(group, stall))
+            continue;
+        const bool holds = log_group_holds(group, stall);
+        if (holds && ends_in_status(group))
+            return;
+        from = !from && ends_in_status(group) ? group : from;
+        to = holds && !log_group_has(group, LOG_STATUS) ? group : to;
+    }
+    if (!from || !to)
+        return;
+    const size_t count = from->entries.count;
+    while (ends_in_status(from))
+        from->entries.count--;
+    for (size_t i = from->entries.count; i < count; i++) {
+        add_entry(to, &from->entries.items[i], to->time);
+        log_entry_free(&from->entries.items[i]);
+    }
+    from->kinds = 0;
+    ARRAY_EACH (entry, &from->entries)
+        from->kinds |= UINT64_C(1) << entry->kind;
 }
 
 /* False if it starts a group of its own. */
@@ -340,8 +404,11 @@ static bool add_to_earlier_group(const log_group_list *groups, const struct log_
     struct log_group *repeated = NULL;
     struct log_group *group;
     bool is_latest = true;
+    const bool needs_name = entry->kind == LOG_RUN_FAILED && names_sender(entry->fields) &&
+                            could_be_of_several(groups, entry, claims);
     for (size_t back = 0; (group = back_from_last(groups, back)); back++) {
         if (!has_same_logger(group, entry) || !log_claims_agree(group->agreed, claims) ||
+            (needs_name && !names_sender(group->agreed)) ||
             (entry->kind != LOG_IGNORED_SETTING && !is_recent(group, entry)))
             continue;
         const bool repeats = is_repeat(group, entry);
@@ -372,6 +439,8 @@ void log_grouping_add(log_group_list *groups, const struct log_entry *entry, int
         add_outcome(groups, &current);
         return;
     }
+    if (current.kind == LOG_SCHEDULER_STALL)
+        move_status_to_its_stall(groups, &current);
     if (add_refusal(groups, &current) || add_to_earlier_group(groups, &current, time))
         return;
 

@@ -123,6 +123,21 @@ static void add_claim(struct matching *matching, struct source *log, struct log_
     ARRAY_PUSH(&matching->claims, claim);
 }
 
+/* A parent names a dead child by its pid alone, and the child had said which device it drives. */
+static void name_dead_process(const struct session *session, struct log_group *group)
+{
+    int64_t *const agreed = group->agreed;
+    if (!log_group_has(group, LOG_PROCESS_DIED) || !figure_known(agreed[FIELD_PID]))
+        return;
+    ARRAY_EACH (source, &session->sources) {
+        const struct source_info *const info = &(*source)->info;
+        if (info->kind == SOURCE_PROCESS && info->pid == agreed[FIELD_PID]) {
+            agreed[FIELD_DEVICE] = figure_or(agreed[FIELD_DEVICE], info->device);
+            agreed[FIELD_RANK] = figure_or(agreed[FIELD_RANK], info->rank);
+        }
+    }
+}
+
 static void gather(struct matching *matching)
 {
     ARRAY_EACH (source, &matching->session->sources) {
@@ -141,9 +156,11 @@ static void gather(struct matching *matching)
         if ((*log)->log_groups.count == 0)
             continue;
         const struct run_span candidates = candidates_of(matching, *log);
-        ARRAY_EACH (group, &(*log)->log_groups)
+        ARRAY_EACH (group, &(*log)->log_groups) {
+            name_dead_process(matching->session, *group);
             if (!is_setting(*group))
                 add_claim(matching, *log, *group, candidates);
+        }
     }
 }
 

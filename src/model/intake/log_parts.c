@@ -98,13 +98,14 @@ static bool share_a_code(const struct log_group *a, const struct log_group *b)
 /* Grouping has parted these two of one logger in one log, so it takes a reason to join them. */
 static bool belong_together(const struct log_group *group, const struct log_group *held)
 {
-    if (log_group_is_failure(group))
-        return share_a_code(group, held) ||
-               (held->agreed[FIELD_CODE] > 0 && group->agreed[FIELD_SCHEDULER_CODE] > 0);
-    /* Errors in shutting down, which are followed by no other run. */
     const int64_t lines_after =
         group->entries.items[0].fields[FIELD_LINE] - ARRAY_LAST(&held->entries).fields[FIELD_LINE];
-    return lines_after >= 0 && lines_after <= NEARBY_LINES && !log_group_has(group, LOG_RUN_OVER);
+    const bool follows = lines_after >= 0 && lines_after <= NEARBY_LINES;
+    if (!log_group_is_failure(group)) /* errors in shutting down, unless they ended another run */
+        return follows && !log_group_has(group, LOG_RUN_OVER);
+    return share_a_code(group, held) ||
+           (follows && group->entries.items[0].kind == LOG_RUN_FAILED) ||
+           (held->agreed[FIELD_CODE] > 0 && group->agreed[FIELD_SCHEDULER_CODE] > 0);
 }
 
 /* What failed before the launch was not stopped by anything on the device. */
