@@ -56,7 +56,8 @@ bool joiner_continues(const struct joiner *joiner, const struct joiner_row *row)
         return true;
     /* It reads as a message by itself, so it is one, unless the row before was only its prefix. */
     return !joiner->pattern && joiner->first.starts_entry &&
-           (was_cut_at_width(joiner, row) || !*line_prefix_parse(joiner->message.text).body);
+           ((joiner->width_confirmed && was_cut_at_width(joiner, row)) ||
+            !*line_prefix_parse(joiner->message.text).body);
 }
 
 static void measure_width(struct joiner *joiner, struct line row)

@@ -236,23 +236,28 @@ static bool take_outcome(struct log *log, const struct row *row, struct error *e
                         error);
 }
 
-/* pytest's "FAILED test - RuntimeError: ..." is an outcome and a message in one. */
-static bool has_message_too(const struct row *row)
+/* An outcome may share its row, as in pytest's "FAILED test - RuntimeError: ...". */
+static void prefer_other_keyword(struct row *row)
 {
     const char *const end = row->text.text + row->text.length;
     struct keyword_match match = {row->keyword, row->tag};
-    while (match.at < end && match.tag != ROW_MESSAGE)
+    while (match.at < end && match.tag == ROW_OUTCOME)
         match = keywords_find(log_keywords(), match.at + 1, end);
-    return match.at < end;
+    if (match.at < end) {
+        row->keyword = match.at;
+        row->tag = match.tag;
+    }
 }
 
-static bool take_row(struct log *log, const struct row *row, struct error *error)
+static bool take_row(struct log *log, struct row *row, struct error *error)
 {
+    if (row->tag == ROW_OUTCOME)
+        prefer_other_keyword(row);
     if (row->tag == ROW_TIMING)
         return take_outcome(log, row, error) &&
                strace_take_row(log->strace, row, log_scanner_line_number(&log->scanner, row),
                                error);
-    if (row->tag == ROW_OUTCOME && !has_message_too(row))
+    if (row->tag == ROW_OUTCOME && !(joiner_wants_more(&log->joiner) && log->joiner.at_width))
         return take_outcome(log, row, error);
     const struct joiner_row next = {.bare = line_prefix_strip(row->text, &log->scratch),
                                     .raw = row->text,
