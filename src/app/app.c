@@ -35,6 +35,7 @@ void app_close(struct app *app)
     ARRAY_FREE(&app->stop_signals);
     ARRAY_FREE(&app->sinks);
     feed_scheduler_free(app->scheduler);
+    selection_free(&app->selection);
     name_finder_free(app->names);
     session_free(app->session);
     event_base_free(app->loop);
@@ -82,16 +83,30 @@ struct sink app_sink(struct app *app)
 static bool add_followed(struct app *app, const char *path, size_t index, struct error *error)
 {
     struct feed feed;
-    if (!follow_feed_open(path, index, app_sink(app), &feed, error))
+    if (!follow_feed_open(path, index, app->selection.sink, &feed, error))
         return false;
     feed_scheduler_add(app->scheduler, feed);
     return true;
 }
 
+void app_follow_log(struct app *app, const char *path, bool may_appear)
+{
+    const struct file_request request = {.path = path,
+                                         .role = FILE_LOG,
+                                         .follow = true,
+                                         .ends = &app->logs_end,
+                                         .may_appear = may_appear};
+    feed_scheduler_add(app->scheduler, file_feed_new(&request, app_sink(app)));
+}
+
 static bool add_files(struct app *app, bool follow, struct error *error)
 {
-    const struct feed files = paths_feed_new(app_sink(app));
-    feed_scheduler_add(app->scheduler, files);
+    struct selection *const selection = &app->selection;
+    if (!selection_open(selection, app->options, app_sink(app), error))
+        return false;
+    const struct feed files = paths_feed_new(selection->sink);
+    paths_feed_seek(files, selection->times.since, selection->times.until);
+    feed_scheduler_add(app->scheduler, selection_feed(selection, files));
     for (size_t i = 0; i < app->options->paths.count; i++) {
         const char *const path = app->options->paths.items[i];
         if (follow ? !add_followed(app, path, i, error)
@@ -100,9 +115,7 @@ static bool add_files(struct app *app, bool follow, struct error *error)
     }
     ARRAY_EACH (path, &app->options->logs) {
         if (follow)
-            feed_scheduler_add(
-                app->scheduler,
-                file_feed_new(&(struct file_request){*path, FILE_LOG, true, 0}, app_sink(app)));
+            app_follow_log(app, *path, false);
         else if (!paths_feed_add(files, *path, true, error))
             return false;
     }
@@ -114,10 +127,9 @@ static bool add_processes(struct app *app, enum app_span span, struct error *err
     const struct live_options live = {.pid = (pid_t)app->options->pid,
                                       .once = span == APP_AS_IT_STANDS,
                                       .timeout = app->options->settings.stall_after};
-    struct feed feed;
-    if (!live_feed_open(&live, app_sink(app), &feed, error))
+    if (!live_feed_open(&live, app_sink(app), &app->processes, error))
         return false;
-    feed_scheduler_add(app->scheduler, feed);
+    feed_scheduler_add(app->scheduler, app->processes);
     return true;
 }
 
@@ -220,6 +232,6 @@ bool app_run(struct app *app, bool (*is_over)(const struct app *app), struct err
 {
     while (!is_over(app) && event_base_loop(app->loop, EVLOOP_ONCE) == 0 &&
            !event_base_got_break(app->loop))
-        continue;
+        app->logs_end = feed_scheduler_has_ended(app->scheduler, app->processes);
     return check_feeds(app, error);
 }

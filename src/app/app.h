@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/options.h"
+#include "app/selection.h"
 #include "feed/feed_scheduler.h"
 #include "model/run/session.h"
 
@@ -11,6 +12,9 @@ struct app {
     struct session *session;
     struct feed_scheduler *scheduler;
     struct name_finder *names;
+    struct selection selection;
+    struct feed processes;    /* if it was added; app_run() follows logs only as long as it lasts */
+    bool logs_end;            /* followed logs are read to their end, and then done */
     ARRAY(struct sink) sinks; /* each gets every event, after the session has */
     ARRAY(struct event *) stop_signals;
     bool has_screen; /* warnings and progress stay off standard error */
@@ -34,6 +38,9 @@ enum app_span {
 
 /* Reads the files of --names. app_add_feeds() does that too. */
 bool app_read_names(struct app *app, struct error *error);
+
+/* Follows a log until `logs_end`. With `may_appear`, it need not be there yet. */
+void app_follow_log(struct app *app, const char *path, bool may_appear);
 
 /* Adds feeds for the paths, logs, process or hosts in the options; with none, every process. */
 bool app_add_feeds(struct app *app, enum app_span span, struct error *error);

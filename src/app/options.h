@@ -17,6 +17,11 @@ enum command {
 
 typedef ARRAY(const char *) words;
 
+struct number_range {
+    int64_t first;
+    int64_t last; /* 0 if none was given */
+};
+
 struct options {
     enum command command;
     bool help;
@@ -32,6 +37,9 @@ struct options {
     const char *ssh;
     const char *remote_path;
     char *const *job; /* the command after --, ended by NULL */
+    const char *since;
+    const char *until;
+    struct number_range runs;
     bool follow;
     bool once;
     bool tap;
@@ -48,7 +56,11 @@ struct options {
     double fail_over; /* negative if not given */
     const char *output;
     bool force;
+    bool append;
     int64_t max_size; /* or 0 */
+    int64_t keep;     /* or 0 */
+    const char *on_failure;
+    int64_t hook_timeout; /* or 0 */
     const char *export_format;
     const char *listen;
     int64_t peak_window; /* or 0 */

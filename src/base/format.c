@@ -143,8 +143,8 @@ static bool parse_figure(const char *text, const struct unit *units, size_t coun
 
 bool parse_duration(const char *text, int64_t *nanoseconds)
 {
-    static const struct unit UNITS[] = {{"", 1e9},   {"us", 1e3},   {"ms", 1e6},  {"s", 1e9},
-                                        {"m", 60e9}, {"min", 60e9}, {"h", 3600e9}};
+    static const struct unit UNITS[] = {{"", 1e9},   {"us", 1e3},   {"ms", 1e6},   {"s", 1e9},
+                                        {"m", 60e9}, {"min", 60e9}, {"h", 3600e9}, {"d", 86400e9}};
     return parse_figure(text, UNITS, COUNT_OF(UNITS), nanoseconds);
 }
 

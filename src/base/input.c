@@ -154,6 +154,12 @@ enum input_state input_read(struct input *input, struct chunk *chunk, struct err
     return input->encoding == GZIP ? read_gzip(input, chunk, error) : read_raw(input, chunk, error);
 }
 
+void input_seek(struct input *input, int64_t offset)
+{
+    input->encoding = PLAIN;
+    input->offset = lseek(input->fd, offset, SEEK_SET);
+}
+
 int input_fd(const struct input *input)
 {
     return input->fd;

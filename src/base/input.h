@@ -27,6 +27,9 @@ void input_close(struct input *input);
 /* A file that has ended may be read again, and then gives what was added to it. */
 enum input_state input_read(struct input *input, struct chunk *chunk, struct error *error);
 
+/* Goes to a place in a file that is not gzipped. */
+void input_seek(struct input *input, int64_t offset);
+
 int input_fd(const struct input *input);
 bool input_is_file(const struct input *input);
 double input_percent(const struct input *input); /* negative for a pipe */

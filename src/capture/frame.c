@@ -81,6 +81,15 @@ bool frame_check_major(unsigned major, struct error *error)
                      major, CAPTURE_MAJOR);
 }
 
+bool frame_is_torn(const uint8_t *header, int64_t length)
+{
+    if (length < FRAME_HEADER_BYTES)
+        return memcmp(header, FRAME_MARKER,
+                      length < FRAME_MARKER_BYTES ? (size_t)length : FRAME_MARKER_BYTES) == 0;
+    return get_u32(header + AT_HEADER_CRC) == checksum(header, AT_HEADER_CRC) &&
+           length < FRAME_HEADER_BYTES + (int64_t)get_u32(header + AT_PACKED);
+}
+
 void frame_scanner_add(struct frame_scanner *scanner, const char *bytes, size_t length)
 {
     buffer_drop_front(&scanner->input, scanner->used);

@@ -62,3 +62,6 @@ void frame_scanner_free(struct frame_scanner *scanner);
 
 /* False, with the cause, for a major version that this program can't read. */
 bool frame_check_major(unsigned major, struct error *error);
+
+/* Are these the `length` bytes that a writer left of a longer frame? Only a header is read. */
+bool frame_is_torn(const uint8_t *header, int64_t length);

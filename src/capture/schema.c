@@ -5,6 +5,7 @@
 #include "capture/members.h"
 #include "capture/schema_tasks.h"
 #include "capture/schema_timing.h"
+#include "capture/stamp.h"
 
 static const char *const EVENT_NAMES[] = {
     [EVENT_SOURCE_SEEN] = "source",
@@ -95,6 +96,7 @@ static const struct member RUN_MEMBERS[] = {
     {"path", TEXT, offsetof(struct run_info, path)},
     {"epoch", FIGURE, offsetof(struct run_info, epoch)},
     {"started", FIGURE, offsetof(struct run_info, started)},
+    {"spans_gap", FLAG, offsetof(struct run_info, spans_gap)},
     {0},
 };
 
@@ -281,6 +283,8 @@ void schema_pack(struct buffer *out, const struct feed_event *event)
         break;
     case EVENT_RUN_BEGAN:
         members_put(map, RUN_MEMBERS, event->run_info);
+        if (event->run_info->number > 0)
+            map_put(map, "number", value_of_figure(event->run_info->number));
         break;
     case EVENT_CAPACITIES:
         put_capacities(&draft, event->capacities);
@@ -318,6 +322,7 @@ void schema_pack(struct buffer *out, const struct feed_event *event)
     case EVENT_WARNING:
         map_put(map, "text", value_of_text(event->warning));
         map_put(map, "loss", value_of_flag(event->is_loss));
+        stamp_put_gap(map, event->gap);
         break;
     case EVENT_SOURCE_GONE:
     case EVENT_TICK:
@@ -368,6 +373,7 @@ bool schema_unpack(const msgpack_object *map, msgpack_zone *zone, struct unpacke
         event->run_info = &out->run_info;
         out->run_info = (struct run_info){0};
         members_get(map, RUN_MEMBERS, &out->run_info, zone);
+        out->run_info.number = figure_or(value_figure(value_member(map, "number")), 0);
         break;
     case EVENT_CAPACITIES:
         event->capacities = &out->capacities;
@@ -406,6 +412,8 @@ bool schema_unpack(const msgpack_object *map, msgpack_zone *zone, struct unpacke
         schema_timing_get(map, out);
         break;
     case EVENT_WARNING:
+        out->gap = stamp_get_gap(map);
+        event->gap = out->gap.cause == GAP_NONE ? NULL : &out->gap;
         event->is_loss = value_flag(value_member(map, "loss"));
         event->warning = text_or_empty(value_text(value_member(map, "text"), zone));
         break;

@@ -7,6 +7,7 @@
 /* An event that was read, with room for what it points to. Its text lies in the zone. */
 struct unpacked_event {
     struct feed_event event;
+    struct gap gap;
     union {
         struct source_info source_info;
         struct run_info run_info;

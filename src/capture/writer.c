@@ -1,10 +1,6 @@
 #include "capture/writer.h"
 
-#include <string.h>
-
-#include "capture/frame.h"
 #include "capture/open_runs.h"
-#include "capture/payload.h"
 #include "capture/schema.h"
 #include "capture/thinning.h"
 
@@ -12,6 +8,8 @@ enum {
     /* Small, so that damage costs little; large enough for deflate and the context to pay off. */
     FRAME_TARGET = 128 << 10,
     TYPICAL_RECORD_BYTES = 16,
+    /* A key frame describes everything that is open, so that a reader can start there. */
+    KEY_FRAME_SPACING = 64,
 };
 
 /* The events that a frame repeats about a source or a run, in this order. */
@@ -29,7 +27,8 @@ enum context_slot {
 /* What is remembered about a source or a run until it ends. */
 struct subject {
     struct buffer context[SLOT_COUNT];
-    int64_t told_in; /* the last frame that has its context */
+    int64_t described_in; /* the last frame that has its context */
+    int64_t key_frame;    /* the last one before it began */
     struct thinning thinning;
     struct {
         int64_t frame;
@@ -38,12 +37,12 @@ struct subject {
 };
 
 struct capture_writer {
-    struct parts parts;
-    int64_t max_size;
+    struct frame_output output;
     size_t frame_target;
     struct open_runs open_runs;
     struct payload payload;
-    int64_t frame; /* the number of the one being drafted */
+    int64_t key_frame;
+    int64_t gaps; /* of the output, as of that frame */
     bool drafting;
     bool failed;
     struct error failure;
@@ -60,43 +59,25 @@ static void free_subject(void *state)
 struct capture_writer *capture_writer_open(const struct capture_options *options,
                                            struct error *error)
 {
-    if (options->max_size && strcmp(options->path, "-") == 0) {
-        error_format(error, "--max-size needs a file to rotate, not standard output");
-        return NULL;
-    }
-    if (options->max_size && options->max_size < CAPTURE_SMALLEST_PART) {
-        error_format(error, "--max-size must be at least %s",
-                     format_size(CAPTURE_SMALLEST_PART).text);
-        return NULL;
-    }
-    struct parts parts;
-    if (!parts_open(&parts, options->path, options->force, error))
+    struct frame_output output;
+    if (!frame_output_open(&output, options, error))
         return NULL;
     struct capture_writer *const writer = memory_new(1, sizeof *writer);
-    writer->parts = parts;
-    writer->max_size = options->max_size ? options->max_size : INT64_MAX;
-    writer->frame_target = (size_t)figure_min(FRAME_TARGET, writer->max_size / 4);
+    writer->output = output;
+    writer->key_frame = output.sequence;
+    writer->frame_target = (size_t)figure_min(FRAME_TARGET, output.max_size / 4);
     writer->open_runs.free_state = free_subject;
     return writer;
 }
 
 static bool write_frame(struct capture_writer *writer, struct error *error)
 {
-    struct buffer payload = {0};
-    struct buffer frame = {0};
-    payload_finish(&writer->payload, &payload);
-    bool ok =
-        payload.length <= FRAME_LIMIT ||
-        error_set(error, "a frame would be past the limit of %s", format_size(FRAME_LIMIT).text);
-    if (ok) {
-        frame_seal(&frame, (uint32_t)writer->frame, buffer_text(&payload), payload.length);
-        ok = parts_write(&writer->parts, frame.bytes, frame.length, error);
-    }
-    writer->frame++;
+    int64_t start = writer->key_frame;
+    ARRAY_EACH (entry, &writer->open_runs.entries)
+        if (entry->key.is_run && entry->state)
+            start = figure_min(start, ((const struct subject *)entry->state)->key_frame);
     writer->drafting = false;
-    buffer_free(&payload);
-    buffer_free(&frame);
-    return ok;
+    return frame_output_add(&writer->output, &writer->payload, start, error);
 }
 
 static struct subject *find_subject(const struct capture_writer *writer, struct open_runs_key key)
@@ -107,19 +88,27 @@ static struct subject *find_subject(const struct capture_writer *writer, struct 
 
 static void repeat_context(struct capture_writer *writer, struct subject *subject)
 {
-    if (!subject || subject->told_in == writer->frame)
+    if (!subject || subject->described_in == writer->output.sequence)
         return;
-    subject->told_in = writer->frame;
+    subject->described_in = writer->output.sequence;
     payload_add_context(&writer->payload, subject->context, SLOT_COUNT);
+}
+
+static void begin_key_frame(struct capture_writer *writer)
+{
+    writer->key_frame = writer->output.sequence;
+    writer->gaps = writer->output.gaps;
+    ARRAY_EACH (entry, &writer->open_runs.entries)
+        repeat_context(writer, entry->state);
 }
 
 static bool rotate(struct capture_writer *writer, struct error *error)
 {
     payload_add_stop(&writer->payload, true);
-    if (!write_frame(writer, error) || !parts_rotate(&writer->parts, error))
+    if (!write_frame(writer, error))
         return false;
-    ARRAY_EACH (entry, &writer->open_runs.entries)
-        repeat_context(writer, entry->state);
+    frame_output_rotate(&writer->output);
+    begin_key_frame(writer);
     writer->drafting = true;
     return true;
 }
@@ -127,7 +116,8 @@ static bool rotate(struct capture_writer *writer, struct error *error)
 /* Would a frame that doesn't deflate at all, and `spare` more bytes, still fit in this file? */
 static bool has_room(const struct capture_writer *writer, int64_t spare)
 {
-    return writer->max_size - writer->parts.size > (int64_t)writer->frame_target * 3 / 2 + spare;
+    return writer->output.max_size - writer->output.part_size >
+           (int64_t)writer->frame_target * 3 / 2 + spare;
 }
 
 static bool begin_frame(struct capture_writer *writer, struct error *error)
@@ -135,7 +125,12 @@ static bool begin_frame(struct capture_writer *writer, struct error *error)
     if (writer->drafting)
         return true;
     writer->drafting = true;
-    return has_room(writer, 0) || rotate(writer, error);
+    if (!has_room(writer, 0))
+        return rotate(writer, error);
+    if (writer->output.sequence - writer->key_frame >= KEY_FRAME_SPACING ||
+        writer->output.gaps > writer->gaps)
+        begin_key_frame(writer);
+    return true;
 }
 
 static bool end_frame_if_full(struct capture_writer *writer, struct error *error)
@@ -148,7 +143,7 @@ static bool end_frame_if_full(struct capture_writer *writer, struct error *error
 /* A file that is nearly full ends between two runs, if it can, so that both stay whole. */
 static bool rotate_between_runs(struct capture_writer *writer, struct error *error)
 {
-    if (has_room(writer, writer->max_size / 4) || open_runs_count(&writer->open_runs))
+    if (has_room(writer, writer->output.max_size / 4) || open_runs_count(&writer->open_runs))
         return true;
     return rotate(writer, error);
 }
@@ -189,10 +184,10 @@ static bool take_records(struct capture_writer *writer, const struct feed_event 
 static void add_to_series(struct capture_writer *writer, struct subject *subject, int series,
                           const struct feed_event *event, struct judgement judgement)
 {
-    if (judgement.replaces_last && subject->replaceable[series].frame == writer->frame)
+    if (judgement.replaces_last && subject->replaceable[series].frame == writer->output.sequence)
         payload_withdraw(&writer->payload, subject->replaceable[series].ticket);
     const payload_ticket ticket = payload_add(&writer->payload, event);
-    subject->replaceable[series].frame = writer->frame;
+    subject->replaceable[series].frame = writer->output.sequence;
     subject->replaceable[series].ticket = judgement.worth == WORTH_MEANWHILE ? ticket : 0;
 }
 
@@ -243,8 +238,10 @@ static void take_plain(struct capture_writer *writer, const struct feed_event *e
     if (!entry)
         return;
     if (!entry->state) {
-        entry->state = memory_new(1, sizeof(struct subject));
-        ((struct subject *)entry->state)->told_in = writer->frame;
+        struct subject *const subject = memory_new(1, sizeof *subject);
+        subject->described_in = writer->output.sequence;
+        subject->key_frame = writer->key_frame;
+        entry->state = subject;
     }
     if (event->kind == EVENT_SOURCE_SEEN || event->kind == EVENT_RUN_BEGAN)
         remember(entry->state, SLOT_ANNOUNCEMENT, event);
@@ -306,9 +303,29 @@ bool capture_writer_flush(struct capture_writer *writer, struct error *error)
     return conclude(writer, ok, error);
 }
 
-const struct parts *capture_writer_parts(const struct capture_writer *writer)
+bool capture_writer_retry(struct capture_writer *writer, struct error *error)
 {
-    return &writer->parts;
+    return conclude(
+        writer, !writer->failed && frame_output_retry(&writer->output, &writer->failure), error);
+}
+
+void capture_writer_note_failure(struct capture_writer *writer, int64_t began)
+{
+    frame_output_note_failure(&writer->output, began);
+}
+
+const struct frame_output *capture_writer_output(const struct capture_writer *writer)
+{
+    return &writer->output;
+}
+
+static bool release(struct capture_writer *writer, struct error *error)
+{
+    const bool closed = frame_output_close(&writer->output, error);
+    open_runs_clear(&writer->open_runs);
+    payload_free(&writer->payload);
+    free(writer);
+    return closed;
 }
 
 bool capture_writer_close(struct capture_writer *writer, struct error *error)
@@ -316,9 +333,12 @@ bool capture_writer_close(struct capture_writer *writer, struct error *error)
     payload_add_stop(&writer->payload, false);
     const bool ok =
         conclude(writer, !writer->failed && write_frame(writer, &writer->failure), error);
-    const bool closed = parts_close(&writer->parts, ok ? error : &writer->failure);
-    open_runs_clear(&writer->open_runs);
-    payload_free(&writer->payload);
-    free(writer);
-    return ok && closed;
+    return release(writer, ok ? error : &(struct error){""}) && ok;
+}
+
+void capture_writer_discard(struct capture_writer *writer)
+{
+    backlog_free(&writer->output.backlog);
+    parts_discard(&writer->output.parts);
+    release(writer, &(struct error){""});
 }

@@ -1,18 +1,8 @@
-/* A sink that writes a capture. It holds one frame at a time, so its memory stays flat. */
+/* A sink that writes a capture. It drafts one frame at a time, so its memory stays flat. */
 #pragma once
 
-#include "capture/parts.h"
+#include "capture/frame_output.h"
 #include "model/event/event.h"
-
-enum {
-    CAPTURE_SMALLEST_PART = 4096
-};
-
-struct capture_options {
-    const char *path; /* "-" is standard output */
-    bool force;
-    int64_t max_size; /* of each file; 0 for one file of any size */
-};
 
 struct capture_writer;
 
@@ -26,7 +16,15 @@ struct sink capture_writer_sink(struct capture_writer *writer);
 /* Writes a frame now, an empty one if nothing has happened. */
 bool capture_writer_flush(struct capture_writer *writer, struct error *error);
 
-const struct parts *capture_writer_parts(const struct capture_writer *writer);
+/* Tries again to write the frames that wait for a slow reader or a full disk. */
+bool capture_writer_retry(struct capture_writer *writer, struct error *error);
 
-/* Writes the last frame, and frees the writer whatever happens. */
+/* What was just sent is a failure or stall of a run that began then, and is the last to be dropped.
+ */
+void capture_writer_note_failure(struct capture_writer *writer, int64_t began);
+
+const struct frame_output *capture_writer_output(const struct capture_writer *writer);
+
+/* Both free the writer whatever happens. The first writes the last frame. */
 bool capture_writer_close(struct capture_writer *writer, struct error *error);
+void capture_writer_discard(struct capture_writer *writer); /* see parts_discard() */

@@ -7,6 +7,7 @@
 
 #include "app/recorder.h"
 #include "cli/record_job.h"
+#include "feed/job/signals.h"
 
 /* If one were closed, the capture would take its number, and a job's output would land in it. */
 static void fill_standard_descriptors(void)
@@ -32,7 +33,7 @@ static bool record_feeds(struct app *app, struct error *error)
 
     struct error failure;
     const bool fed = app_run(app, is_done, &failure);
-    if (!fed && !recorder.runs)
+    if (!fed && (!app->session->runs_begun || recorder_has_replaced_nothing(&recorder)))
         recorder_abandon(&recorder);
     else if (!recorder_close(&recorder, error))
         return false;
@@ -44,7 +45,7 @@ static bool record_feeds(struct app *app, struct error *error)
 int cmd_record(const struct options *options, struct error *error)
 {
     fill_standard_descriptors();
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
+    signals_disarm(SIGXFSZ); /* a limit on file size is then an error like a full disk */
     if (options->job)
         return record_job(options, error);
 

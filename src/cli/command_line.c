@@ -4,16 +4,24 @@
 #include <limits.h>
 #include <string.h>
 
+#include "app/output_guard.h"
 #include "base/buffer.h"
 #include "base/clock.h"
 #include "base/format.h"
-#include "base/path.h"
 #include "cli/option_table.h"
 
 enum {
     FIRST_ROW_CODE = 256,
     OPERAND_CODE = 1
 };
+
+static bool parse_range(const char *text, struct number_range *range)
+{
+    const char *const dash = strchrnul(text, '-');
+    return parse_count(label_of("%.*s", (int)(dash - text), text).text, &range->first) &&
+           parse_count(*dash ? dash + 1 : text, &range->last) && range->first > 0 &&
+           range->last >= range->first;
+}
 
 static bool store_value(void *member, const struct option_row *row, const char *text,
                         struct error *error)
@@ -42,6 +50,10 @@ static bool store_value(void *member, const struct option_row *row, const char *
     case VALUE_PERCENT:
         return (parse_percent(text, member) && *(double *)member <= 100) ||
                error_set(error, "--%s: '%s' is not a percentage from 0 to 100", row->name, text);
+    case VALUE_RANGE:
+        return parse_range(text, member) ||
+               error_set(error, "--%s: '%s' is not a run's number or a range, such as 17 or 15-20",
+                         row->name, text);
     }
     return false;
 }
@@ -158,6 +170,12 @@ static bool check_combination(const struct options *options, struct error *error
         return error_set(error, "--follow needs a path");
     if (options->command == COMMAND_RECORD && !options->output)
         return error_set(error, "record needs -o FILE");
+    if (options->force && options->append)
+        return error_set(error, "give only one of --force and --append");
+    if ((options->since || options->until || options->runs.last) && paths == 0)
+        return error_set(error, "--since, --until and --run select from files: give a path");
+    if (options->runs.last && options->follow)
+        return error_set(error, "give only one of --run and --follow");
     if (options->once && options->job)
         return error_set(error, "give only one of --once and a command to run");
     if (options->tap && !options->job)
@@ -166,16 +184,6 @@ static bool check_combination(const struct options *options, struct error *error
         return error_set(error, "diff needs two paths: BEFORE and AFTER");
     if ((options->command == COMMAND_EXPORT || options->command == COMMAND_PROFILE) && paths == 0)
         return error_set(error, "%s needs a path", COMMAND_ROWS[options->command].name);
-    return true;
-}
-
-static bool check_output_is_none_of(const words *inputs, const char *output, struct error *error)
-{
-    if (!output || strcmp(output, "-") == 0)
-        return true;
-    ARRAY_EACH (input, inputs)
-        if (path_is_same_file(*input, output))
-            return error_set(error, "%s is both an input and the output", *input);
     return true;
 }
 
@@ -200,8 +208,7 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
     settle_thresholds(&options->settings);
     return options->help || options->version ||
            (check_rows(options, given, error) && check_combination(options, error) &&
-            check_output_is_none_of(&options->paths, options->output, error) &&
-            check_output_is_none_of(&options->logs, options->output, error));
+            output_guard_check(options, error));
 }
 
 void options_print_help(FILE *out, enum command command)

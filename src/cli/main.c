@@ -6,17 +6,13 @@
 #include "cli/command_line.h"
 #include "cli/commands.h"
 #include "config.h"
+#include "feed/job/signals.h"
 
 static command_function *const COMMANDS[COMMAND_COUNT] = {
     [COMMAND_WATCH] = cmd_watch,     [COMMAND_RECORD] = cmd_record, [COMMAND_REPORT] = cmd_report,
     [COMMAND_DIFF] = cmd_diff,       [COMMAND_EXPORT] = cmd_export, [COMMAND_SERVE] = cmd_serve,
     [COMMAND_PROFILE] = cmd_profile,
 };
-
-static void ignore_signal(int number)
-{
-    (void)number;
-}
 
 static int run(const struct options *options, struct error *error)
 {
@@ -33,8 +29,7 @@ int main(int argc, char **argv)
 {
     /* Not LC_NUMERIC: reports and options always have a decimal point. */
     setlocale(LC_CTYPE, "");
-    /* A closed pipe becomes EPIPE. A handler, unlike SIG_IGN, is not passed on to a job. */
-    signal(SIGPIPE, ignore_signal);
+    signals_disarm(SIGPIPE); /* a closed pipe becomes EPIPE */
 
     struct options options;
     struct error error = {""};

@@ -11,6 +11,7 @@ enum value_kind {
     VALUE_DURATION, /* int64_t */
     VALUE_SIZE,     /* int64_t */
     VALUE_PERCENT,  /* double */
+    VALUE_RANGE,    /* struct number_range */
 };
 
 struct option_row {

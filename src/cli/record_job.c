@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include "app/recorder.h"
+#include "app/recorder_status.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "feed/job/job.h"
 #include "feed/job/signals.h"
@@ -26,25 +28,52 @@ struct wrapper {
 };
 
 /* It may have left a worker behind, and the end of the last one has yet to be seen. */
-static bool has_runtime_process(const struct wrapper *wrapper)
+static bool has_runtime_process(const struct app *app)
 {
-    ARRAY_EACH (source, &wrapper->app.session->sources)
-        if ((*source)->info.kind == SOURCE_PROCESS && !(*source)->gone)
-            return !feed_scheduler_is_done(wrapper->app.scheduler);
+    ARRAY_EACH (source, &app->session->sources)
+        if ((*source)->info.kind == SOURCE_PROCESS && !(*source)->gone && !(*source)->only_logged)
+            return !feed_scheduler_has_ended(app->scheduler, app->processes);
     return false;
 }
 
-static bool is_over(const struct wrapper *wrapper)
+static bool is_over(struct wrapper *wrapper)
 {
-    return !wrapper->job.pid &&
-           (signals_came_for_us() || (job_is_over(&wrapper->job) && !has_runtime_process(wrapper)));
+    struct app *const app = &wrapper->app;
+    if (wrapper->job.pid)
+        return false;
+    app->logs_end |= job_is_over(&wrapper->job) && !has_runtime_process(app);
+    return signals_came_for_us() ||
+           (app->logs_end && feed_scheduler_is_done_but(app->scheduler, app->processes));
+}
+
+static void send_command_end(struct wrapper *wrapper, int status)
+{
+    const struct command_end end = {WIFEXITED(status) ? WEXITSTATUS(status) : UNKNOWN,
+                                    WIFSIGNALED(status) ? WTERMSIG(status) : UNKNOWN};
+    const struct feed_event event = {EVENT_COMMAND_ENDED, .time = clock_now(), .command_end = &end};
+    sink_send(app_sink(&wrapper->app), &event, &(struct error){""});
 }
 
 static void on_child(evutil_socket_t number, short what, void *context)
 {
     (void)number, (void)what;
     struct wrapper *const wrapper = context;
-    job_reap(&wrapper->job);
+    const pid_t job = wrapper->job.pid;
+    int status = 0;
+    for (pid_t child = 0; (child = job_reap(&wrapper->job, &status));)
+        if (child == job)
+            send_command_end(wrapper, status);
+        else
+            failure_hook_reaped(&wrapper->recorder.hook, child, status);
+}
+
+/* A file that is the job's output is searched in any case. */
+static void follow_logs(struct app *app)
+{
+    ARRAY_EACH (path, &app->options->logs)
+        if (!path_is_same_file(*path, "/proc/self/fd/1") &&
+            !path_is_same_file(*path, "/proc/self/fd/2"))
+            app_follow_log(app, *path, true);
 }
 
 static bool open_taps(struct wrapper *wrapper, struct error *error)
@@ -66,34 +95,33 @@ static bool start_job(struct wrapper *wrapper, struct error *error)
                                              .read_hidden = wrapper->taps ? taps_read : NULL,
                                              .hidden_context = wrapper->taps};
     const struct sink sink = app_sink(&wrapper->app);
-    struct feed live;
-    if (!live_feed_open(&descendants, sink, &live, error))
+    if (!live_feed_open(&descendants, sink, &wrapper->app.processes, error))
         return false;
-    feed_scheduler_add(wrapper->app.scheduler, live);
+    feed_scheduler_add(wrapper->app.scheduler, wrapper->app.processes);
     if (!job_start(&wrapper->job, &job, error))
         return false;
-    feed_scheduler_add(wrapper->app.scheduler,
-                       job_output_feed(&wrapper->job, options->job[0], sink));
+    job_add_feeds(&wrapper->job, options->job[0], sink, wrapper->app.scheduler);
+    follow_logs(&wrapper->app);
     return true;
 }
 
 /* Nothing that goes wrong here ends the job, so it is said at once and the wait goes on. */
 static void wait_for_job(struct wrapper *wrapper)
 {
-    bool complained = false;
+    bool has_named_feed = false;
+    bool has_named_recorder = false;
     while (!is_over(wrapper)) {
         event_base_loop(wrapper->app.loop, EVLOOP_ONCE);
         if (wrapper->taps)
             taps_update(wrapper->taps);
-        const struct error *const failure = wrapper->recorder.failed
-                                                ? &wrapper->recorder.failure
-                                                : feed_scheduler_failure(wrapper->app.scheduler);
-        if (failure && !complained) {
-            char *const cause = text_copy_safe(failure->text);
-            fprintf(stderr, "scopetop: recording has stopped, and the job goes on: %s\n", cause);
-            free(cause);
-            complained = true;
-        }
+        const struct error *const failure = feed_scheduler_failure(wrapper->app.scheduler);
+        if (failure && !has_named_feed)
+            recorder_say(&wrapper->recorder, "warning: %s", failure->text);
+        if (wrapper->recorder.failed && !has_named_recorder)
+            recorder_say(&wrapper->recorder, "recording has stopped, and the job goes on: %s",
+                         wrapper->recorder.failure.text);
+        has_named_feed = failure;
+        has_named_recorder = wrapper->recorder.failed;
     }
 }
 
@@ -157,6 +185,7 @@ int record_job(const struct options *options, struct error *error)
     if (ready)
         run_job(&wrapper, error);
     app_close(&wrapper.app);
+    job_close(&wrapper.job);
     taps_close(wrapper.taps);
     return ready ? job_exit_status(&wrapper.job) : STATUS_ERROR;
 }

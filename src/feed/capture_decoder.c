@@ -1,14 +1,16 @@
 /* Reads a capture: sends the events of every whole frame, and says what was lost between them. */
-#include "feed/decoder.h"
+#include "feed/capture_decoder.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "capture/block.h"
+#include "capture/continuity.h"
 #include "capture/frame.h"
-#include "capture/open_runs.h"
 #include "capture/schema.h"
+#include "capture/stamp.h"
+#include "feed/decoder.h"
 
 struct reader {
     char *path;
@@ -16,11 +18,12 @@ struct reader {
     struct frame_scanner scanner;
     msgpack_zone zone;
     ARRAY(struct block_reader) blocks;
-    struct open_runs open_runs;
+    struct continuity continuity;
 
     int64_t frames;
     uint32_t next_sequence;
-    bool missed_frames;
+    int64_t time;   /* the latest so far, or UNKNOWN */
+    char *absent;   /* the parts that are missing before the next frame, or NULL */
     bool stopped;   /* the last frame was the last of its file */
     bool continues; /* and the recording goes on in another */
 };
@@ -42,6 +45,7 @@ static void *reader_open(const struct decoder_origin *origin, struct sink sink)
     struct reader *const reader = memory_new(1, sizeof *reader);
     reader->path = memory_copy_text(origin->path);
     reader->sink = sink;
+    reader->time = UNKNOWN;
     return reader;
 }
 
@@ -69,40 +73,31 @@ static bool send_records(struct reader *reader, const msgpack_object *map, struc
     return true;
 }
 
-/* Sinks are promised an announcement first, which may have been in a frame that is lost. */
-static bool is_announced(const struct reader *reader, const struct feed_event *event)
-{
-    if (event->kind == EVENT_SOURCE_SEEN || event->kind == EVENT_WARNING ||
-        event->kind == EVENT_TICK || event->kind == EVENT_COMMAND_ENDED)
-        return true;
-    if (event->kind == EVENT_RUN_BEGAN)
-        return open_runs_find(&reader->open_runs, (struct open_runs_key){.source = event->source});
-    return open_runs_find(&reader->open_runs, open_runs_key_of(event));
-}
-
-static bool send_event(struct reader *reader, const msgpack_object *map, struct error *error)
+static bool send_event(struct reader *reader, const msgpack_object *map, bool is_context,
+                       struct error *error)
 {
     struct unpacked_event unpacked;
     if (!schema_unpack(map, &reader->zone, &unpacked))
         return true;
-    unpacked.event.is_replayed = true;
-    const struct feed_event *const event = &unpacked.event;
-    if (reader->missed_frames && !is_announced(reader, event))
+    struct feed_event *const event = &unpacked.event;
+    event->is_replayed = true;
+    reader->time = figure_max(reader->time, event->time);
+    if (event->kind == EVENT_RUN_BEGAN && is_context)
+        unpacked.run_info.spans_gap |= reader->continuity.follows_gap;
+    if (!continuity_admit(&reader->continuity, event))
         return true;
-    if (event->kind == EVENT_RECORDS)
-        return send_records(reader, map, *event, error);
-    open_runs_follow(&reader->open_runs, event);
-    return sink_send(reader->sink, event, error);
+    return event->kind == EVENT_RECORDS ? send_records(reader, map, *event, error)
+                                        : sink_send(reader->sink, event, error);
 }
 
 static bool take_context(struct reader *reader, const msgpack_object *events, struct error *error)
 {
     struct unpacked_event first;
     if (!schema_unpack(value_item(events, 0), &reader->zone, &first) ||
-        open_runs_find(&reader->open_runs, open_runs_key_of(&first.event)))
+        open_runs_find(&reader->continuity.open_runs, open_runs_key_of(&first.event)))
         return true;
     for (size_t i = 0; i < value_count(events); i++)
-        if (!send_event(reader, value_item(events, i), error))
+        if (!send_event(reader, value_item(events, i), true, error))
             return false;
     return true;
 }
@@ -127,7 +122,7 @@ static bool take_value(struct reader *reader, const msgpack_object *map, struct 
         reader->continues = value_flag(value_member(map, "continues"));
         return true;
     }
-    return send_event(reader, map, error);
+    return send_event(reader, map, false, error);
 }
 
 static bool take_payload(struct reader *reader, const struct frame *frame, struct error *error)
@@ -158,36 +153,66 @@ static bool report_loss(const struct reader *reader, const char *what, int64_t o
     if (frames)
         buffer_format(&text, ", %" PRId64 " frame%s lost", frames, text_plural(frames));
     const struct feed_event event = {EVENT_WARNING, .time = UNKNOWN, .warning = text.bytes,
-                                     .is_loss = true};
+                                     .is_loss = true, .is_replayed = true};
     const bool sent = sink_send(reader->sink, &event, error);
     buffer_free(&text);
     return sent;
 }
 
-static bool report_gap(struct reader *reader, const struct frame *frame, struct error *error)
+/* A file that ended properly and is followed by later frames shows that parts were removed. */
+static struct gap find_gap(const struct reader *reader, const struct frame *frame,
+                           const struct stamp *stamp)
 {
-    if (frame->sequence != reader->next_sequence) {
-        reader->missed_frames = true;
-        open_runs_clear(&reader->open_runs); /* so that each context is heard again */
-    }
-    /* A later part starts at any number, and a lower one is another recording, appended. */
+    const bool jumps = frame->sequence > reader->next_sequence;
+    const bool part_has_ended = reader->stopped && reader->continues && !frame->skipped;
+    if (jumps && (reader->absent || (part_has_ended && stamp->gap.cause == GAP_NONE)))
+        return (struct gap){GAP_REMOVED, reader->time, stamp->time};
+    return stamp->gap;
+}
+
+static bool report_missing(struct reader *reader, const struct frame *frame,
+                           const struct stamp *stamp, struct error *error)
+{
+    const struct gap gap = find_gap(reader, frame, stamp);
+    /* A later part starts at any number, and a lower one is another recording, joined on. */
+    const bool counts = reader->frames && gap.cause == GAP_NONE;
     const int64_t lost =
-        reader->frames ? figure_max((int64_t)frame->sequence - reader->next_sequence, 0) : 0;
+        counts ? figure_max((int64_t)frame->sequence - reader->next_sequence, 0) : 0;
+    const char *const cause =
+        gap.cause == GAP_REMOVED && reader->absent ? reader->absent : gap_cause_text(gap.cause);
+    if (gap.cause != GAP_NONE &&
+        !continuity_send_gap(&reader->continuity, &gap, reader->path, cause, reader->sink, error))
+        return false;
+    if (gap.cause == GAP_NONE && frame->sequence != reader->next_sequence)
+        continuity_break(&reader->continuity, !frame->skipped && !lost);
     return (!frame->skipped && !lost) ||
            report_loss(reader, "damaged", frame->offset, frame->skipped, lost, error);
+}
+
+static bool take_frame(struct reader *reader, const struct frame *frame, struct error *error)
+{
+    const struct stamp stamp = stamp_of_payload(frame->payload, frame->length);
+    const struct feed_event tick = {EVENT_TICK, CAPTURE_CLOCK, .time = stamp.time,
+                                    .is_replayed = true};
+    if (!report_missing(reader, frame, &stamp, error) ||
+        (figure_known(stamp.time) && !sink_send(reader->sink, &tick, error)))
+        return false;
+    free(reader->absent);
+    reader->absent = NULL;
+    reader->stopped = reader->continues = false;
+    reader->frames++;
+    reader->next_sequence = frame->sequence + 1;
+    reader->time = figure_max(reader->time, stamp.time);
+    return take_payload(reader, frame, error);
 }
 
 static bool take_frames(struct reader *reader, bool is_over, struct error *error)
 {
     struct frame frame;
     enum frame_result result = FRAME_FOUND;
-    while ((result = frame_scanner_next(&reader->scanner, is_over, &frame, error)) == FRAME_FOUND) {
-        reader->stopped = false;
-        if (!report_gap(reader, &frame, error) || !take_payload(reader, &frame, error))
+    while ((result = frame_scanner_next(&reader->scanner, is_over, &frame, error)) == FRAME_FOUND)
+        if (!take_frame(reader, &frame, error))
             return false;
-        reader->frames++;
-        reader->next_sequence = frame.sequence + 1;
-    }
     return result != FRAME_REFUSED;
 }
 
@@ -198,15 +223,25 @@ static bool take(void *self, const char *bytes, size_t length, struct error *err
     return take_frames(reader, false, error);
 }
 
-static bool end_open_runs(const struct reader *reader, struct error *error)
+static bool report_damaged_end(const struct reader *reader, struct error *error)
 {
-    static const struct run_end UNSEEN = {ENDING_NOT_SEEN, UNKNOWN};
-    ARRAY_EACH (entry, &reader->open_runs.entries) {
-        const struct feed_event end = {EVENT_RUN_ENDED, entry->key.source, entry->key.run, UNKNOWN,
-                                       .run_end = &UNSEEN};
-        if (entry->key.is_run && !sink_send(reader->sink, &end, error))
-            return false;
-    }
+    return report_loss(reader, "cut short or damaged", reader->scanner.offset,
+                       reader->scanner.skipped, 0, error);
+}
+
+bool capture_decoder_begin_part(void *decoder, const char *path, const char *absent,
+                                struct error *error)
+{
+    struct reader *const reader = decoder;
+    if (!take_frames(reader, true, error) ||
+        (reader->scanner.skipped && !report_damaged_end(reader, error)))
+        return false;
+    frame_scanner_free(&reader->scanner);
+    reader->scanner = (struct frame_scanner){0};
+    free(reader->path);
+    free(reader->absent);
+    reader->path = memory_copy_text(path);
+    reader->absent = memory_copy_text(absent);
     return true;
 }
 
@@ -218,26 +253,26 @@ static bool finish(void *self, struct error *error)
         return false;
     if (!reader->frames && !frame_check_major(reader->scanner.first_major, error))
         return false;
-    if (!reader->stopped && !end_open_runs(reader, error))
+    if ((!reader->stopped || reader->continues) &&
+        !continuity_end_runs(&reader->continuity, reader->sink, error))
         return false;
     if (reader->scanner.skipped)
-        return report_loss(reader, "cut short or damaged", reader->scanner.offset,
-                           reader->scanner.skipped, 0, error);
-    if (!reader->stopped)
-        return sink_warn(reader->sink, error, "%s: cut short, or still being recorded",
-                         reader->path);
-    if (!reader->continues && open_runs_count(&reader->open_runs))
-        return sink_warn(reader->sink, error,
-                         "%s: the recording stopped during a run, which is shown as it stood then",
-                         reader->path);
-    return true;
+        return report_damaged_end(reader, error);
+    const char *const remark =
+        !reader->stopped    ? "cut short, or still being recorded"
+        : reader->continues ? "the recording goes on in a later part, which is absent"
+        : open_runs_count(&reader->continuity.open_runs)
+            ? "the recording stopped during a run, which is shown as it stood then"
+            : NULL;
+    return !remark || sink_warn(reader->sink, error, "%s: %s", reader->path, remark);
 }
 
 static void reader_close(void *self)
 {
     struct reader *const reader = self;
     frame_scanner_free(&reader->scanner);
-    open_runs_clear(&reader->open_runs);
+    continuity_free(&reader->continuity);
+    free(reader->absent);
     free(reader->path);
     free(reader);
 }

@@ -21,6 +21,12 @@ bool feed_scheduler_is_done(
 bool feed_scheduler_is_busy(
     const struct feed_scheduler *scheduler); /* some feed has not caught up */
 
+/* Has this feed, which was added, ended or failed? */
+bool feed_scheduler_has_ended(const struct feed_scheduler *scheduler, struct feed feed);
+
+/* Have all the others? */
+bool feed_scheduler_is_done_but(const struct feed_scheduler *scheduler, struct feed feed);
+
 /* The cause of the first feed that failed, or NULL. The others carry on. */
 const struct error *feed_scheduler_failure(const struct feed_scheduler *scheduler);
 

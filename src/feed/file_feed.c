@@ -1,6 +1,7 @@
 #include "feed/file_feed.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/input.h"
@@ -123,6 +124,22 @@ static bool finish(struct file_feed *file, struct error *error)
            (!file->decoder || file->ops->finish(file->decoder, error));
 }
 
+static bool is_told_to_end(const struct file_feed *file)
+{
+    return file->request.ends && *file->request.ends;
+}
+
+static enum feed_state await_file(struct file_feed *file, struct feed_wait *wait,
+                                  struct error *error)
+{
+    file->caught_up = true;
+    wait->delay = FOLLOW_INTERVAL;
+    if (!is_told_to_end(file))
+        return FEED_WAITING;
+    return sink_warn(file->sink, error, "%s: there is no such log", file->name) ? FEED_DONE
+                                                                                : FEED_FAILED;
+}
+
 static enum feed_state reach_end(struct file_feed *file, struct feed_wait *wait,
                                  struct error *error)
 {
@@ -130,7 +147,10 @@ static enum feed_state reach_end(struct file_feed *file, struct feed_wait *wait,
         return finish(file, error) ? FEED_DONE : FEED_FAILED;
     file->caught_up = true;
     wait->delay = FOLLOW_INTERVAL;
-    if (!input_was_replaced(file->input, file->request.path))
+    const bool was_replaced = input_was_replaced(file->input, file->request.path);
+    if (!was_replaced && is_told_to_end(file))
+        return finish(file, error) ? FEED_DONE : FEED_FAILED;
+    if (!was_replaced)
         return FEED_WAITING;
     if (file->decoder && !file->ops->finish(file->decoder, error))
         return FEED_FAILED;
@@ -142,6 +162,8 @@ static enum feed_state reach_end(struct file_feed *file, struct feed_wait *wait,
 static enum feed_state read_slice(struct file_feed *file, struct feed_wait *wait,
                                   struct error *error)
 {
+    if (!file->input && file->request.may_appear && access(file->request.path, F_OK) != 0)
+        return await_file(file, wait, error);
     if (!file->input && !(file->input = input_open(file->request.path, error)))
         return FEED_FAILED;
     for (const int64_t deadline = clock_now() + SLICE; clock_now() < deadline;) {
@@ -150,8 +172,11 @@ static enum feed_state read_slice(struct file_feed *file, struct feed_wait *wait
             chunk.length ? INPUT_DATA : input_read(file->input, &chunk, error);
         if (state == INPUT_END)
             return reach_end(file, wait, error);
+        if (state == INPUT_WAIT && is_told_to_end(file))
+            return finish(file, error) ? FEED_DONE : FEED_FAILED;
         if (state == INPUT_WAIT) {
             file->caught_up = true;
+            wait->delay = file->request.ends ? FOLLOW_INTERVAL : UNKNOWN;
             wait->fd = input_fd(file->input);
             return FEED_WAITING;
         }

@@ -14,6 +14,8 @@ struct file_request {
     enum file_role role;
     bool follow;       /* wait at its end for more, and start over if it is replaced */
     uint64_t instance; /* tells two readings of one path apart */
+    const bool *ends;  /* with `follow`, or NULL: once it is true, the next end is the last */
+    bool may_appear;   /* with `ends`: until then, wait for a file that is not there */
 };
 
 /* It opens the file in its first step. */

@@ -9,6 +9,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "feed/capture_feed.h"
 
 struct pending {
     char *path;
@@ -27,6 +28,9 @@ struct paths_feed {
     ARRAY(struct pending) found; /* a stack, for the folder being walked */
     void *visited;               /* a tsearch(3) tree of folders and logs */
     struct feed file;
+    bool is_capture; /* that feed */
+    int64_t since;
+    int64_t until;
     uint64_t files_read;
     bool folder_has_input;
     file_lister *list;
@@ -52,6 +56,13 @@ static bool visit_once(struct paths_feed *paths, const char *path)
     const struct identity identity = {status.st_dev, status.st_ino};
     return !tfind(&identity, &paths->visited, compare_identities) &&
            tsearch(memory_copy(&identity, sizeof identity), &paths->visited, compare_identities);
+}
+
+static bool was_visited(const struct paths_feed *paths, const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && tfind(&(struct identity){status.st_dev, status.st_ino},
+                                             &paths->visited, compare_identities);
 }
 
 /* One mode of the runtime writes NAME.tmp and links NAME to it. */
@@ -117,6 +128,24 @@ static bool open_folder(struct paths_feed *paths, const struct pending *folder, 
     return true;
 }
 
+/* A capture is read whole from whichever of its parts comes first, and only once. */
+static bool start_capture(struct paths_feed *paths, const char *path)
+{
+    capture_files parts = capture_files_of(path);
+    paths->is_capture = parts.count > 0;
+    paths->folder_has_input |= paths->is_capture;
+    if (!paths->is_capture)
+        return false;
+    if (!visit_once(paths, parts.items[0].path)) {
+        capture_files_free(&parts);
+        return true;
+    }
+    for (size_t i = 1; i < parts.count; i++)
+        visit_once(paths, parts.items[i].path);
+    paths->file = capture_feed_new(parts, paths->since, paths->until, paths->sink);
+    return true;
+}
+
 static bool start(struct paths_feed *paths, const struct pending *next, struct error *error)
 {
     if (next->kind == PENDING_FOLDER)
@@ -136,7 +165,12 @@ static bool start(struct paths_feed *paths, const struct pending *next, struct e
         paths->list(paths->list_context, next->path, next->role);
         return true;
     }
-    const struct file_request request = {next->path, next->role, false, paths->files_read++};
+    paths->is_capture = false;
+    if (next->role != FILE_LOG &&
+        (was_visited(paths, next->path) || start_capture(paths, next->path)))
+        return true;
+    const struct file_request request = {
+        .path = next->path, .role = next->role, .instance = paths->files_read++};
     paths->file = file_feed_new(&request, paths->sink);
     return true;
 }
@@ -148,7 +182,7 @@ static enum feed_state paths_step(void *self, struct feed_wait *wait, struct err
         const enum feed_state state = paths->file.ops->step(paths->file.self, wait, error);
         if (state != FEED_DONE)
             return state;
-        paths->folder_has_input |= file_feed_is_recognised(paths->file);
+        paths->folder_has_input |= paths->is_capture || file_feed_is_recognised(paths->file);
         paths->file.ops->close(paths->file.self);
         paths->file.ops = NULL;
     }
@@ -191,6 +225,7 @@ struct feed paths_feed_new(struct sink sink)
     static const struct feed_ops OPS = {paths_step, paths_describe, paths_close};
     struct paths_feed *const paths = memory_new(1, sizeof *paths);
     paths->sink = sink;
+    paths->since = paths->until = UNKNOWN;
     return (struct feed){&OPS, paths};
 }
 
@@ -198,7 +233,7 @@ bool paths_feed_add(struct feed feed, const char *path, bool is_log, struct erro
 {
     struct paths_feed *const paths = feed.self;
     const bool is_input = strcmp(path, "-") == 0;
-    if (!is_input && access(path, R_OK) != 0)
+    if (!is_input && !capture_is_left_in_parts(path) && access(path, R_OK) != 0)
         return error_set(error, "%s: %s", path, strerror(errno));
     const bool folder = !is_input && path_is_folder(path);
     if (folder && is_log)
@@ -207,6 +242,13 @@ bool paths_feed_add(struct feed feed, const char *path, bool is_log, struct erro
                (struct pending){memory_copy_text(path), is_log ? FILE_LOG : FILE_NAMED,
                                 folder ? PENDING_FOLDER : PENDING_FILE});
     return true;
+}
+
+void paths_feed_seek(struct feed feed, int64_t since, int64_t until)
+{
+    struct paths_feed *const paths = feed.self;
+    paths->since = since;
+    paths->until = until;
 }
 
 void paths_feed_only_list(struct feed feed, file_lister *list, void *context)

@@ -119,7 +119,9 @@ static void send_entries(struct sink sink)
 void tape_tell_everything(struct sink sink)
 {
     const struct run_info infos[] = {
-        {"a/scope_stats.jsonl", 1, START - 5}, {NULL, UNKNOWN, UNKNOWN}, {NULL, 9, 0}};
+        {.path = "a/scope_stats.jsonl", .epoch = 1, .started = START - 5},
+        {.path = NULL, .epoch = UNKNOWN, .started = UNKNOWN},
+        {.path = NULL, .epoch = 9, .started = 0}};
     const struct run_end ends[] = {{ENDING_SEEN, 3}, {ENDING_DIED, UNKNOWN}, {ENDING_NOT_SEEN, 0}};
     struct capacities capacities = {.heap_wraps = true};
     for (int i = 0; i < POOL_LIMIT; i++)

@@ -153,8 +153,8 @@ void tape_send_records(struct sink sink, struct stretch stretch)
 struct capture_writer *tape_open(const char *path, int64_t max_size)
 {
     struct error error;
-    struct capture_writer *const writer =
-        capture_writer_open(&(struct capture_options){path, true, max_size}, &error);
+    struct capture_writer *const writer = capture_writer_open(
+        &(struct capture_options){.path = path, .force = true, .max_size = max_size}, &error);
     if (!writer)
         fail_msg("%s", error.text);
     return writer;
@@ -222,4 +222,11 @@ bool tape_has_warning(const struct session *session, const char *text)
         if (strstr(*warning, text))
             return true;
     return false;
+}
+
+void tape_copy_failure_log(void)
+{
+    char *const log = source_tree_path("examples/slow-kernel/run.log");
+    assert_int_equal(shell_run("cat '%s' >failure.log", log), 0);
+    free(log);
 }

@@ -43,3 +43,6 @@ const struct session *tape_replay(const char *path);
 const struct run *tape_run(const struct session *session, size_t nth);
 int64_t tape_count_records(const struct session *session);
 bool tape_has_warning(const struct session *session, const char *text);
+
+/* Writes failure.log, which has one reclaim-stalled failure. */
+void tape_copy_failure_log(void);

@@ -138,13 +138,13 @@ static int64_t replay_parts(int64_t max_size, int64_t *skipped)
     for (*skipped = 0; access(path, F_OK) == 0; parts++) {
         assert_in_range(shell_read(path)->length, 1, max_size);
         const struct session *const session = tape_replay(path);
-        assert_int_equal(session->warning_count, 0);
+        assert_false(session->lost_input);
         records += tape_count_records(session);
         ARRAY_EACH (run, &session->sources.items[0]->runs) {
             assert_int_equal((*run)->capacities.of[1], 16);
             *skipped += (*run)->skipped;
         }
-        char *const next = parts_next_path(path);
+        char *const next = part_path(path, part_number(path) + 1);
         free(path);
         path = next;
     }
@@ -186,7 +186,7 @@ TEST(a_part_that_begins_during_a_stall_names_the_run)
 {
     struct capture_writer *const writer = tape_open("a.cap", 4096);
     tape_begin_run(capture_writer_sink(writer), 1, 7, 0);
-    for (int64_t now = 0; capture_writer_parts(writer)->count == 1; now += SECOND) {
+    for (int64_t now = 0; capture_writer_output(writer)->parts.count == 1; now += SECOND) {
         tape_send(capture_writer_sink(writer), (struct feed_event){EVENT_TICK, 1, .time = now});
         tape_flush(writer);
     }
@@ -207,7 +207,8 @@ TEST(only_force_replaces_a_recording)
     tape_close(tape_open("a.cap", 0));
     assert_int_not_equal(access("a.cap.part0007", F_OK), 0);
     assert_null(capture_writer_open(&options, &error));
-    assert_string_equal(error.text, "a.cap exists; --force replaces it");
+    assert_string_equal(error.text,
+                        "a.cap exists; --append carries it on, and --force replaces it");
 
     scratch_write("a.cap.part0002", "notes", 5);
     options.force = true;

@@ -52,7 +52,7 @@ static void follow_rotation(const char *path)
         tape_flush(writer);
         assert_int_equal(tape_count_records(catch_up(follower)), end);
     }
-    assert_true(capture_writer_parts(writer)->count > 4);
+    assert_true(capture_writer_output(writer)->parts.count > 4);
     tape_end_run(capture_writer_sink(writer), 1, 1, 0);
     tape_close(writer);
     assert_int_equal(verdict_kind_of(tape_run(catch_up(follower), 0)), VERDICT_FINISHED);

@@ -57,7 +57,8 @@ void rig_begin(struct rig *rig, struct actor *actor)
     actor->epoch++;
     actor->sent = 0;
     actor->tasks = 0;
-    const struct run_info info = {NULL, (int64_t)actor->epoch, rig->now};
+    const struct run_info info = {
+        .path = NULL, .epoch = (int64_t)actor->epoch, .started = rig->now};
     rig_announce(rig, actor, VISIBILITY_FULL);
     rig_send(rig, actor, (struct feed_event){EVENT_RUN_BEGAN, .run_info = &info});
     rig_send(rig, actor, (struct feed_event){EVENT_CAPACITIES, .capacities = &capacities});

@@ -47,7 +47,8 @@ void play_run(struct play *play)
     const struct source *const source = session_find_source(play->session, play->source_key);
     if (!source || source->runs_begun == 0)
         play->run_key = 0; /* each process numbers its runs from 1 */
-    const struct run_info info = {NULL, (int64_t)++play->run_key, play->time};
+    const struct run_info info = {
+        .path = NULL, .epoch = (int64_t)++play->run_key, .started = play->time};
     memset(play->spans, 0, sizeof play->spans);
     play->depth = 0;
     play->made = play->sent = 0;

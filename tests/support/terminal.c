@@ -173,6 +173,12 @@ void terminal_signal(struct terminal *terminal, int number)
     assert_return_code(kill(terminal->program, number), 0);
 }
 
+void terminal_resume(struct terminal *terminal)
+{
+    assert_true(terminal->program > 0);
+    assert_return_code(killpg(terminal->program, SIGCONT), 0);
+}
+
 void terminal_freeze(struct terminal *terminal, bool frozen)
 {
     assert_return_code(tcflow(terminal->slave, frozen ? TCOOFF : TCOON), 0);

@@ -9,7 +9,8 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "capture/parts.h"
+#include "capture/capture_files.h"
+#include "capture/part_names.h"
 #include "feed/follow/tail.h"
 #include "feed/paths_feed.h"
 
@@ -84,22 +85,16 @@ static void list_file(void *context, const char *path, enum file_role role)
         free_tail(tail);
 }
 
-static bool is_known(const struct follower *follower, const char *path)
-{
-    return tfind(&(struct tail){.path = (char *)path}, &follower->tails, compare_paths);
-}
-
-/* A part that was seen may have been removed since, to make room. */
+/* Any part may have been removed, to make room. */
 static void list_parts(struct follower *follower)
 {
-    char *path = memory_copy_text(follower->path);
-    do {
-        list_file(follower, path, FILE_NAMED);
-        char *const next = parts_next_path(path);
-        free(path);
-        path = next;
-    } while (is_known(follower, path) || access(path, F_OK) == 0);
-    free(path);
+    part_names names = part_names_beside(follower->path);
+    ARRAY_EACH (name, &names) {
+        const bool is_named = strcmp(name->path, follower->path) == 0;
+        if (is_named || name->number != part_number(follower->path))
+            list_file(follower, name->path, is_named ? FILE_NAMED : FILE_FOUND);
+    }
+    part_names_free(&names);
 }
 
 static void begin_round(struct follower *follower)
@@ -191,7 +186,9 @@ bool follow_feed_open(const char *path, uint64_t instance, struct sink sink, str
 {
     static const struct feed_ops OPS = {step, describe, close_feed};
     struct stat status = {0};
-    if (strcmp(path, "-") != 0 && (access(path, R_OK) != 0 || stat(path, &status) != 0))
+    if (capture_is_left_in_parts(path))
+        status.st_mode = S_IFREG;
+    else if (strcmp(path, "-") != 0 && (access(path, R_OK) != 0 || stat(path, &status) != 0))
         return error_set(error, "%s: %s", path, strerror(errno));
     if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode)) {
         /* A pipe is followed simply by being read. */

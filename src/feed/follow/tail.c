@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "capture/parts.h"
+#include "capture/part_names.h"
 #include "feed/run_path.h"
 #include "feed/sniff.h"
 
@@ -94,7 +94,7 @@ static bool has_stood_for(const struct tail *tail, int64_t duration)
 
 static bool has_sequel(const struct tail *tail)
 {
-    char *const next = parts_next_path(tail->path);
+    char *const next = part_path(tail->path, part_number(tail->path) + 1);
     const bool exists = access(next, F_OK) == 0;
     free(next);
     return exists;
@@ -120,6 +120,8 @@ static enum feed_state read_chunk(struct tail *tail, int fd, struct error *error
     char bytes[CHUNK_BYTES];
     const bool is_last = tail->decoder && will_not_grow(tail);
     ssize_t length = pread(fd, bytes, sizeof bytes, tail->offset);
+    if (length <= 0 && is_last && tail->ops == &CAPTURE_DECODER)
+        tail_stop(tail); /* its open runs go on in the next part */
     if (length <= 0)
         return !is_last || finish(tail, error) ? FEED_DONE : FEED_FAILED;
 

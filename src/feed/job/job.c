@@ -4,13 +4,11 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
+#include <sys/stat.h>
+#include <termios.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "feed/decoder.h"
-#include "feed/job/relay.h"
+#include "feed/job/job_session.h"
 #include "feed/job/signals.h"
 
 /* As a shell has them. */
@@ -20,33 +18,88 @@ enum {
     EXIT_BY_SIGNAL = 128
 };
 
-static void become_job(const struct job_options *options, const struct relay *relay, int report)
+/* The child sends one before exec, and another if that fails. */
+struct start_report {
+    pid_t pid;
+    int cause;
+};
+
+static bool is_same_file(int a, int b)
 {
-    signals_become_job();
-    if (options->taps)
-        taps_set_environment(options->taps);
-    if (dup2(relay->job_output, STDOUT_FILENO) >= 0 && dup2(relay->job_errors, STDERR_FILENO) >= 0)
+    struct stat first;
+    struct stat second;
+    return fstat(a, &first) == 0 && fstat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* Not in a pipeline or the background, and no other program has the keys in raw mode. */
+static bool has_terminal_to_itself(int output)
+{
+    struct termios modes;
+    return output == STDOUT_FILENO && is_same_file(STDIN_FILENO, STDOUT_FILENO) &&
+           tcgetpgrp(STDIN_FILENO) == getpgrp() && tcgetattr(STDIN_FILENO, &modes) == 0 &&
+           (modes.c_lflag & ICANON);
+}
+
+/* One relay for both keeps them in the order in which they were written. */
+static bool open_outputs(struct job *job, int output, struct error *error)
+{
+    job->output_count = 1;
+    if (!job_output_open(&job->outputs[0], output, has_terminal_to_itself(output), error))
+        return false;
+    if (is_same_file(output, STDERR_FILENO))
+        return true;
+    job->output_count = 2;
+    return job_output_open(&job->outputs[1], STDERR_FILENO, false, error);
+}
+
+static bool connect_descriptors(const struct job *job)
+{
+    const struct job_output *const output = &job->outputs[0];
+    const struct job_output *const errors = &job->outputs[job->output_count - 1];
+    if (output->relay.stops >= 0 && (job_session_enter(output->job_end, output->relay.stops) != 0 ||
+                                     dup2(output->job_end, STDIN_FILENO) < 0))
+        return false;
+    return dup2(output->job_end, STDOUT_FILENO) >= 0 &&
+           (!errors->relay.pid || dup2(errors->job_end, STDERR_FILENO) >= 0);
+}
+
+static void become_job(const struct job *job, const struct job_options *options, int report)
+{
+    if (connect_descriptors(job)) {
+        (void)!write(report, &(struct start_report){getpid(), 0}, sizeof(struct start_report));
+        signals_become_job();
+        if (options->taps)
+            taps_set_environment(options->taps);
         execvp(options->command[0], options->command);
-    const int cause = errno;
-    (void)!write(report, &cause, sizeof cause);
+    }
+    (void)!write(report, &(struct start_report){0, errno}, sizeof(struct start_report));
     _exit(EXIT_CANNOT_RUN);
 }
 
-/* Returns 0, or the errno that kept the command from starting. */
-static int spawn(const struct job_options *options, const struct relay *relay, pid_t *pid)
+static struct start_report spawn(const struct job *job, const struct job_options *options)
 {
-    int report[2];
-    if (pipe2(report, O_CLOEXEC) != 0)
-        return errno;
-    *pid = fork();
-    if (*pid == 0)
-        become_job(options, relay, report[1]);
-    int cause = *pid < 0 ? errno : 0;
-    close(report[1]);
-    while (read(report[0], &cause, sizeof cause) < 0 && errno == EINTR)
-        continue;
-    close(report[0]);
-    return cause;
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return (struct start_report){0, errno};
+    const pid_t child = fork();
+    if (child == 0)
+        become_job(job, options, ends[1]);
+    struct start_report report = {0, child < 0 ? errno : ECHILD};
+    close(ends[1]);
+    for (ssize_t length = 1; length > 0 || (length < 0 && errno == EINTR);)
+        length = read(ends[0], &report, sizeof report);
+    close(ends[0]);
+    return report;
+}
+
+/* The relay gives the terminal back before it ends, and our error message must come after that. */
+static void await_relays(struct job *job)
+{
+    job_close(job);
+    for (size_t i = 0; i < job->output_count; i++)
+        if (job->outputs[i].relay.pid > 0)
+            waitpid(job->outputs[i].relay.pid, NULL, 0);
 }
 
 bool job_start(struct job *job, const struct job_options *options, struct error *error)
@@ -55,44 +108,66 @@ bool job_start(struct job *job, const struct job_options *options, struct error 
     /* A worker whose parent exits stays our descendant: we find it, and Yama lets us read it. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signals_hold();
-    struct relay relay;
-    if (!relay_start(&relay, options->output, error))
+    if (!open_outputs(job, options->output, error))
         return false;
 
-    pid_t pid = 0;
-    const int cause = spawn(options, &relay, &pid);
-    close(relay.job_output);
-    close(relay.job_errors);
-    signals_forward_to(cause ? 0 : pid);
-    if (cause) {
-        close(relay.copy);
-        job->status = W_EXITCODE(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, 0);
-        return error_set(error, "cannot run %s: %s", options->command[0], strerror(cause));
+    const struct start_report report = spawn(job, options);
+    const struct relay *const relay = &job->outputs[0].relay;
+    signals_forward_to(report.pid, relay->stops >= 0 ? relay->pid : 0);
+    for (size_t i = 0; i < job->output_count; i++)
+        job_output_hand_over(&job->outputs[i]);
+    if (report.cause) {
+        await_relays(job);
+        job->status = W_EXITCODE(report.cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, 0);
+        return error_set(error, "cannot run %s: %s", options->command[0], strerror(report.cause));
     }
-    *job = (struct job){.pid = pid, .copy = relay.copy};
+    job->pid = report.pid;
     return true;
 }
 
-void job_reap(struct job *job)
+void job_add_feeds(struct job *job, const char *name, struct sink sink,
+                   struct feed_scheduler *scheduler)
 {
-    for (;;) {
-        siginfo_t child = {0};
-        if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) != 0 || !child.si_pid)
-            return;
-        if (child.si_pid != job->pid) {
-            waitpid(child.si_pid, NULL, 0);
+    for (size_t i = 0; i < job->output_count; i++) {
+        if (job_output_is_over(&job->outputs[i]) && !job->outputs[i].problem)
             continue;
-        }
-        signals_stop_forwarding();
-        waitpid(job->pid, &job->status, 0);
-        job->pid = 0;
-        shutdown(job->copy, SHUT_WR);
+        const bool has_errors = i == job->output_count - 1;
+        char *const source = memory_format(
+            "%s of %s (pid %d)", has_errors ? "output" : "standard output", name, (int)job->pid);
+        feed_scheduler_add(scheduler, job_output_feed(&job->outputs[i], source, sink));
+        free(source);
     }
+}
+
+pid_t job_reap(struct job *job, int *status)
+{
+    siginfo_t child = {0};
+    if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) != 0 || !child.si_pid)
+        return 0;
+    if (child.si_pid == job->pid)
+        signals_stop_forwarding();
+    waitpid(child.si_pid, status, 0);
+    if (child.si_pid == job->pid) {
+        job->pid = 0;
+        job->status = *status;
+        for (size_t i = 0; i < job->output_count; i++)
+            job_output_end(&job->outputs[i]);
+    }
+    return child.si_pid;
 }
 
 bool job_is_over(const struct job *job)
 {
-    return !job->pid && job->copy < 0;
+    for (size_t i = 0; i < job->output_count; i++)
+        if (!job_output_is_over(&job->outputs[i]))
+            return false;
+    return !job->pid;
+}
+
+void job_close(struct job *job)
+{
+    for (size_t i = 0; i < job->output_count; i++)
+        job_output_close(&job->outputs[i]);
 }
 
 int job_exit_status(const struct job *job)
@@ -101,70 +176,4 @@ int job_exit_status(const struct job *job)
         return WEXITSTATUS(job->status);
     signals_die_like_job(WTERMSIG(job->status));
     return EXIT_BY_SIGNAL + WTERMSIG(job->status);
-}
-
-struct output_feed {
-    struct job *job;
-    struct sink sink;
-    void *decoder; /* NULL once it has failed */
-    bool warned_of_loss;
-    char message[RELAY_MESSAGE_LIMIT];
-};
-
-static bool take_message(struct output_feed *feed, size_t length, struct error *error)
-{
-    if (feed->message[0] == RELAY_AFTER_LOSS && !feed->warned_of_loss) {
-        feed->warned_of_loss = true;
-        if (!sink_warn(feed->sink, error, "some of the job's output was not searched for failures"))
-            return false;
-    }
-    return LOG_DECODER.take(feed->decoder, feed->message + 1, length - 1, error);
-}
-
-/* Reads on after a failure: the end of the copy is what says that the output was delivered. */
-static enum feed_state step(void *self, struct feed_wait *wait, struct error *error)
-{
-    struct output_feed *const feed = self;
-    const ssize_t length = recv(feed->job->copy, feed->message, sizeof feed->message, MSG_DONTWAIT);
-    if (length < 0 && (errno == EAGAIN || errno == EINTR)) {
-        wait->fd = feed->job->copy;
-        return FEED_WAITING;
-    }
-    if (length <= 0) {
-        close(feed->job->copy);
-        feed->job->copy = -1;
-        return !feed->decoder || LOG_DECODER.finish(feed->decoder, error) ? FEED_DONE : FEED_FAILED;
-    }
-    struct error cause;
-    if (feed->decoder && !take_message(feed, (size_t)length, &cause)) {
-        LOG_DECODER.close(feed->decoder);
-        feed->decoder = NULL;
-        sink_warn(feed->sink, error, "the job's output is no longer searched: %s", cause.text);
-    }
-    return FEED_BUSY;
-}
-
-static void close_feed(void *self)
-{
-    struct output_feed *const feed = self;
-    if (feed->decoder)
-        LOG_DECODER.close(feed->decoder);
-    free(feed);
-}
-
-struct feed job_output_feed(struct job *job, const char *name, struct sink sink)
-{
-    static const struct feed_ops OPS = {.step = step, .close = close_feed};
-    struct output_feed *const feed = memory_new(1, sizeof *feed);
-    char *const source = memory_format("output of %s (pid %d)", name, (int)job->pid);
-    const struct decoder_origin origin = {.path = source,
-                                          .source = source,
-                                          .rank = UNKNOWN,
-                                          .instance = (uint64_t)clock_now(),
-                                          .growing = true};
-    feed->job = job;
-    feed->sink = sink;
-    feed->decoder = LOG_DECODER.open(&origin, sink);
-    free(source);
-    return (struct feed){&OPS, feed};
 }

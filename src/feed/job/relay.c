@@ -1,243 +1,261 @@
 #include "feed/job/relay.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
-#include <termios.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
+#include "base/array.h"
+#include "base/clock.h"
 #include "base/descriptor.h"
-#include "base/format.h"
+#include "feed/job/helper.h"
+#include "feed/job/keyboard.h"
+#include "feed/job/output_copy.h"
 #include "feed/job/signals.h"
 
-#define RELAY_NAME "output-relay"
-
 enum {
-    CHANNEL_COUNT = 2,
-    TIMEOUT_MS = 1000, /* for the recorder, before lines are dropped from its copy */
-    LAST_READS = 64,   /* empty any pipe, and end even if a stray process keeps writing */
+    DISCARD_PIPE_BYTES = 1 << 20,
+    /* Enough to empty any pipe, yet a stray process that keeps writing can't keep us here. */
+    DRAIN_LIMIT = 2 * DISCARD_PIPE_BYTES,
+    /* After a read this small the relay rests, so that a job's every line need not wake it. */
+    SMALL_READ = 8 << 10,
+    REST_MICROSECONDS = 100,
 };
 
-struct channel {
-    int from; /* -1 once it has ended */
-    int to;
-    struct buffer line; /* not yet whole */
+enum {
+    POLL_JOB,
+    POLL_DESTINATION,
+    POLL_RECORDER,
+    POLL_KEYBOARD,
+    POLL_COUNT = POLL_KEYBOARD + KEYBOARD_POLL_COUNT
 };
 
 struct carrier {
-    struct channel channels[CHANNEL_COUNT];
-    int copy; /* -1 once the recorder has gone */
-    char mark;
+    enum relay_kind kind;
+    int from; /* -1 once the job's end is closed, or the destination is */
+    int to;
+    struct output_copy copy;
+    bool job_has_ended; /* what comes now is from processes that it left, and is not copied */
+    struct keyboard keyboard;
 };
 
-static void close_once(int *fd)
+static volatile sig_atomic_t was_resized;
+static volatile sig_atomic_t was_told_to_stop;
+
+static bool is_terminal(enum relay_kind kind)
 {
-    if (*fd >= 0)
-        close(*fd);
-    *fd = -1;
+    return kind == RELAY_SCREEN || kind == RELAY_TERMINAL;
 }
 
-static void send_copy(struct carrier *carrier, const char *bytes, size_t length)
+static void end_carrying(struct carrier *carrier)
 {
-    struct iovec parts[] = {{&carrier->mark, 1}, {(void *)bytes, length}};
-    const struct msghdr message = {.msg_iov = parts, .msg_iovlen = 2};
-    struct pollfd room = {.fd = carrier->copy, .events = POLLOUT};
-    if (carrier->copy < 0)
-        return;
-    poll(&room, 1, carrier->mark == RELAY_IN_ORDER ? TIMEOUT_MS : 0);
-    const bool sent = sendmsg(carrier->copy, &message, MSG_DONTWAIT | MSG_NOSIGNAL) >= 0;
-    carrier->mark = sent ? RELAY_IN_ORDER : RELAY_AFTER_LOSS;
+    keyboard_release(&carrier->keyboard);
+    close_once(&carrier->from);
 }
 
-/* Whole lines only, so that output and errors never mix within one. */
-static void copy_lines(struct carrier *carrier, struct buffer *line, bool is_last)
+static bool deliver(const struct carrier *carrier, const char *bytes, size_t length)
 {
-    const char *const newline = memrchr(buffer_text(line), '\n', line->length);
-    size_t whole = newline ? (size_t)(newline + 1 - line->bytes) : 0;
-    if (line->length - whole >= (is_last ? 1 : RELAY_LINE_LIMIT)) {
-        buffer_add_text(line, "\n");
-        whole = line->length;
-    }
-    if (whole)
-        send_copy(carrier, line->bytes, whole);
-    buffer_drop_front(line, whole);
-}
-
-/* False when there was nothing to read. */
-static bool carry(struct carrier *carrier, struct channel *channel)
-{
-    char bytes[RELAY_LINE_LIMIT];
-    const ssize_t length = channel->from < 0 ? 0 : read(channel->from, bytes, sizeof bytes);
-    if (length < 0 && (errno == EAGAIN || errno == EINTR))
-        return false;
-    if (length > 0)
-        buffer_add(&channel->line, bytes, (size_t)length);
-    copy_lines(carrier, &channel->line, length <= 0);
-
-    /* A reader that left gives the job SIGPIPE, as it would have. A full disk must not. */
-    if (length <= 0 || (descriptor_write_all(channel->to, bytes, (size_t)length) < (size_t)length &&
-                        errno == EPIPE))
-        close_once(&channel->from);
-    return length > 0;
-}
-
-static void end_copy(struct carrier *carrier)
-{
-    for (int i = 0; i < CHANNEL_COUNT; i++) {
-        struct channel *const channel = &carrier->channels[i];
-        for (int reads = 0; reads < LAST_READS && carry(carrier, channel); reads++)
-            continue;
-        copy_lines(carrier, &channel->line, true);
-    }
-    close_once(&carrier->copy);
-}
-
-static void copy_window_size(const struct channel *channel)
-{
-    struct winsize size;
-    if (ioctl(channel->to, TIOCGWINSZ, &size) == 0)
-        ioctl(channel->from, TIOCSWINSZ, &size);
-}
-
-static void carry_all(struct carrier *carrier)
-{
-    struct channel *const channels = carrier->channels;
-    while (channels[0].from >= 0 || channels[1].from >= 0) {
-        struct pollfd fds[] = {{.fd = channels[0].from, .events = POLLIN},
-                               {.fd = channels[1].from, .events = POLLIN},
-                               {.fd = carrier->copy, .events = POLLIN}};
-        const bool was_signalled = poll(fds, CHANNEL_COUNT + 1, -1) < 0;
-        for (int i = 0; i < CHANNEL_COUNT; i++)
-            if (was_signalled)
-                copy_window_size(&channels[i]);
-            else if (fds[i].revents)
-                carry(carrier, &channels[i]);
-        if (fds[CHANNEL_COUNT].revents)
-            end_copy(carrier);
-    }
-}
-
-/* It may outlive the recorder, and must not hold the capture or anyone's pipe open. */
-static void close_other_files(const struct carrier *carrier)
-{
-    DIR *const folder = opendir("/proc/self/fd");
-    if (!folder)
-        return;
-    for (const struct dirent *entry = NULL; (entry = readdir(folder));) {
-        int64_t fd = 0;
-        bool needed =
-            !parse_count(entry->d_name, &fd) || fd == dirfd(folder) || fd == carrier->copy;
-        for (int i = 0; i < CHANNEL_COUNT; i++)
-            needed |= fd == carrier->channels[i].from || fd == carrier->channels[i].to;
-        if (!needed)
-            close((int)fd);
-    }
-    closedir(folder);
-}
-
-/* So that whoever ends scopetop by its name or its command line leaves the job's output alone. */
-static void take_own_name(void)
-{
-    prctl(PR_SET_NAME, RELAY_NAME);
-    char line[4096];
-    const int fd = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
-    const ssize_t length = fd < 0 ? 0 : read(fd, line, sizeof line);
-    if (fd >= 0)
-        close(fd);
-    if (length > (ssize_t)sizeof RELAY_NAME && strcmp(line, program_invocation_name) == 0)
-        strncpy(program_invocation_name, RELAY_NAME, (size_t)length);
-}
-
-/* A job that writes to a terminal must still see one, or it would buffer and drop its colours. */
-static bool open_terminal(struct channel *channel, int *job_end)
-{
-    struct termios modes;
-    char name[64];
-    if (tcgetattr(channel->to, &modes) != 0)
-        return false;
-    channel->from = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
-    if (channel->from < 0)
-        return false;
-    const bool named =
-        unlockpt(channel->from) == 0 && ptsname_r(channel->from, name, sizeof name) == 0;
-    *job_end = named ? open(name, O_RDWR | O_NOCTTY | O_CLOEXEC) : -1;
-    if (*job_end < 0) {
-        close_once(&channel->from);
-        return false;
-    }
-    modes.c_oflag &= ~(tcflag_t)OPOST; /* the real terminal does that */
-    tcsetattr(*job_end, TCSANOW, &modes);
-    copy_window_size(channel);
+    if (carrier->kind == RELAY_TERMINAL)
+        keyboard_write(&carrier->keyboard, carrier->to, bytes, length);
+    else if (carrier->kind != RELAY_DISCARD)
+        return descriptor_write_all(carrier->to, bytes, length) == length;
     return true;
 }
 
-static bool open_channel(struct channel *channel, int *job_end)
+/* Returns how many bytes there were. If the destination fails, so does the job's next write. */
+static size_t carry(struct carrier *carrier)
+{
+    char bytes[COPY_MESSAGE_BYTES];
+    const ssize_t length = carrier->from < 0 ? 0 : read(carrier->from, bytes, sizeof bytes);
+    if (length < 0 && (errno == EAGAIN || errno == EINTR))
+        return 0;
+    if (length > 0 && !carrier->job_has_ended)
+        output_copy_add(&carrier->copy, bytes, (size_t)length);
+    if (length <= 0 || !deliver(carrier, bytes, (size_t)length))
+        end_carrying(carrier);
+    return length > 0 ? (size_t)length : 0;
+}
+
+static void drain(struct carrier *carrier)
+{
+    for (size_t total = 0, length = 1; length > 0 && total < DRAIN_LIMIT; total += length)
+        length = carry(carrier);
+}
+
+/* Returns whether it differed. */
+static bool copy_window_size(const struct carrier *carrier)
+{
+    struct winsize size;
+    struct winsize old;
+    return ioctl(carrier->to, TIOCGWINSZ, &size) == 0 &&
+           ioctl(carrier->from, TIOCGWINSZ, &old) == 0 && memcmp(&size, &old, sizeof size) != 0 &&
+           ioctl(carrier->from, TIOCSWINSZ, &size) == 0;
+}
+
+static void note_signal(int number)
+{
+    *(number == SIGTSTP ? &was_told_to_stop : &was_resized) = true;
+}
+
+/* These signals get through only while the relay waits, so that it misses none. */
+static sigset_t catch_terminal_signals(enum relay_kind kind)
+{
+    static const int SIGNALS[] = {SIGWINCH, SIGCONT, SIGTSTP};
+    sigset_t caught;
+    sigset_t before;
+    sigemptyset(&caught);
+    for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
+        if (SIGNALS[i] == SIGTSTP && kind != RELAY_TERMINAL)
+            continue;
+        sigaction(SIGNALS[i], &(struct sigaction){.sa_handler = note_signal}, NULL);
+        sigaddset(&caught, SIGNALS[i]);
+    }
+    sigprocmask(SIG_BLOCK, &caught, &before);
+    return before;
+}
+
+static void answer_signals(const struct carrier *carrier)
+{
+    /* A job in our own process group was signalled with us, and may have read the old size. */
+    if (was_resized && copy_window_size(carrier) && carrier->kind == RELAY_SCREEN)
+        kill(0, SIGWINCH);
+    if (was_told_to_stop && carrier->keyboard.job)
+        killpg(carrier->keyboard.job, SIGTSTP);
+    was_resized = was_told_to_stop = false;
+}
+
+static void suspend(struct carrier *carrier, int number, const sigset_t *unblocked)
+{
+    sigset_t blocked;
+    drain(carrier);
+    sigprocmask(SIG_SETMASK, unblocked, &blocked);
+    keyboard_suspend(&carrier->keyboard, number);
+    sigprocmask(SIG_SETMASK, &blocked, NULL);
+}
+
+static void carry_some(struct carrier *carrier, const sigset_t *unblocked)
+{
+    const short room = output_copy_queued(&carrier->copy) ? POLLOUT : 0;
+    const bool watches_reader = carrier->kind == RELAY_PIPE && carrier->from >= 0;
+    struct pollfd fds[POLL_COUNT] = {
+        [POLL_JOB] = {.fd = carrier->from, .events = POLLIN},
+        [POLL_DESTINATION] = {.fd = watches_reader ? carrier->to : -1},
+        [POLL_RECORDER] = {.fd = carrier->copy.socket,
+                           .events = (short)(room | (carrier->job_has_ended ? 0 : POLLIN))},
+    };
+    const int timeout = keyboard_prepare(&carrier->keyboard, fds + POLL_KEYBOARD);
+    const struct timespec limit = {0, timeout * MILLISECOND};
+    const bool is_ready = ppoll(fds, POLL_COUNT, timeout < 0 ? NULL : &limit, unblocked) > 0;
+    answer_signals(carrier);
+    if (!is_ready)
+        return;
+
+    const int stop = keyboard_serve(&carrier->keyboard, fds + POLL_KEYBOARD);
+    if (stop)
+        suspend(carrier, stop, unblocked);
+    if (fds[POLL_JOB].revents && carry(carrier) < SMALL_READ && !is_terminal(carrier->kind))
+        usleep(REST_MICROSECONDS);
+    if (fds[POLL_DESTINATION].revents) {
+        carry(carrier); /* what the job wrote last is still worth searching */
+        end_carrying(carrier);
+    }
+    if (fds[POLL_RECORDER].revents & ~POLLOUT && !carrier->job_has_ended) {
+        drain(carrier);
+        keyboard_release(&carrier->keyboard);
+        carrier->job_has_ended = true;
+    }
+    if (fds[POLL_RECORDER].revents)
+        output_copy_send(&carrier->copy);
+}
+
+static void run_relay(struct carrier *carrier)
+{
+    const int kept[] = {carrier->from, carrier->to, carrier->copy.socket, carrier->keyboard.stops,
+                        carrier->keyboard.terminal};
+    helper_detach("output-relay", kept, COUNT_OF(kept));
+    signals_ignore();
+    const sigset_t unblocked = catch_terminal_signals(carrier->kind);
+    while (carrier->from >= 0 || carrier->copy.socket >= 0) {
+        carry_some(carrier, &unblocked);
+        if (carrier->from < 0)
+            close_once(&carrier->to); /* its reader sees the end when the job closes its output */
+        if ((carrier->job_has_ended || carrier->from < 0) && !output_copy_queued(&carrier->copy))
+            close_once(&carrier->copy.socket);
+    }
+}
+
+/* A job that writes to a terminal must still see one, or it would buffer and drop its colours. */
+static bool open_terminal(struct carrier *carrier, int *job_end)
+{
+    struct termios modes;
+    char name[64];
+    carrier->from = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+    if (carrier->from < 0 || tcgetattr(carrier->to, &modes) != 0 || unlockpt(carrier->from) != 0 ||
+        ptsname_r(carrier->from, name, sizeof name) != 0)
+        return false;
+    *job_end = open(name, O_RDWR | O_NOCTTY | O_CLOEXEC);
+    if (carrier->kind == RELAY_SCREEN)
+        modes.c_oflag &= ~(tcflag_t)OPOST; /* the real terminal does that */
+    copy_window_size(carrier);
+    return *job_end >= 0 && tcsetattr(*job_end, TCSANOW, &modes) == 0;
+}
+
+static bool open_pipe(int *reading_end, int *writing_end)
 {
     int ends[2];
-    if (!open_terminal(channel, job_end)) {
-        if (pipe2(ends, O_CLOEXEC) != 0)
-            return false;
-        channel->from = ends[0];
-        *job_end = ends[1];
-    }
-    return fcntl(channel->from, F_SETFL, O_NONBLOCK) == 0;
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return false;
+    *reading_end = ends[0];
+    *writing_end = ends[1];
+    return true;
 }
 
-static bool is_same_file(int a, int b)
-{
-    struct stat first;
-    struct stat second;
-    return fstat(a, &first) == 0 && fstat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
-static bool open_channels(struct carrier *carrier, struct relay *relay)
+static bool open_descriptors(struct carrier *carrier, struct relay *relay)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
     relay->copy = ends[0];
-    carrier->copy = ends[1];
-    if (!open_channel(&carrier->channels[0], &relay->job_output))
+    carrier->copy.socket = ends[1];
+    if (!(is_terminal(carrier->kind) ? open_terminal(carrier, &relay->job_end)
+                                     : open_pipe(&carrier->from, &relay->job_end)))
         return false;
-    if (!is_same_file(carrier->channels[0].to, STDERR_FILENO))
-        return open_channel(&carrier->channels[1], &relay->job_errors);
-
-    /* One channel for both keeps them in the order in which they were written. */
-    relay->job_errors = fcntl(relay->job_output, F_DUPFD_CLOEXEC, 0);
-    return relay->job_errors >= 0;
+    /* Other pipes keep their usual size, or a job would learn late that its reader has left. */
+    if (carrier->kind == RELAY_DISCARD)
+        fcntl(carrier->from, F_SETPIPE_SZ, DISCARD_PIPE_BYTES);
+    if (carrier->kind == RELAY_TERMINAL) {
+        carrier->keyboard.terminal = STDIN_FILENO;
+        carrier->keyboard.master = carrier->from;
+        if (!open_pipe(&carrier->keyboard.stops, &relay->stops))
+            return false;
+    }
+    return fcntl(carrier->from, F_SETFL, O_NONBLOCK) == 0;
 }
 
-bool relay_start(struct relay *relay, int output, struct error *error)
+bool relay_start(struct relay *relay, enum relay_kind kind, int destination, struct error *error)
 {
-    *relay = (struct relay){.job_output = -1, .job_errors = -1, .copy = -1};
-    struct carrier carrier = {
-        .channels = {{.from = -1, .to = output}, {.from = -1, .to = STDERR_FILENO}}, .copy = -1};
-    relay->pid = open_channels(&carrier, relay) ? fork() : -1;
+    *relay = (struct relay){.job_end = -1, .copy = -1, .stops = -1};
+    struct carrier carrier = {.kind = kind,
+                              .from = -1,
+                              .to = destination,
+                              .copy = {.socket = -1},
+                              .keyboard = {.terminal = -1, .master = -1, .stops = -1}};
+    relay->pid = open_descriptors(&carrier, relay) ? fork() : -1;
     if (relay->pid == 0) {
-        signals_become_witness();
-        take_own_name();
-        close_other_files(&carrier);
-        carry_all(&carrier);
+        run_relay(&carrier);
         _exit(0);
     }
     if (relay->pid < 0) {
         error_format(error, "cannot relay the job's output: %s", strerror(errno));
-        close_once(&relay->job_output);
-        close_once(&relay->job_errors);
+        close_once(&relay->job_end);
         close_once(&relay->copy);
+        close_once(&relay->stops);
     }
-    close_once(&carrier.channels[0].from);
-    close_once(&carrier.channels[1].from);
-    close_once(&carrier.copy);
+    close_once(&carrier.from);
+    close_once(&carrier.copy.socket);
+    close_once(&carrier.keyboard.stops);
     return relay->pid > 0;
 }

@@ -5,11 +5,13 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/array.h"
 #include "base/clock.h"
+#include "feed/job/helper.h"
 
 static const int FORWARDED[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
 
@@ -18,23 +20,21 @@ enum {
 };
 
 static sigset_t first_mask;
-static _Atomic int64_t *witnessed; /* when, by signal; shared with the relay */
+static _Atomic int64_t *witnessed; /* when, by signal; shared with the witness */
 static volatile sig_atomic_t job_pid;
+static volatile sig_atomic_t keyboard_pid;
 static volatile sig_atomic_t came_for_us;
 
-void signals_hold(void)
+static void do_nothing(int number)
 {
-    sigset_t held;
-    sigemptyset(&held);
-    for (size_t i = 0; i < COUNT_OF(FORWARDED); i++)
-        sigaddset(&held, FORWARDED[i]);
-    sigprocmask(SIG_BLOCK, &held, &first_mask);
+    (void)number;
+}
 
-    static _Atomic int64_t unshared[NSIG];
-    void *const shared =
-        mmap(NULL, sizeof unshared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    witnessed = shared == MAP_FAILED ? unshared : shared;
-    (void)clock_now(); /* fixes its origin, so that both processes have the same */
+/* exec() resets a handler, and keeps SIG_IGN. So the job gets what we were started with. */
+void signals_disarm(int number)
+{
+    if (signal(number, do_nothing) == SIG_IGN)
+        signal(number, SIG_IGN);
 }
 
 static void handle_forwarded(void (*handler)(int, siginfo_t *, void *))
@@ -51,27 +51,51 @@ static void witness(int number, siginfo_t *info, void *context)
     witnessed[number] = clock_now();
 }
 
-void signals_become_witness(void)
+static void start_witness(void)
 {
-    /* SIGWINCH is caught only so that it wakes the relay. */
-    sigaction(SIGWINCH, &(struct sigaction){.sa_sigaction = witness, .sa_flags = SA_SIGINFO}, NULL);
-    signal(SIGPIPE, SIG_IGN);
+    const pid_t recorder = getpid();
+    if (fork() != 0)
+        return;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    helper_detach("signal-witness", NULL, 0);
     handle_forwarded(witness);
+    while (getppid() == recorder)
+        pause();
+    _exit(0);
+}
+
+void signals_hold(void)
+{
+    sigset_t held;
+    sigemptyset(&held);
+    for (size_t i = 0; i < COUNT_OF(FORWARDED); i++)
+        sigaddset(&held, FORWARDED[i]);
+    sigprocmask(SIG_BLOCK, &held, &first_mask);
+
+    static _Atomic int64_t unshared[NSIG];
+    void *const shared =
+        mmap(NULL, sizeof unshared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    witnessed = shared == MAP_FAILED ? unshared : shared;
+    (void)clock_now(); /* fixes its origin, so that both processes have the same */
+    start_witness();
+}
+
+void signals_ignore(void)
+{
+    signal(SIGPIPE, SIG_IGN);
+    for (size_t i = 0; i < COUNT_OF(FORWARDED); i++)
+        signal(FORWARDED[i], SIG_IGN);
+    sigprocmask(SIG_SETMASK, &first_mask, NULL);
 }
 
 void signals_become_job(void)
 {
-    signal(SIGXFSZ, SIG_DFL);
     sigprocmask(SIG_SETMASK, &first_mask, NULL);
 }
 
-static bool job_has_it_already(int number, const siginfo_t *info)
+static bool was_sent_to_group(int number, const siginfo_t *info)
 {
-    if (info->si_code == SI_USER && info->si_pid == job_pid)
-        return true;
-    if (getpgid(job_pid) != getpgrp())
-        return false;
-    /* A terminal signals the whole group, except that it tells only the leader of a hang-up. */
+    /* A terminal signals the whole group, except that only a session's leader gets its hang-up. */
     if (info->si_code == SI_KERNEL && number != SIGALRM)
         return number != SIGHUP || getsid(0) != getpid();
     const int64_t received = clock_now();
@@ -79,20 +103,32 @@ static bool job_has_it_already(int number, const siginfo_t *info)
     return atomic_exchange(&witnessed[number], 0) > received - SECOND;
 }
 
+static void pass_on(int number, const siginfo_t *info)
+{
+    if (info->si_code == SI_USER &&
+        (info->si_pid == job_pid || (keyboard_pid && info->si_pid == keyboard_pid)))
+        return; /* the job sent it, or has it from its own terminal */
+    if (keyboard_pid)
+        kill(was_sent_to_group(number, info) ? -job_pid : job_pid, number);
+    else if (getpgid(job_pid) != getpgrp() || !was_sent_to_group(number, info))
+        kill(job_pid, number);
+}
+
 static void forward(int number, siginfo_t *info, void *context)
 {
     (void)context;
     const int saved_errno = errno;
-    if (!job_pid)
+    if (job_pid)
+        pass_on(number, info);
+    else
         came_for_us = true;
-    else if (!job_has_it_already(number, info))
-        kill(job_pid, number);
     errno = saved_errno;
 }
 
-void signals_forward_to(pid_t job)
+void signals_forward_to(pid_t job, pid_t keyboard)
 {
     job_pid = job;
+    keyboard_pid = keyboard;
     handle_forwarded(forward);
 }
 

@@ -32,7 +32,7 @@ static bool announce(struct run_sender *sender, int64_t epoch, struct error *err
 {
     struct source_info source = source_info_new(SOURCE_FILE, sender->source_name);
     source.rank = sender->origin.rank;
-    const struct run_info run = {sender->path, epoch, UNKNOWN};
+    const struct run_info run = {.path = sender->path, .epoch = epoch, .started = UNKNOWN};
     sender->announced = true;
     return emit(sender, (struct feed_event){EVENT_SOURCE_SEEN, .source_info = &source}, error) &&
            emit(sender, (struct feed_event){EVENT_RUN_BEGAN, .run_info = &run}, error) &&

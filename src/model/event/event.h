@@ -10,6 +10,7 @@
 #include <stddef.h>
 
 #include "base/error.h"
+#include "model/event/gap.h"
 #include "model/event/kernel_names.h"
 #include "model/event/log_entry.h"
 #include "model/event/record.h"
@@ -55,6 +56,8 @@ struct run_info {
     const char *path; /* the file it is read from, or NULL */
     int64_t epoch;    /* the runtime's own number for it */
     int64_t started;
+    int64_t number; /* if the runs before it were left out; else 0 */
+    bool spans_gap; /* what it lacks fell into a known gap, and is not lost */
 };
 
 struct batch {
@@ -166,8 +169,9 @@ struct feed_event {
         const struct command_end *command_end;
         const char *warning;
     };
-    bool is_loss;     /* a warning that input was lost, which may have held whole runs */
-    bool is_replayed; /* it comes from a capture or another host, so its paths are not ours */
+    const struct gap *gap; /* of a warning that marks one; else NULL */
+    bool is_loss;          /* a warning that input was lost, which may have held whole runs */
+    bool is_replayed;      /* it comes from a capture or another host, so its paths are not ours */
 };
 
 /* Where events go: a session, a capture writer, an export. A failure stops the feed. */

@@ -127,6 +127,15 @@ static void add_warning(struct session *session, const char *warning)
     session->warning_count++;
 }
 
+static void add_gap(struct session *session, const struct gap *gap)
+{
+    if (!gap)
+        return;
+    if (session->gaps.count == GAPS_KEPT)
+        ARRAY_REMOVE(&session->gaps, 0, 1);
+    ARRAY_PUSH(&session->gaps, *gap);
+}
+
 bool session_take(struct session *session, const struct feed_event *event, struct error *error)
 {
     static const struct run_end UNSEEN = {ENDING_NOT_SEEN, UNKNOWN};
@@ -135,6 +144,7 @@ bool session_take(struct session *session, const struct feed_event *event, struc
         return see_source(session, event, error);
     if (event->kind == EVENT_WARNING) {
         add_warning(session, event->warning);
+        add_gap(session, event->gap);
         session->lost_input |= event->is_loss;
         return true;
     }

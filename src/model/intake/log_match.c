@@ -241,7 +241,7 @@ static struct run *own_run(struct session *session, struct source *log, uint64_t
 {
     struct run *run = source_find_run(log, key);
     if (!run) {
-        const struct run_info info = {log->info.name, UNKNOWN, UNKNOWN};
+        const struct run_info info = {.path = log->info.name, .epoch = UNKNOWN, .started = UNKNOWN};
         const struct feed_event began = {EVENT_RUN_BEGAN, .run = key, .time = time,
                                          .run_info = &info};
         const struct feed_event ended = {EVENT_RUN_ENDED, .time = time,

@@ -66,6 +66,19 @@ static void balance(struct ledger *ledger, const struct snapshot *snapshot, int6
     }
 }
 
+/* The runtime did collect the records that fell into a known gap of the capture. */
+static void count_unrecorded(struct ledger *ledger, const struct snapshot *snapshot,
+                             const struct counters *seen)
+{
+    const int64_t recorded = ledger->collected;
+    ledger->damaged = figure_or(seen->damaged, 0);
+    if (snapshot->totals.gaps > 0)
+        ledger->collected = figure_sum(recorded, snapshot->run->skipped);
+    if (snapshot->ended)
+        ledger->collected = figure_max(ledger->collected, seen->collected);
+    ledger->unrecorded = ledger->collected - recorded;
+}
+
 struct ledger ledger_of(const struct snapshot *snapshot, enum collector collector)
 {
     const struct reconciled log = read_logs(snapshot, collector);
@@ -85,6 +98,12 @@ struct ledger ledger_of(const struct snapshot *snapshot, enum collector collecto
         .blocking = seen.blocking && !snapshot->ended,
     };
     ledger.collected = has_records ? snapshot->totals.records : ledger.stored;
+    if (has_records && snapshot->run->info.spans_gap)
+        count_unrecorded(&ledger, snapshot, &seen);
+    /* Counters are recorded less often than records, so they can be behind. */
+    if (has_records && figure_known(ledger.total) &&
+        (!snapshot->ended || snapshot->run->end.ending != ENDING_SEEN))
+        ledger.total = figure_max(ledger.total, figure_sum(ledger.collected, ledger.dropped));
     /* A live feed can read records out of a buffer that the runtime then drops or strands. */
     if (has_records && snapshot->ended && snapshot->run->end.ending == ENDING_SEEN &&
         figure_known(seen.collected) && (seen.queued > 0 || seen.dropped > 0))

@@ -17,9 +17,10 @@ struct ledger {
     int64_t buffered;
     int64_t queued;
 
-    int64_t damaged; /* unreadable lines, and records in damaged frames */
-    bool partial;    /* records are missing, perhaps an unknown number */
-    bool blocking;   /* the collector is holding the device back */
+    int64_t damaged;    /* unreadable lines, and records in damaged frames */
+    int64_t unrecorded; /* of those collected: in a known gap of the capture */
+    bool partial;       /* records are missing, perhaps an unknown number */
+    bool blocking;      /* the collector is holding the device back */
 };
 
 struct ledger ledger_of(const struct snapshot *snapshot, enum collector collector);

@@ -318,6 +318,9 @@ bool run_take(struct run *run, const struct feed_event *event, struct error *err
     follow_stop(run);
 
     switch (event->kind) {
+    case EVENT_RUN_BEGAN:
+        run->info.spans_gap |= event->run_info->spans_gap;
+        break;
     case EVENT_CAPACITIES:
         run->capacities = *event->capacities;
         break;

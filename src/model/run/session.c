@@ -27,6 +27,7 @@ void session_free(struct session *session)
         free(*warning);
     ARRAY_FREE(&session->sources);
     ARRAY_FREE(&session->warnings);
+    ARRAY_FREE(&session->gaps);
     free(session);
 }
 
@@ -65,7 +66,9 @@ static struct run *insert_run(struct session *session, struct source *source, st
 {
     const bool has_number =
         source->info.kind == SOURCE_PROCESS && run->key > 0 && run->key < INT64_MAX / 2;
-    run->number = has_number ? (int64_t)run->key : source->runs_begun + 1;
+    run->number = has_number
+                      ? (int64_t)run->key
+                      : figure_max(source->runs_begun + 1, figure_min(run->info.number, INT32_MAX));
     source->runs_begun = figure_max(source->runs_begun, run->number);
     run->order = session->runs_begun++;
     session->bytes += run_bytes(run);

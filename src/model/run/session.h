@@ -10,6 +10,7 @@
 #include "model/run/source.h"
 
 enum {
+    GAPS_KEPT = 4096,
     SOURCE_LIMIT = 1024,
     LOG_LIMIT = 16384
 };
@@ -19,8 +20,9 @@ struct session {
     ARRAY(struct source *) sources; /* in order of first appearance */
     ARRAY(char *) warnings;         /* the latest few */
     int64_t warning_count;
-    uint64_t revision; /* goes up with every event: nothing to redraw while it stands */
-    size_t bytes;      /* that runs take */
+    ARRAY(struct gap) gaps; /* in captures; the latest GAPS_KEPT */
+    uint64_t revision;      /* goes up with every event: nothing to redraw while it stands */
+    size_t bytes;           /* that runs take */
     bool lost_input;
     bool has_logs;
     bool logs_unmatched;

@@ -180,10 +180,22 @@ static json_object *sources_json(const struct session *session)
     return sources;
 }
 
-/* Run by run, so that thousands of them take no more memory than one. */
-void report_json_write(FILE *out, const struct session *session, double fail_over)
+static json_object *gaps_json(const struct session *session)
 {
-    struct report_order order = report_order_of(session);
+    json_object *const gaps = json_object_new_array();
+    ARRAY_EACH (gap, &session->gaps) {
+        json_object *const row = json_push_object(gaps);
+        json_put_text(row, "cause", gap_cause_key(gap->cause));
+        json_put_seconds(row, "from", gap->from);
+        json_put_seconds(row, "to", gap->to);
+    }
+    return gaps;
+}
+
+/* Run by run, so that thousands of them take no more memory than one. */
+static void write_runs(FILE *out, const struct session *session, const struct run *const *runs,
+                       size_t count, double fail_over)
+{
     job_list jobs = job_list_of(session);
     fputs("{\"schema\": 1, ", out);
     job_list_write_json(out, &jobs);
@@ -191,14 +203,27 @@ void report_json_write(FILE *out, const struct session *session, double fail_ove
     fputs("\"command\": ", out);
     json_print(out, timing_json_of_command(session));
     fputs(", \"runs\": [", out);
-    for (size_t i = 0; i < order.runs.count && !ferror(out); i++) {
+    for (size_t i = 0; i < count && !ferror(out); i++) {
         fputs(i ? ", " : "", out);
-        json_print(out, run_json(order.runs.items[i], fail_over));
+        json_print(out, run_json(runs[i], fail_over));
     }
     fputs("], \"sources\": ", out);
     json_print(out, sources_json(session));
+    fputs(", \"gaps\": ", out);
+    json_print(out, gaps_json(session));
     fputs(", \"headroom\": ", out);
     json_print(out, headroom_json_of_session(session));
     fprintf(out, ", \"sources_dropped\": %lld}\n", (long long)session->sources_dropped);
+}
+
+void report_json_write(FILE *out, const struct session *session, double fail_over)
+{
+    struct report_order order = report_order_of(session);
+    write_runs(out, session, order.runs.items, order.runs.count, fail_over);
     report_order_free(&order);
+}
+
+void report_json_write_run(FILE *out, const struct session *session, const struct run *run)
+{
+    write_runs(out, session, &run, run ? 1 : 0, -1);
 }
