@@ -64,7 +64,7 @@ static void show_worst(struct ui_state *ui, const struct source_ranking *ranking
     const struct job_rank *const first =
         jobs.count > 0 && (job->suspects > 0 || (to_the_end && is_one_job)) ? job->ranks.items
                                                                             : NULL;
-    if (first && (is_one_job || job_kind_is_bad(job->kind)))
+    if (first && (is_one_job || job->is_bad))
         show_rank(player, first, to_the_end);
     else if (ranking->sources.count == 1 && player->source == 0)
         player->source = worst->source->key;

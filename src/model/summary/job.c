@@ -25,7 +25,7 @@ const char *rank_role_key(enum rank_role role)
 
 const char *job_banner(const struct job *job)
 {
-    if (job_kind_is_bad(job->kind))
+    if (job->is_bad)
         return job->is_stalled ? "STALLED" : "FAILED";
     if (job->kind == JOB_FINE)
         return job->confidence == CONFIDENCE_UNKNOWN ? "UNKNOWN" : "FINE";
@@ -34,7 +34,7 @@ const char *job_banner(const struct job *job)
 
 enum severity job_severity(const struct job *job)
 {
-    if (job_kind_is_bad(job->kind))
+    if (job->is_bad)
         return job->is_stalled ? SEVERITY_STALL : SEVERITY_FAILURE;
     return job->kind == JOB_FINE && job->confidence != CONFIDENCE_UNKNOWN ? SEVERITY_FINE
                                                                           : SEVERITY_UNCLEAR;

@@ -27,6 +27,7 @@ struct job_rank {
 struct job {
     enum job_kind kind;
     enum confidence confidence;
+    bool is_bad;      /* ranks failed or are stuck: exit status 1 */
     bool is_stalled;  /* ranks wait, and none has failed yet */
     bool is_past;     /* the late or slow rank has caught up since */
     int64_t launcher; /* its pid, if the job has just one; else UNKNOWN */

@@ -15,12 +15,6 @@ enum job_kind {
     JOB_KIND_COUNT
 };
 
-/* Exit status 1. A late or slow rank alone is no failure. */
-static inline bool job_kind_is_bad(enum job_kind kind)
-{
-    return kind >= JOB_NO_ODD_RANK;
-}
-
 enum rank_role {
     ROLE_FINE,
     ROLE_UNKNOWN, /* what it did in the dispatch that matters is not known */
@@ -45,6 +39,7 @@ struct rank_finding {
 
 struct job_judgement {
     enum job_kind kind;
-    int64_t dispatch;           /* that the verdict is about, or UNKNOWN */
+    bool is_bad;      /* ranks failed or are stuck; a late or slow rank alone is no failure */
+    int64_t dispatch; /* that the verdict is about, or UNKNOWN */
     struct rank_finding *ranks; /* one for each series, in their order */
 };

@@ -355,6 +355,46 @@ static enum job_kind judge_waiters(const struct inquiry *inquiry, const struct w
     return JOB_RANK_FAILED_FIRST;
 }
 
+/* How long after rank b's run in that dispatch rank a's began; 0 if that is not known. */
+static int64_t lag_behind(const struct rank_series *a, const struct rank_series *b,
+                          int64_t dispatch)
+{
+    const struct rank_run *const first = rank_series_find(a, dispatch);
+    const struct rank_run *const second = rank_series_find(b, dispatch);
+    if (!first || !second || programs_differ(first, second))
+        return 0;
+    const bool same_clock = a->clock == b->clock;
+    const int64_t of_a = same_clock ? first->started : rank_series_idle_before(a, first);
+    const int64_t of_b = same_clock ? second->started : rank_series_idle_before(b, second);
+    return figure_known(of_a) && figure_known(of_b) ? of_a - of_b : 0;
+}
+
+/* A rank may begin so late that the others time out first. Its own run may then end either way. */
+static bool blame_latecomers(const struct inquiry *inquiry, size_t waiter)
+{
+    const struct rank_series *const series = inquiry->series;
+    const int64_t dispatch = inquiry->result->dispatch;
+    for (size_t i = 0; i < inquiry->count; i++)
+        if (waits_in(&inquiry->ranks[i], dispatch) &&
+            lag_behind(&series[i], &series[waiter], dispatch) < 0)
+            waiter = i;
+    const struct rank_run *const wait = inquiry->ranks[waiter].run;
+    const int64_t least = figure_max(TOGETHER, wait->duration / 2);
+    size_t late = 0;
+    for (size_t i = 0; i < inquiry->count; i++)
+        late += lag_behind(&series[i], &series[waiter], dispatch) >= least;
+    if (wait->outcome != RANK_RUN_TIMED_OUT || late == 0 || 2 * late > inquiry->count)
+        return false;
+    for (size_t i = 0; i < inquiry->count; i++) {
+        const int64_t lag = lag_behind(&series[i], &series[waiter], dispatch);
+        if (lag >= least)
+            inquiry->ranks[i] =
+                (struct rank_finding){ROLE_SUSPECT, rank_series_find(&series[i], dispatch),
+                                      .excess = lag, .ongoing = true};
+    }
+    return true;
+}
+
 static enum job_kind judge_waits(const struct inquiry *inquiry)
 {
     const size_t waiter = earliest_with(inquiry, ROLE_VICTIM);
@@ -367,6 +407,8 @@ static enum job_kind judge_waits(const struct inquiry *inquiry)
             found[locate(inquiry, i, waiter, &shown)]++;
 
     const enum whereabouts guilty = choose_suspects(found, &waits);
+    if ((guilty == UNRELATED || guilty == HAS_FINISHED) && blame_latecomers(inquiry, waiter))
+        return JOB_RANK_LATE;
     for (size_t i = 0; i < inquiry->count; i++) {
         if (waits_in(&inquiry->ranks[i], dispatch))
             continue;
@@ -384,14 +426,15 @@ static enum job_kind judge_waits(const struct inquiry *inquiry)
 
 struct job_judgement job_judge(const struct rank_series *series, size_t count)
 {
-    struct job_judgement result = {JOB_FINE, UNKNOWN, memory_new(count, sizeof *result.ranks)};
+    struct job_judgement result = {.ranks = memory_new(count, sizeof *result.ranks)};
     const struct inquiry inquiry = {series, count, &result, result.ranks};
     if (find_bad_runs(&inquiry)) {
         find_own_failures(&inquiry);
         result.kind = count_role(&inquiry, ROLE_SUSPECT) > 0 ? judge_own_failures(&inquiry)
                                                              : judge_waits(&inquiry);
     }
-    if (result.kind == JOB_FINE) {
+    result.is_bad = result.kind != JOB_FINE;
+    if (!result.is_bad) {
         for (size_t i = 0; i < count; i++)
             result.ranks[i] = (struct rank_finding){0};
         result.dispatch = UNKNOWN;

@@ -36,7 +36,7 @@ static const char *state_of(enum job_kind kind, const struct rank_finding *findi
         return finding->gone ? "exited" : OF_SUSPECT[kind];
     if (finding->role == ROLE_UNKNOWN)
         return "unknown";
-    if (finding->role == ROLE_VICTIM && kind == JOB_RANK_LATE)
+    if (finding->role == ROLE_VICTIM && run && run->outcome == RANK_RUN_FINISHED)
         return "waited";
     if (!run)
         return series->live ? "idle" : "no run";
@@ -77,7 +77,7 @@ static struct job_rank row_of(const struct job_series *all, const struct job_jud
 
     const bool is_idle =
         shown && shown == latest && shown->outcome <= RANK_RUN_UNSEEN && series->live;
-    if (is_idle && (!finding->run || job_kind_is_bad(judgement->kind)))
+    if (is_idle && (!finding->run || judgement->kind >= JOB_NO_ODD_RANK))
         row.state_for = figure_known(rank_run_end(shown)) && figure_known(series->seen_until)
                             ? figure_max(series->seen_until - rank_run_end(shown), 0)
                             : UNKNOWN;
@@ -123,7 +123,8 @@ static struct job job_of(const struct job_series *series)
     const size_t count = series->job->members.count;
     const struct job_judgement judgement = job_judge(series->ranks, count);
     struct job job = {.kind = judgement.kind,
-                      .is_stalled = job_kind_is_bad(judgement.kind),
+                      .is_bad = judgement.is_bad,
+                      .is_stalled = judgement.is_bad,
                       .is_past =
                           judgement.kind == JOB_RANK_LATE || judgement.kind == JOB_RANK_SLOW};
     for (size_t i = 0; i < count; i++) {
@@ -140,6 +141,11 @@ static struct job job_of(const struct job_series *series)
     return job;
 }
 
+static bool is_worse(const struct job *a, const struct job *b)
+{
+    return a->is_bad != b->is_bad ? a->is_bad : a->kind > b->kind;
+}
+
 static job_list judge_all(const struct session *session, int64_t time, bool recent_only)
 {
     job_members_list members = job_members_of(session);
@@ -150,7 +156,7 @@ static job_list judge_all(const struct session *session, int64_t time, bool rece
         job_series_free(&series);
         size_t at = jobs.count;
         ARRAY_PUSH(&jobs, job);
-        for (; at > 0 && job.kind > jobs.items[at - 1].kind; at--)
+        for (; at > 0 && is_worse(&job, &jobs.items[at - 1]); at--)
             jobs.items[at] = jobs.items[at - 1];
         jobs.items[at] = job;
     }
@@ -202,7 +208,7 @@ bool job_list_explains(const job_list *jobs, const struct run *run)
 bool jobs_pass(const struct session *session)
 {
     job_list jobs = job_list_at(session, UNKNOWN);
-    const bool pass = jobs.count == 0 || !job_kind_is_bad(jobs.items[0].kind);
+    const bool pass = jobs.count == 0 || !jobs.items[0].is_bad;
     job_list_free(&jobs);
     return pass;
 }

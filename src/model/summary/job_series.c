@@ -105,6 +105,8 @@ static enum rank_outcome outcome_of(const struct verdict *verdict)
     case VERDICT_TENSOR_WAIT:
         return verdict->stuck.fault[0] ? RANK_RUN_FAILED : RANK_RUN_TIMED_OUT;
     case VERDICT_DIED_IN_SCOPE:
+    case VERDICT_KILLED:
+    case VERDICT_DRIVER_ERROR:
         return RANK_RUN_CUT_SHORT;
     default:
         return RANK_RUN_FAILED;
@@ -116,7 +118,7 @@ static uint32_t symptom_of(const struct verdict *verdict, enum rank_outcome outc
 {
     if (outcome == RANK_RUN_FAILED)
         return (uint32_t)hash_number(hash_number(HASH_START, verdict->kind),
-                                     (uint64_t)verdict->pool.resource) |
+                                     (uint64_t)verdict->code) |
                1;
     return figure_known(verdict->stuck.id)
                ? (uint32_t)hash_number(HASH_START, (uint64_t)verdict->stuck.id) | 1

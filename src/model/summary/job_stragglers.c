@@ -135,16 +135,6 @@ static bool pattern_holds(const struct pattern *pattern)
              (compared > SHORT_WINDOW && pattern->worst.times == compared)));
 }
 
-/* How long the rank was idle before this run: a duration, so it compares across hosts. */
-static int64_t idle_before(const struct entry *entry)
-{
-    const struct rank_run *const run = entry->run;
-    if (run == entry->series->runs || run[-1].dispatch != run->dispatch - 1 ||
-        !figure_known(run->started) || !figure_known(rank_run_end(run - 1)))
-        return UNKNOWN;
-    return figure_max(run->started - rank_run_end(run - 1), 0);
-}
-
 enum lateness {
     NOT_LATE,
     LATE,
@@ -165,9 +155,11 @@ static enum lateness check_start(const struct entry *peers, size_t count, const 
                        : NOT_LATE;
 
     const bool outnumbered = median->duration - peers[(count - 1) / 2].duration < lead / 2;
-    if (!figure_known(idle_before(entry)) || !figure_known(idle_before(median)))
+    const int64_t idle = rank_series_idle_before(entry->series, entry->run);
+    const int64_t others_idle = rank_series_idle_before(median->series, median->run);
+    if (!figure_known(idle) || !figure_known(others_idle))
         return outnumbered ? LATE : NOT_LATE;
-    if (idle_before(entry) - idle_before(median) < lead / 2)
+    if (idle - others_idle < lead / 2)
         return NOT_LATE;
     return outnumbered ? LATE : LATE_UNLESS_OTHERS_SLOW;
 }

@@ -180,7 +180,7 @@ static void write_victims(const struct writer *writer, const struct victims *vic
     struct buffer line = {0};
     buffer_format(&line, "%s rank%s", format_exact((int64_t)victims->count).text,
                   text_plural((int64_t)victims->count));
-    if (writer->job->kind == JOB_RANK_LATE)
+    if (!writer->job->is_bad)
         buffer_format(&line, " waited, and finished after %s",
                       format_duration(victims->longest).text);
     else
@@ -327,16 +327,19 @@ static void write_late(const struct writer *writer, struct buffer *summary, cons
 {
     struct job *const job = writer->job;
     const struct rank_finding *const late = &writer->judgement->ranks[writer->first];
-    buffer_format(summary, "%s began run %s about %s after the others, which waited",
+    buffer_format(summary, "%s began run %s about %s after the others, which %s",
                   buffer_text(&writer->suspects), format_exact(late->run->number).text,
-                  format_duration(late->excess).text);
+                  format_duration(late->excess).text, job->is_bad ? "timed out" : "waited");
     if (late->times > 1)
         buffer_format(summary, "; late in %s of %s runs", format_exact(late->times).text,
                       format_exact(late->compared).text);
     job->cause =
-        memory_format("the time was lost on the host: once begun, its run took %s, against "
-                      "the others' %s",
-                      format_duration(late->run->duration).text, format_duration(late->peers).text);
+        job->is_bad
+            ? memory_copy_text("the time was lost on the host, before its run began")
+            : memory_format("the time was lost on the host: once begun, its run took %s, against "
+                            "the others' %s",
+                            format_duration(late->run->duration).text,
+                            format_duration(late->peers).text);
     string_list_add(&job->next,
                     "Look at what %s, or the process that feeds it, does between runs: "
                     "loading data, compiling, or waiting for a CPU.",
@@ -417,6 +420,7 @@ static void write_fine(const struct writer *writer, struct buffer *summary)
         with_runs += writer->series->ranks[i].count > 0;
     if (unowned) {
         job->kind = JOB_NO_ODD_RANK;
+        job->is_bad = true;
         buffer_add_text(summary, "a run failed, and the log does not show on which rank");
         take_cause_from(job, unowned);
         string_list_add(&job->next,

@@ -24,3 +24,11 @@ const struct rank_run *rank_series_before(const struct rank_series *series, int6
     const size_t at = rank_series_count_before(series, dispatch);
     return at > 0 ? &series->runs[at - 1] : NULL;
 }
+
+int64_t rank_series_idle_before(const struct rank_series *series, const struct rank_run *run)
+{
+    if (run == series->runs || run[-1].dispatch != run->dispatch - 1 ||
+        !figure_known(run->started) || !figure_known(rank_run_end(run - 1)))
+        return UNKNOWN;
+    return figure_max(run->started - rank_run_end(run - 1), 0);
+}

@@ -45,6 +45,9 @@ const struct rank_run *rank_series_before(const struct rank_series *series, int6
 /* The rank's run in that dispatch, or NULL. */
 const struct rank_run *rank_series_find(const struct rank_series *series, int64_t dispatch);
 
+/* How long the rank was idle before that run, or UNKNOWN. A duration compares across hosts. */
+int64_t rank_series_idle_before(const struct rank_series *series, const struct rank_run *run);
+
 static inline int64_t rank_run_end(const struct rank_run *run)
 {
     return figure_known(run->started) && figure_known(run->duration)

@@ -28,7 +28,7 @@ const struct job_rank *frame_rank(const struct frame_data *frame)
 const struct job *frame_leading_job(const struct frame_data *frame)
 {
     const struct job *const job = frame->job;
-    if (!job || !frame->run || job_kind_is_bad(job->kind))
+    if (!job || !frame->run || job->is_bad)
         return job;
     return job->kind == JOB_FINE || verdict_kind_is_bad(frame_verdict(frame)->kind) ? NULL : job;
 }

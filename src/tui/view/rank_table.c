@@ -36,7 +36,7 @@ int rank_table_row_of(const struct job *job, const job_row_list *rows,
 static enum style style_of(const struct job *job, const struct job_rank *rank)
 {
     if (rank->role == ROLE_SUSPECT)
-        return job_kind_is_bad(job->kind) ? STYLE_BAD : STYLE_WARN;
+        return job->is_bad ? STYLE_BAD : STYLE_WARN;
     return rank->role == ROLE_FINE      ? STYLE_DIM
            : rank->role == ROLE_UNKNOWN ? STYLE_WARN
                                         : STYLE_PLAIN;

@@ -145,6 +145,19 @@ TEST(a_long_first_run_does_not_show_that_a_quicker_rank_left)
     assert_verdict(JOB_RANK_LEFT, "vvS");
 }
 
+TEST(a_rank_that_came_after_the_others_timed_out_is_late_however_its_run_ended)
+{
+    for (int i = 0; i < 4; i++) {
+        start_job(3);
+        add_healthy(2, 30);
+        add_trouble(i & 1 ? "ttt" : ".tt");
+        runs[0][2].started += 12 * SECOND;
+        if (i & 2)
+            move_to_other_host(0, 60000);
+        assert_verdict(JOB_RANK_LATE, "Svv");
+    }
+}
+
 TEST(a_rank_that_cannot_be_read_is_unknown_and_not_absent)
 {
     start_job(3);
@@ -201,7 +214,7 @@ TEST(a_late_rank_has_the_shortest_run)
         add_dispatch(5500, 1, 5000, 600);
         add_healthy(before, 500);
         assert_verdict(JOB_RANK_LATE, "vSv");
-        move_to_other_host(1, -5000);
+        move_to_other_host(1, 5000);
         assert_verdict(JOB_RANK_LATE, "vSv");
     }
 }
@@ -313,6 +326,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_troubled_dispatch_is_judged_alike_on_one_host_and_on_two),
         cmocka_unit_test(a_long_first_run_does_not_show_that_a_quicker_rank_left),
+        cmocka_unit_test(a_rank_that_came_after_the_others_timed_out_is_late_however_its_run_ended),
         cmocka_unit_test(a_rank_that_cannot_be_read_is_unknown_and_not_absent),
         cmocka_unit_test(a_rank_that_waits_in_the_next_dispatch_has_left_this_one),
         cmocka_unit_test(
