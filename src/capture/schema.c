@@ -40,10 +40,8 @@ static const char *const SOURCE_KINDS[] = {
 };
 
 static const char *const VISIBILITIES[] = {
-    [VISIBILITY_FULL] = "full",
-    [VISIBILITY_STORE_ONLY] = "store",
-    [VISIBILITY_STATS_OFF] = "off",
-    [VISIBILITY_NONE] = "none",
+    [VISIBILITY_FULL] = "full", [VISIBILITY_STORE_ONLY] = "store", [VISIBILITY_STATS_OFF] = "off",
+    [VISIBILITY_NONE] = "none", [VISIBILITY_FILES_ONLY] = "files",
 };
 
 static const char *const COLLECTORS[COLLECTOR_COUNT] = {
@@ -78,6 +76,7 @@ static const struct member SOURCE_MEMBERS[] = {
     {"host", TEXT, offsetof(struct source_info, host)},
     {"platform", TEXT, offsetof(struct source_info, platform)},
     {"problem", TEXT, offsetof(struct source_info, problem)},
+    {"build", TEXT, offsetof(struct source_info, build)},
     {"settings", TEXT, offsetof(struct source_info, settings)},
     {"pid", FIGURE, offsetof(struct source_info, pid)},
     {"device", FIGURE, offsetof(struct source_info, device)},
@@ -283,6 +282,8 @@ void schema_pack(struct buffer *out, const struct feed_event *event)
         break;
     case EVENT_RUN_BEGAN:
         members_put(map, RUN_MEMBERS, event->run_info);
+        if (event->starts_over)
+            map_put(map, "starts_over", value_of_flag(true));
         if (event->run_info->number > 0)
             map_put(map, "number", value_of_figure(event->run_info->number));
         break;
@@ -371,6 +372,7 @@ bool schema_unpack(const msgpack_object *map, msgpack_zone *zone, struct unpacke
         break;
     case EVENT_RUN_BEGAN:
         event->run_info = &out->run_info;
+        event->starts_over = value_flag(value_member(map, "starts_over"));
         out->run_info = (struct run_info){0};
         members_get(map, RUN_MEMBERS, &out->run_info, zone);
         out->run_info.number = figure_or(value_figure(value_member(map, "number")), 0);

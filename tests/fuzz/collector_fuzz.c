@@ -156,6 +156,7 @@ static struct layout choose_layout(bool blocks, int active_run)
                                                  {IN(runner, first_mapping), 8},
                                                  WORD(0),
                                                  WORD(0),
+                                                 WORD(0),
                                                  WORD(1),
                                                  WORD(2)};
     }

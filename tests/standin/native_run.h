@@ -186,7 +186,7 @@ class NativeRun
 #else
         context.completion_rc = -1;
         context.descriptor.dispatch_id = dispatch;
-        context.descriptor.run_epoch = number;
+        context.descriptor.run_epoch = setup.plan->no_epoch ? 0 : number;
 #endif
 #if GENERATION >= 7
         context.descriptor.provenance = {{setup.plan->rank != 0},

@@ -47,6 +47,7 @@ const Option<uint64_t> number_options[] = {
 };
 
 const Option<bool> flag_options[] = {
+    {"--no-epoch", &Plan::no_epoch, "leave the descriptor's epoch at 0, as early August did"},
     {"--receipts", &Plan::receipts, "generation 7: keep each run's records in its receipt"},
     {"--pipelined", &Plan::pipelined, "hardware from generation 6: launch each run a run early"},
     {"--callers-stream", &Plan::callers_stream,

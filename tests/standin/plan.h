@@ -31,6 +31,7 @@ struct Plan {
     uint64_t drop_buffer = 0;
     uint64_t strand_buffer = 0;
     uint64_t ballast_mib = 0;
+    bool no_epoch = false;
     bool receipts = false;
     bool pipelined = false;
     bool callers_stream = false;

@@ -41,6 +41,9 @@ struct alignas(64) ScopeStatsBuffer {
 };
 
 struct DepGenBuffer {
+#if GENERATION >= 6
+    uint64_t run_epoch;
+#endif
     std::atomic<uint32_t> count;
     uint64_t records[16];
 };

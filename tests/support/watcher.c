@@ -59,6 +59,8 @@ static void take_run_event(struct watcher *watcher, struct watched_run *run,
 static bool take(void *context, const struct feed_event *event, struct error *error)
 {
     struct watcher *watcher = context;
+    if (event->kind == EVENT_RUN_BEGAN && event->starts_over)
+        watcher->runs.count--;
     if (event->kind == EVENT_RUN_BEGAN)
         ARRAY_PUSH(&watcher->runs, (struct watched_run){.source = event->source,
                                                         .epoch = event->run,

@@ -21,6 +21,7 @@ struct file_backfill {
     bool sound;
 
     int64_t already_sent;
+    bool sent_dep_pool;
     uint64_t fingerprint; /* of that many of the file's records */
     int64_t count;
     bool root_closed;
@@ -37,6 +38,8 @@ static bool take_records(struct file_backfill *backfill, const struct batch *bat
         struct record record = batch->records[i];
         backfill->root_closed = record.depth == 0 && (record.flags & RECORD_END);
         if (backfill->count++ < backfill->already_sent) {
+            if (!backfill->sent_dep_pool)
+                record.spans[RESOURCE_DEP_POOL] = (struct span){0};
             backfill->fingerprint = record_order_fingerprint(backfill->fingerprint, &record);
             continue;
         }
@@ -72,6 +75,7 @@ struct file_backfill *file_backfill_open(int root, const char *path, const struc
     backfill->file = file;
     backfill->opened = opened;
     backfill->already_sent = run->order.sent;
+    backfill->sent_dep_pool = run->has_dep_pool;
     backfill->counters = counters_new(COLLECTOR_SCOPE_STATS);
     const struct decoder_origin origin = {.path = path, .source = path, .rank = UNKNOWN};
     backfill->decoder = JSONL_DECODER.open(&origin, (struct sink){take_event, backfill});
@@ -129,6 +133,14 @@ static bool is_whole(const struct file_backfill *backfill)
     return counters->damaged <= 0 &&
            (backfill->root_closed ||
             figure_sum(backfill->count, counters->dropped) == counters->total);
+}
+
+bool file_backfill_contradicts(const struct file_backfill *backfill, const struct live_run *run)
+{
+    /* We may have read records from a buffer that was then dropped, and the file lacks those. */
+    return backfill->sound && is_whole(backfill) && backfill->counters.dropped <= 0 &&
+           backfill->count >= backfill->already_sent &&
+           backfill->fingerprint != run->order.fingerprint;
 }
 
 bool file_backfill_apply(const struct file_backfill *backfill, struct live_run *run)

@@ -15,6 +15,9 @@ int64_t file_backfill_written(const struct file_backfill *backfill);
 /* Reads a slice of the file. True if there is more. */
 bool file_backfill_step(struct file_backfill *backfill);
 
+/* The file is whole and has as many records as were sent, but they are not the same. */
+bool file_backfill_contradicts(const struct file_backfill *backfill, const struct live_run *run);
+
 /*
  * Sends what the run lacks, if the file is whole, did not change while it was read, and starts
  * with the records that were sent already. Otherwise it sends nothing.

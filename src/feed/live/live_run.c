@@ -39,14 +39,31 @@ struct live_run *live_run_begin(struct event_sender *sender, uint64_t source,
     run->device.reading = run->reading_sent = reading_new();
 
     /* A process in a time namespace of its own can seem to have started in the future. */
-    const struct run_info info = {
+    run->info = (struct run_info){
         .epoch = (int64_t)mark->epoch,
         .started = figure_known(mark->started)
                        ? figure_min(clock_from_monotonic(mark->started), sender->now)
                        : UNKNOWN,
     };
-    live_run_send(run, (struct feed_event){.kind = EVENT_RUN_BEGAN, .run_info = &info});
+    live_run_send(run, (struct feed_event){.kind = EVENT_RUN_BEGAN, .run_info = &run->info});
     return run;
+}
+
+void live_run_distrust_memory(struct live_run *run, const char *what_the_records_do)
+{
+    event_sender_warn(run->sender,
+                      "run %s: the records in memory %s, so only its scope_stats.jsonl is used; "
+                      "please report this, with the output of scopetop doctor",
+                      format_exact((int64_t)run->mark.epoch).text, what_the_records_do);
+    record_order_free(&run->order);
+    run->order = (struct record_order){0};
+    run->capacities = (struct capacities){0};
+    run->scope_stats.sent = counters_new(COLLECTOR_SCOPE_STATS);
+    run->dep_gen.sent = counters_new(COLLECTOR_DEP_GEN);
+    run->reading_sent = reading_new();
+    run->visibility = VISIBILITY_FILES_ONLY;
+    live_run_send(run, (struct feed_event){
+                           .kind = EVENT_RUN_BEGAN, .run_info = &run->info, .starts_over = true});
 }
 
 void live_run_free(struct live_run *run)
@@ -112,7 +129,7 @@ static void send_capacities(struct live_run *run, const struct runner *runner,
                             const struct capacities *of_region)
 {
     struct capacities capacities = run->capacities;
-    if (!run->sampled)
+    if (!run->sampled || capacity_of(&capacities, (struct pool){RESOURCE_HEAP, 0}) <= 0)
         runner_capacities(runner, &capacities);
     overlay(&capacities, &run->device.capacities);
     overlay(&capacities, of_region);
@@ -210,7 +227,16 @@ static bool sample_scope_stats(struct live_run *run, const struct runner *runner
         read_buffers(run, runner, &region);
     if (state == REGION_ABSENT || !runner_is_still_at(runner, &run->mark)) {
         state = REGION_ABSENT;
-        region.capacities = run->capacities;
+        region.capacities = (struct capacities){0};
+    }
+    const bool counts_hold = state == REGION_READ && run->mark.phase == PHASE_RUNNING;
+    const struct collector_look look = {run->sender->now, stored,
+                                        counts_hold ? region.counters.total : UNKNOWN,
+                                        &region.capacities};
+    const char *contradiction = contradictions_find(&run->contradictions, order, &look);
+    if (contradiction) {
+        live_run_distrust_memory(run, contradiction);
+        return true;
     }
     send_capacities(run, runner, &region.capacities);
     send_records(run);
@@ -238,14 +264,17 @@ bool live_run_sample(struct live_run *run, const struct runner *runner, struct d
     /* The device first, so that the records behind any error code are read in the same pass. */
     read_device(run, runner, device);
     bool more = false;
-    if (run->visibility == VISIBILITY_STATS_OFF) {
+    const bool has_records =
+        run->visibility != VISIBILITY_STATS_OFF && run->visibility != VISIBILITY_FILES_ONLY;
+    run->has_dep_pool = runner->layout->can[CAN_DEP_POOL];
+    if (!has_records) {
         send_capacities(run, runner, &run->capacities);
     } else {
         more = sample_scope_stats(run, runner);
     }
     if (!more)
         send_reading(run);
-    if (run->visibility == VISIBILITY_STATS_OFF)
+    if (!has_records)
         run->caught_up = run->sender->now;
     sample_dep_gen(run, runner);
     run->sampled = true;

@@ -1,6 +1,7 @@
 /* One run as it is being read: takes what is new from its runner, and sends what has changed. */
 #pragma once
 
+#include "feed/live/contradictions.h"
 #include "feed/live/event_sender.h"
 #include "runtime/read/device.h"
 #include "runtime/read/record_order.h"
@@ -18,7 +19,10 @@ struct live_run {
     struct event_sender *sender;
     uint64_t source;
     struct run_mark mark;
+    struct run_info info;
     struct record_order order;
+    struct contradictions contradictions;
+    bool has_dep_pool; /* its records in memory do */
 
     enum visibility visibility;
     bool sampled;      /* at least once, which is when `visibility` is known */
@@ -42,6 +46,9 @@ void live_run_free(struct live_run *run);
 
 /* Reads for a few milliseconds at most. True if more is waiting. */
 bool live_run_sample(struct live_run *run, const struct runner *runner, struct device device);
+
+/* Takes back all that was sent of the run, and says why. Only its file can give records now. */
+void live_run_distrust_memory(struct live_run *run, const char *what_the_records_do);
 
 /* Do we have every record that the run will ever have, now that it is over? */
 bool live_run_is_whole(const struct live_run *run);

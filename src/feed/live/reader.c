@@ -16,6 +16,10 @@
 /* File times come from the kernel's tick, which is at most this long. */
 #define FILE_TIME_ERROR (10 * MILLISECOND)
 
+enum {
+    CHECKED_RECORDS_LIMIT = 100000
+};
+
 static const char STATS_OFF[] =
     "scope stats are off; run the job with --enable-scope-stats, CallConfig.enable_scope_stats or "
     "pypto's RunConfig(enable_scope_stats=True)";
@@ -24,6 +28,9 @@ static const char HIDDEN[] = "up to 512 recent records are out of sight in devic
 static const char OUT_OF_REACH[] = "up to 512 recent records are out of sight in device memory";
 static const char ON_CALLERS_STREAM[] =
     "this run is queued on the job's own stream, so its end shows only when the job waits for it";
+static const char DISTRUSTED[] =
+    "its records in memory can't be right, so they come from each run's "
+    "file once it has ended; see scopetop doctor";
 static const char STOPPED[] = "the process is stopped, by a signal or a debugger";
 
 static int64_t wall_offset(void)
@@ -76,6 +83,8 @@ static const char *problem_of(const struct reader *reader, enum visibility visib
         return ON_CALLERS_STREAM;
     if (reader->build_problem && visibility != VISIBILITY_STATS_OFF)
         return reader->build_problem;
+    if (visibility == VISIBILITY_FILES_ONLY)
+        return DISTRUSTED;
     if (visibility == VISIBILITY_STORE_ONLY)
         return reader->runner.access == ACCESS_HOST_ADDRESS ? HIDDEN : OUT_OF_REACH;
     return visibility == VISIBILITY_STATS_OFF ? STATS_OFF : NULL;
@@ -97,8 +106,11 @@ static void describe(struct reader *reader, enum visibility visibility)
 }
 
 /* What to expect until the region has been tried. */
-static enum visibility likely_visibility(const struct runner *runner)
+static enum visibility likely_visibility(const struct reader *reader)
 {
+    const struct runner *runner = &reader->runner;
+    if (!runner->layout->can[CAN_RECORD_STORE] || reader->memory_check == MEMORY_DIFFERS)
+        return VISIBILITY_FILES_ONLY;
     if (!runner->layout->can[CAN_CURRENT_BUFFER])
         return VISIBILITY_STORE_ONLY;
     return runner->access == ACCESS_DEVICE_ADDRESS ||
@@ -117,7 +129,7 @@ static bool announce(struct reader *reader, const struct run_mark *mark)
     if (!figure_known(reader->info.device))
         return false;
     reader->source = hash_number(reader->source, (uint64_t)reader->info.device);
-    describe(reader, likely_visibility(&reader->runner));
+    describe(reader, likely_visibility(reader));
     return true;
 }
 
@@ -148,7 +160,7 @@ static void read_configuration(struct reader *reader)
         find_device(reader);
     reader->run->visibility = runner_stats_are_off(runner, mark->context)
                                   ? VISIBILITY_STATS_OFF
-                                  : likely_visibility(runner);
+                                  : likely_visibility(reader);
     describe(reader, reader->run->visibility);
 }
 
@@ -230,11 +242,17 @@ static void end_run(struct reader *reader, bool completed)
     reader->wall_offset = wall_offset();
 }
 
-/* The file has what we lack: records, counters that were hidden, or proof of a proper end. */
+/*
+ * The file has what we lack: records, counters that were hidden, or proof of a proper end. One
+ * whole run is compared with its file as well, if that takes no time to speak of.
+ */
 static void close_run(struct reader *reader)
 {
     const struct live_run *run = reader->run;
-    if (!run->order.root_closed || run->visibility != VISIBILITY_FULL || reader->died)
+    const bool worth_checking =
+        reader->memory_check == MEMORY_UNCHECKED && run->order.sent <= CHECKED_RECORDS_LIMIT;
+    if (!run->order.root_closed || run->visibility != VISIBILITY_FULL || reader->died ||
+        worth_checking)
         reader->backfill = open_own_file(reader);
     if (!reader->backfill)
         end_run(reader, false);
@@ -244,10 +262,24 @@ static void go_on_completing(struct reader *reader)
 {
     if (file_backfill_step(reader->backfill))
         return;
-    const bool completed = file_backfill_apply(reader->backfill, reader->run);
+    struct live_run *run = reader->run;
+    const bool may_be_anothers = reader->is_forked && !figure_known(run_path_rank(reader->prefix));
+    const bool contradicts = !may_be_anothers && file_backfill_contradicts(reader->backfill, run);
+    const bool completed = file_backfill_apply(reader->backfill, run);
     file_backfill_free(reader->backfill);
     reader->backfill = NULL;
-    end_run(reader, completed);
+    if (completed && run->order.sent > 0)
+        reader->memory_check = MEMORY_AGREES;
+    if (!contradicts) {
+        end_run(reader, completed);
+        return;
+    }
+    /* Records that were read too early say nothing against the layout. */
+    if (run->order.misread == 0)
+        reader->memory_check = MEMORY_DIFFERS;
+    live_run_distrust_memory(run, "differ from those in its file");
+    describe(reader, run->visibility);
+    close_run(reader);
 }
 
 static bool is_new_run(const struct reader *reader, const struct run_mark *mark)
@@ -318,7 +350,7 @@ enum reader_state reader_poll(struct reader *reader)
             send_own(reader, (struct feed_event){.kind = EVENT_SOURCE_GONE});
         return READER_DONE;
     }
-    if (state == RUNNER_UNCLEAR || (!reader->announced && !announce(reader, &mark)))
+    if ((!reader->announced && !announce(reader, &mark)) || state == RUNNER_UNCLEAR)
         return READER_WAITING;
     const enum reader_state result = follow(reader, mark);
     tick(reader);

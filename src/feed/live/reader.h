@@ -21,6 +21,13 @@ struct reader_host {
     int root; /* the process's root directory, or -1 to read no files */
 };
 
+/* What comparing a run's records with its own file has shown of this runner. */
+enum memory_check {
+    MEMORY_UNCHECKED,
+    MEMORY_AGREES,
+    MEMORY_DIFFERS,
+};
+
 struct reader {
     struct runner runner;
     struct reader_host host;
@@ -33,6 +40,10 @@ struct reader {
 
     /* For a copy inherited through fork, the time of the fork: it shows once it runs after that. */
     int64_t inherited_at;
+
+    bool
+        is_forked; /* so it may have its output prefix in common with processes that we don't see */
+    enum memory_check memory_check;
 
     struct run_mark latest; /* of the last run that was begun */
     struct live_run *run;   /* NULL between runs */

@@ -10,7 +10,6 @@
 #include "base/hash.h"
 #include "runtime/process/permission.h"
 
-#define DEVICE_LIBRARY "aicpu_sim_"
 #define DEVICE_RETRY (10 * SECOND)
 
 enum {
@@ -43,10 +42,8 @@ void target_free(struct target *target)
         return;
     ARRAY_EACH (reader, &target->readers)
         reader_free(*reader);
-    ARRAY_EACH (runtime, &target->runtimes) {
-        runtime_close(*runtime);
-        free(*runtime);
-    }
+    ARRAY_EACH (runtime, &target->runtimes)
+        runtime_free(*runtime);
     ARRAY_FREE(&target->readers);
     ARRAY_FREE(&target->runtimes);
     process_close(&target->process);
@@ -59,11 +56,13 @@ void target_free(struct target *target)
     free(target);
 }
 
-static struct source_info describe(const struct target *target, const char *platform)
+/* `runtime` may be NULL. */
+static struct source_info describe(const struct target *target, const struct runtime *runtime)
 {
     struct source_info info = source_info_new(SOURCE_PROCESS, target->name);
     info.pid = target->process.pid;
-    info.platform = platform;
+    info.platform = runtime ? runtime->platform : NULL;
+    info.build = runtime && runtime->library ? runtime->library->description : NULL;
     info.settings = target->settings;
     return info;
 }
@@ -75,7 +74,7 @@ static void list_as_unreadable(struct target *target, const struct error *cause)
         return;
     target->refusal = memory_copy_text(cause->text);
     struct source_info info =
-        describe(target, target->runtimes.count ? ARRAY_LAST(&target->runtimes)->platform : NULL);
+        describe(target, target->runtimes.count ? ARRAY_LAST(&target->runtimes) : NULL);
     info.visibility = VISIBILITY_NONE;
     info.problem = target->refusal;
     event_sender_send(&target->commons->sender, (struct feed_event){.kind = EVENT_SOURCE_SEEN,
@@ -198,9 +197,10 @@ static bool meet_runner(void *context, const struct runtime *runtime, struct run
         return true;
     const struct reader_host host = {find_device, resolve, is_shared,
                                      is_alive,    target,  target->root};
-    const struct source_info info = describe(target, runtime->platform);
+    const struct source_info info = describe(target, runtime);
     struct reader *reader =
         reader_new(runner, host, &target->commons->sender, target->identity, &info);
+    reader->is_forked = target->status.forked;
     reader->build_problem = runtime->library->problem;
     if (is_inherited(target, &runner))
         reader->inherited_at = process_start_time(&target->status);
@@ -213,6 +213,7 @@ static void add_runtime(struct target *target, const struct mapping *mapping)
     struct runtime *runtime = memory_new(1, sizeof *runtime);
     *runtime = (struct runtime){.start = mapping->start,
                                 .inode = mapping->inode,
+                                .path = memory_copy_text(mapping->path),
                                 .platform = runtime_platform(mapping->path),
                                 .meet = meet_runner,
                                 .context = target};
@@ -226,14 +227,15 @@ static void add_runtime(struct target *target, const struct mapping *mapping)
         if (!runtime_load(runtime, &target->commons->libraries, &target->process, mapping, remote,
                           &cause))
             list_as_unreadable(target, &cause);
-        if (!runtime->library || !runtime->library->layout.can[CAN_RUNS])
+        if (!runtime->model.layout || !runtime->model.layout->can[CAN_RUNS])
             follow_output_files(target);
     } else if (errno == EPERM || errno == EACCES) {
         const struct permission_facts permissions = permission_gather(&target->process);
         permission_explain(&permissions, &cause);
         target_refuse(target, &cause);
     } else {
-        free(target->runtimes.items[--target->runtimes.count]); /* it was unmapped meanwhile */
+        runtime_free(
+            target->runtimes.items[--target->runtimes.count]); /* it was unmapped meanwhile */
     }
 }
 
@@ -251,8 +253,7 @@ static void drop_unmapped_runtimes(struct target *target, const struct mappings 
             mapped |= is_mapping_of(mapping, runtime);
         if (mapped)
             continue;
-        runtime_close(runtime);
-        free(runtime);
+        runtime_free(runtime);
         ARRAY_REMOVE(&target->runtimes, i, 1);
     }
 }

@@ -30,15 +30,17 @@ enum visibility {
     VISIBILITY_STORE_ONLY, /* up to BUFFER_RECORDS recent records are out of sight */
     VISIBILITY_STATS_OFF,  /* the job writes no records; there may be direct readings */
     VISIBILITY_NONE,       /* refused, or the link is down: `problem` says why */
+    VISIBILITY_FILES_ONLY, /* its records can't be read in memory; each run's file gives them */
 };
 
 struct source_info {
     enum source_kind kind;
     enum visibility visibility;
     const char *name;       /* the command or the path */
-    const char *host;       /* this and the next three may be NULL */
+    const char *host;       /* this and the other texts may be NULL */
     const char *platform;   /* "a2a3sim" */
     const char *problem;    /* what limits the view, and how to fix it */
+    const char *build;      /* its runtime's build id, and the capabilities that it lacks */
     const char *settings;   /* the process's PTO2_RING_* variables: "NAME=VALUE NAME=VALUE" */
     const char *job_id;     /* a launcher's name for the job, the same on all its hosts; or NULL */
     const char *job_folder; /* its output prefix, up to the "rankN" in that; or NULL */
@@ -171,6 +173,7 @@ struct feed_event {
     };
     const struct gap *gap; /* of a warning that marks one; else NULL */
     bool is_loss;          /* a warning that input was lost, which may have held whole runs */
+    bool starts_over;      /* with EVENT_RUN_BEGAN: all that was sent of this run was wrong */
     bool is_replayed;      /* it comes from a capture or another host, so its paths are not ours */
 };
 

@@ -74,7 +74,7 @@ static void pass_to_open_runs(struct session *session, struct source *source,
     }
 }
 
-/* `logged` is the same run as its timing lines showed it, or NULL. The new one takes its place. */
+/* `logged` is the same run as it was known before, or NULL. The new one takes its place. */
 static void begin_run(struct session *session, struct source *source, const struct run *logged,
                       const struct feed_event *event)
 {
@@ -96,7 +96,8 @@ static bool take_run_event(struct session *session, struct source *source,
                            const struct feed_event *event, struct error *error)
 {
     struct run *const run = source_find_run(source, event->run);
-    const bool begins = (!run || run->log_only) && event->kind == EVENT_RUN_BEGAN;
+    const bool begins = event->kind == EVENT_RUN_BEGAN &&
+                        (!run || run->log_only || (event->starts_over && !run->ended));
     if (begins && !eviction_admit_run(session, error))
         return false;
     if (begins)

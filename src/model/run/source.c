@@ -22,6 +22,7 @@ static void free_info(struct source *source)
     free((void *)source->info.host);
     free((void *)source->info.platform);
     free((void *)source->info.problem);
+    free((void *)source->info.build);
     free((void *)source->info.settings);
     free((void *)source->info.job_id);
     free((void *)source->info.job_folder);
@@ -98,6 +99,7 @@ void source_set_info(struct source *source, const struct source_info *info)
     source->info.host = text_copy_safe(info->host);
     source->info.platform = text_copy_safe(info->platform);
     source->info.problem = text_copy_safe(info->problem);
+    source->info.build = text_copy_safe(info->build);
     source->info.settings = text_copy_safe(info->settings);
     source->info.job_id = text_copy_safe(info->job_id);
     source->info.job_folder = text_copy_safe(info->job_folder);

@@ -151,7 +151,8 @@ static void add_processes(struct buffer *out, const struct session *session)
     static const char *const VISIBILITIES[] = {[VISIBILITY_FULL] = "full",
                                                [VISIBILITY_STORE_ONLY] = "store_only",
                                                [VISIBILITY_STATS_OFF] = "stats_off",
-                                               [VISIBILITY_NONE] = "none"};
+                                               [VISIBILITY_NONE] = "none",
+                                               [VISIBILITY_FILES_ONLY] = "files_only"};
     int counts[COUNT_OF(VISIBILITIES)] = {0};
     ARRAY_EACH (source, &session->sources)
         if ((*source)->info.kind == SOURCE_PROCESS && !(*source)->gone)

@@ -165,6 +165,7 @@ static void put_source(json_object *row, const struct source_summary *summary)
     json_put_pool(peak, worst->peak.pool);
     json_put_percent(peak, "percent", worst->peak.percent);
     json_put_flag(row, "differs", summary->differs);
+    json_put_text(row, "runtime_build", source->info.build);
     json_put_text(row, "problem", source->info.problem);
     json_object_object_add(row, "headroom", headroom_json_of_source(source));
 }

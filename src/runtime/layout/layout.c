@@ -61,6 +61,7 @@ static void check_shapes(const struct layout *layout, struct lookup *lookups)
     require(lookups, "scope_stats.header", region_fits(&layout->scope_stats));
     require(lookups, "dep_gen.header", region_fits(&layout->dep_gen));
     require(lookups, "context.rank_owner", layout->context.rank_owner.size <= RANK_OWNER_LIMIT);
+    require(lookups, "results.region", layout->results.in_slot.size == layout->results.whole.size);
     if (record_size == 0)
         return;
     require(lookups, "element", store_fits(&layout->store, record_size));

@@ -66,7 +66,8 @@ struct results_layout {
     struct field in_slot;
     struct map_field by_epoch;
     struct field in_map;
-    struct field epoch; /* these three are within a region */
+    struct field whole; /* a region, which the next three lie in */
+    struct field epoch;
     struct field verdict;
     struct field code;
 };

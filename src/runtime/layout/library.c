@@ -109,6 +109,7 @@ static bool read_layout(struct request request, Elf *elf, struct error *error)
                                    request.extra ? request.extra : &NO_EXTRA);
     library->problem =
         request.kind == LIBRARY_HOST ? missing_summary(&library->layout, library->lookups) : NULL;
+    library->description = missing_describe_build(&library->layout, library->build_id);
     debug_info_close(info);
     return true;
 }
@@ -215,6 +216,7 @@ void library_cache_free(struct library_cache *cache)
     ARRAY_EACH (library, &cache->libraries) {
         lookups_free((*library)->lookups);
         free((*library)->problem);
+        free((*library)->description);
         free(*library);
     }
     ARRAY_FREE(&cache->libraries);

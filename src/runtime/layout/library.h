@@ -13,6 +13,7 @@ struct library {
     char build_id[2 * BUILD_ID_LIMIT + 1]; /* in hex; "" if it has none */
     struct layout layout;
     struct lookup *lookups; /* one for each row of names.c */
+    char *description;      /* for captures: its build id, and all that it lacks */
     char *problem;          /* the gravest thing that it lacks, in one line; or NULL */
 };
 

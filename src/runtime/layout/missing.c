@@ -1,5 +1,7 @@
 #include "runtime/layout/missing.h"
 
+#include "base/buffer.h"
+
 static bool is_listed(const name_list *names, const struct name *name)
 {
     ARRAY_EACH (listed, names)
@@ -63,4 +65,18 @@ char *missing_summary(const struct layout *layout, const struct lookup *lookups)
         ARRAY_FREE(&names);
     }
     return summary;
+}
+
+char *missing_describe_build(const struct layout *layout, const char *build_id)
+{
+    struct buffer text = {0};
+    const char *separator = ", without: ";
+    buffer_add_text(&text, *build_id ? build_id : "no build id");
+    for (enum capability capability = 0; capability < CAPABILITY_COUNT; capability++) {
+        if (layout->can[capability] || CAPABILITIES[capability].platforms != ON_ANY)
+            continue;
+        buffer_format(&text, "%s%s", separator, CAPABILITIES[capability].label);
+        separator = ", ";
+    }
+    return buffer_release(&text);
 }

@@ -18,3 +18,6 @@ void missing_names(name_list *names, const struct layout *layout, const struct l
  * It passes over what old builds never had. The caller frees it.
  */
 char *missing_summary(const struct layout *layout, const struct lookup *lookups);
+
+/* "1f2e3d, without: start time, outcome", for a host library. The caller frees it. */
+char *missing_describe_build(const struct layout *layout, const char *build_id);

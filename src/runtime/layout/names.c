@@ -100,7 +100,7 @@ const struct name NAMES[] = {
     OBJECT(PART_RESULT_SLOTS, "results.region", results.in_slot, "{results}.*.result | {results}.*"),
     MAP(PART_RESULT_MAP, "open_calls", results.by_epoch, "{runner}.run_result_storage_"),
     OBJECT(PART_RESULT_MAP, "open_calls.region", results.in_map, "{open_calls}.*.region"),
-    PREFIX(PART_RESULT_REGION, "result", "DeviceRunResultRegion"),
+    OBJECT(PART_RESULT_REGION, "result", results.whole, "DeviceRunResultRegion"),
     NUMBER(PART_RESULT_REGION, "result.epoch", results.epoch, "{result}.published"),
     NUMBER(PART_RESULT_REGION, "result.verdict", results.verdict, "{result}.verdict"),
     NUMBER(PART_RESULT_REGION, "result.code", results.code, "{result}.completion_code"),

@@ -16,17 +16,15 @@ static int64_t positive(uint64_t value)
     return value > 0 && value < INT64_MAX / 2 ? (int64_t)value : UNKNOWN;
 }
 
-/* A build with no epoch has the log's number for the run, unless it was built without tracing. */
+/* Early builds have no epoch, or leave it at 0 in a blocking call. The log's number serves then. */
 uint64_t context_epoch(const struct runner *runner, uint64_t context)
 {
     const struct context_layout *layout = &runner->layout->context;
-    const bool has_epoch = layout_has(runner->layout, PART_EPOCH);
     uint64_t epoch = 0;
-    return remote_field(&runner->remote, context, has_epoch ? layout->epoch : layout->number,
-                        &epoch) &&
-                   figure_known(positive(epoch))
-               ? epoch
-               : 0;
+    const bool read =
+        remote_field(&runner->remote, context, layout->epoch, &epoch) &&
+        (epoch != 0 || remote_field(&runner->remote, context, layout->number, &epoch));
+    return read && figure_known(positive(epoch)) ? epoch : 0;
 }
 
 /*

@@ -119,6 +119,9 @@ static enum runner_state look_at_contexts(const struct runner *runner, const str
                        mark->on_callers_stream && mark->phase == PHASE_RUNNING;
     if (!mark->active)
         look_for_callers_run(runner, last, mark);
+    /* The result region that gave the code may have gone with the call. */
+    if (mark->epoch == last->epoch && mark->result.failed)
+        mark->result.code = figure_or(mark->result.code, last->result.code);
     return RUNNER_PRESENT;
 }
 

@@ -54,9 +54,9 @@ bool runtime_load(struct runtime *runtime, struct library_cache *cache, struct p
         library_load(cache, LIBRARY_HOST, process, mapping, &bias, error);
     if (!library)
         return false;
+    runtime->library = library;
     if (!library->layout.can[CAN_DEVICE])
         return error_set(error, "%s", library->problem);
-    runtime->library = library;
     runtime->model = (struct runner){
         .remote = remote,
         .layout = &library->layout,
@@ -67,10 +67,11 @@ bool runtime_load(struct runtime *runtime, struct library_cache *cache, struct p
     return true;
 }
 
-void runtime_close(struct runtime *runtime)
+void runtime_free(struct runtime *runtime)
 {
     search_free(runtime->search);
-    runtime->search = NULL;
+    free(runtime->path);
+    free(runtime);
 }
 
 static bool consider(void *context, uint64_t address)
@@ -115,7 +116,8 @@ bool runtime_search(struct runtime *runtime, struct process *process, int64_t de
         return true;
 
     /* A runner is made soon after the library is loaded; a second one is rare. */
-    runtime_close(runtime);
+    search_free(runtime->search);
+    runtime->search = NULL;
     runtime->searched = true;
     runtime->rest_factor = figure_min(runtime->rest_factor * 2, LONGEST_REST);
     if (runtime->found)

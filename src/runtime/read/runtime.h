@@ -6,10 +6,12 @@
 #include "runtime/read/runner.h"
 
 #define RUNTIME_LIBRARY "libhost_runtime.so"
+#define DEVICE_LIBRARY "aicpu_sim_" /* how the name of a simulated device's library starts */
 
 struct runtime {
     uint64_t start; /* of its first mapping */
     uint64_t inode;
+    char *path;
     const char *platform;          /* or NULL */
     const struct library *library; /* NULL if it can't be read */
     struct runner model;           /* a runner of this runtime, but for its address */
@@ -32,7 +34,7 @@ const char *runtime_platform(const char *path);
 /* Fills in `model` from the mapping that `start` names. */
 bool runtime_load(struct runtime *runtime, struct library_cache *cache, struct process *process,
                   const struct mapping *mapping, struct remote remote, struct error *error);
-void runtime_close(struct runtime *runtime);
+void runtime_free(struct runtime *runtime);
 
 /* Searches until `deadline`, if a search is due. True if one is under way. */
 bool runtime_search(struct runtime *runtime, struct process *process, int64_t deadline);
