@@ -41,6 +41,7 @@ include src/base/module.am
 include src/capture/module.am
 include src/cli/module.am
 include src/feed/module.am
+include src/feed/doctor/module.am
 include src/feed/follow/module.am
 include src/feed/job/module.am
 include src/feed/jsonl/module.am
@@ -96,6 +97,7 @@ include tests/output/export/module.am
 include tests/output/html/module.am
 include tests/output/metrics/module.am
 include tests/profile/module.am
+include tests/runtime/layout/module.am
 include tests/services/module.am
 include tests/standin/module.am
 include tests/support/module.am

@@ -125,6 +125,7 @@ static bool add_files(struct app *app, bool follow, struct error *error)
 static bool add_processes(struct app *app, enum app_span span, struct error *error)
 {
     const struct live_options live = {.pid = (pid_t)app->options->pid,
+                                      .names = &app->options->layout,
                                       .once = span == APP_AS_IT_STANDS,
                                       .timeout = app->options->settings.stall_after};
     if (!live_feed_open(&live, app_sink(app), &app->processes, error))

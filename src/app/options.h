@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "model/event/settings.h"
+#include "runtime/layout/extra_names.h"
 
 enum command {
     COMMAND_WATCH,
@@ -12,6 +13,7 @@ enum command {
     COMMAND_EXPORT,
     COMMAND_SERVE,
     COMMAND_PROFILE,
+    COMMAND_DOCTOR,
     COMMAND_COUNT
 };
 
@@ -31,6 +33,8 @@ struct options {
     /* What to read. */
     words paths;
     words logs;
+    words layout_files;
+    extra_names layout; /* what they hold */
     words names;
     int64_t pid;       /* or 0 */
     const char *hosts; /* separated by commas; this and the other strings may be NULL */

@@ -161,6 +161,10 @@ static bool check_combination(const struct options *options, struct error *error
     const size_t paths = options->paths.count;
     if ((options->pid > 0) + (options->hosts != NULL) + (paths > 0) + (options->job != NULL) > 1)
         return error_set(error, "give only one of -p, -H, paths and a command to run");
+    if (options->hosts && options->layout_files.count > 0)
+        return error_set(
+            error,
+            "--layout is not sent to other hosts; give --remote-path a script there that adds it");
     if (options->json && options->html)
         return error_set(error, "give only one of --json and --html");
     if (options->settings.warn > options->settings.crit)
@@ -187,6 +191,14 @@ static bool check_combination(const struct options *options, struct error *error
     return true;
 }
 
+static bool read_layout_files(struct options *options, struct error *error)
+{
+    ARRAY_EACH (file, &options->layout_files)
+        if (!extra_names_read(&options->layout, *file, error))
+            return false;
+    return true;
+}
+
 /* A threshold that was not given makes way for one that was. */
 static void settle_thresholds(struct settings *settings)
 {
@@ -208,7 +220,7 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
     settle_thresholds(&options->settings);
     return options->help || options->version ||
            (check_rows(options, given, error) && check_combination(options, error) &&
-            output_guard_check(options, error));
+            read_layout_files(options, error) && output_guard_check(options, error));
 }
 
 void options_print_help(FILE *out, enum command command)
@@ -242,5 +254,7 @@ void options_free(struct options *options)
 {
     ARRAY_FREE(&options->paths);
     ARRAY_FREE(&options->logs);
+    ARRAY_FREE(&options->layout_files);
+    extra_names_free(&options->layout);
     ARRAY_FREE(&options->names);
 }

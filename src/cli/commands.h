@@ -19,3 +19,4 @@ command_function cmd_diff;
 command_function cmd_export;
 command_function cmd_serve;
 command_function cmd_profile;
+command_function cmd_doctor;

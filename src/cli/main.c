@@ -11,7 +11,7 @@
 static command_function *const COMMANDS[COMMAND_COUNT] = {
     [COMMAND_WATCH] = cmd_watch,     [COMMAND_RECORD] = cmd_record, [COMMAND_REPORT] = cmd_report,
     [COMMAND_DIFF] = cmd_diff,       [COMMAND_EXPORT] = cmd_export, [COMMAND_SERVE] = cmd_serve,
-    [COMMAND_PROFILE] = cmd_profile,
+    [COMMAND_PROFILE] = cmd_profile, [COMMAND_DOCTOR] = cmd_doctor,
 };
 
 static int run(const struct options *options, struct error *error)

@@ -10,9 +10,11 @@ enum {
     EXPORT = 1 << COMMAND_EXPORT,
     SERVE = 1 << COMMAND_SERVE,
     PROFILE = 1 << COMMAND_PROFILE,
+    DOCTOR = 1 << COMMAND_DOCTOR,
     LIVE = WATCH | RECORD | REPORT | SERVE,
     REPLAY = WATCH | RECORD | REPORT | DIFF | EXPORT,
     ALL = (1 << COMMAND_COUNT) - 1,
+    JUDGING = ALL & ~(PROFILE | DOCTOR),
 };
 
 #define AT(member) offsetof(struct options, member)
@@ -30,10 +32,12 @@ const struct command_row COMMAND_ROWS[COMMAND_COUNT] = {
     [COMMAND_SERVE] = {"serve", "[--listen ADDR:PORT] [-p PID | -H HOSTS]",
                        "serve Prometheus metrics"},
     [COMMAND_PROFILE] = {"profile", "[--json] PATH...", "show an operator profile from msprof op"},
+    [COMMAND_DOCTOR] = {"doctor", "[--json] [-p PID | LIBRARY]",
+                        "say what can be read here, what can't, and the fix"},
 };
 
 const struct option_row OPTION_ROWS[] = {
-    {"pid", 'p', "PID", VALUE_PID, LIVE, AT(pid), "read this process and its descendants"},
+    {"pid", 'p', "PID", VALUE_PID, LIVE | DOCTOR, AT(pid), "read this process and its descendants"},
     {"hosts", 'H', "HOSTS", VALUE_TEXT, LIVE, AT(hosts), "read these hosts through ssh (a,b,c)"},
     {"ssh", 0, "COMMAND", VALUE_TEXT, LIVE, AT(ssh), "run this instead of ssh"},
     {"remote-path", 0, "PATH", VALUE_TEXT, LIVE, AT(remote_path),
@@ -47,6 +51,8 @@ const struct option_row OPTION_ROWS[] = {
      "read a capture from 03:10, -2h, or a date and time"},
     {"until", 0, "WHEN", VALUE_TEXT, REPLAY, AT(until), "read a capture up to then"},
     {"run", 0, "N[-M]", VALUE_RANGE, REPLAY, AT(runs), "read only the runs with these numbers"},
+    {"layout", 0, "FILE", VALUE_WORDS, LIVE | DOCTOR, AT(layout_files),
+     "more names for the runtime's members"},
     {"once", 0, NULL, VALUE_NONE, RECORD, AT(once), "record the state as it stands, and end"},
     {"tap", 0, NULL, VALUE_NONE, RECORD, AT(tap), "read device memory from inside COMMAND"},
 
@@ -62,7 +68,7 @@ const struct option_row OPTION_ROWS[] = {
      "run this for each failure or stall, with JSON input"},
     {"hook-timeout", 0, "TIME", VALUE_DURATION, RECORD, AT(hook_timeout),
      "kill that command after this long (default 30s)"},
-    {"json", 0, NULL, VALUE_NONE, REPORT | DIFF | PROFILE, AT(json), "print JSON"},
+    {"json", 0, NULL, VALUE_NONE, REPORT | DIFF | PROFILE | DOCTOR, AT(json), "print JSON"},
     {"html", 0, NULL, VALUE_NONE, REPORT, AT(html), "print one offline HTML page"},
     {"fail-over", 0, "PCT", VALUE_PERCENT, REPORT | DIFF, AT(fail_over),
      "exit 1 if a peak is above PCT"},
@@ -72,13 +78,13 @@ const struct option_row OPTION_ROWS[] = {
     {"peak-window", 0, "TIME", VALUE_DURATION, RECORD | SERVE, AT(peak_window),
      "keep peaks for this long (default 2m)"},
 
-    {"warn", 0, "PCT", VALUE_PERCENT, ALL & ~PROFILE, AT(settings.warn),
+    {"warn", 0, "PCT", VALUE_PERCENT, JUDGING, AT(settings.warn),
      "warn at this level (default 80)"},
-    {"crit", 0, "PCT", VALUE_PERCENT, ALL & ~PROFILE, AT(settings.crit),
+    {"crit", 0, "PCT", VALUE_PERCENT, JUDGING, AT(settings.crit),
      "critical at this level (default 95)"},
-    {"stall-after", 0, "TIME", VALUE_DURATION, ALL & ~PROFILE, AT(settings.stall_after),
+    {"stall-after", 0, "TIME", VALUE_DURATION, JUDGING, AT(settings.stall_after),
      "call it a stall after this long (default 2s)"},
-    {"history", 0, "SIZE", VALUE_SIZE, ALL & ~PROFILE, AT(settings.history_bytes),
+    {"history", 0, "SIZE", VALUE_SIZE, JUDGING, AT(settings.history_bytes),
      "memory for past records (default 256M)"},
 
     {"delay", 'd', "TIME", VALUE_DURATION, ALL, AT(delay),

@@ -91,6 +91,7 @@ static bool start_job(struct wrapper *wrapper, struct error *error)
     const struct job_options job = {
         options->job, capture_has_output ? STDERR_FILENO : STDOUT_FILENO, wrapper->taps};
     const struct live_options descendants = {.pid = getpid(),
+                                             .names = &wrapper->app.options->layout,
                                              .own_job = true,
                                              .read_hidden = wrapper->taps ? taps_read : NULL,
                                              .hidden_context = wrapper->taps};
