@@ -225,7 +225,7 @@ TEST(a_name_that_could_be_another_programs_is_not_shown)
 
 #define SPAN(inv, hid)                                                                             \
     "[STRACE] v=1 pid=7 tid=7 inv=" inv " hid=" hid " depth=0 name=chip.run ts=" inv "000 dur=5 "  \
-                                                                                     "\n"
+    "\n"
 
 TEST(one_file_does_not_name_the_kernels_of_several_programs)
 {

@@ -5,7 +5,8 @@
 
 struct event_sender {
     struct sink sink;
-    int64_t now; /* the time of what is being sent */
+    int64_t now;         /* the time of what is being sent */
+    int64_t stall_after; /* when the sink calls a run stalled; 0 if that is not known */
     bool failed;
     struct error error;
 };

@@ -229,11 +229,12 @@ bool live_feed_open(const struct live_options *options, struct sink sink, struct
     char host[256] = "";
     gethostname(host, sizeof host - 1);
     struct live *live = memory_new(1, sizeof *live);
-    live->commons = (struct target_commons){.options = *options,
-                                            .sender = {.sink = sink},
-                                            .libraries = {.extra = options->names},
-                                            .host_identity = hash_text(HASH_START, host),
-                                            .opened = clock_now()};
+    live->commons =
+        (struct target_commons){.options = *options,
+                                .sender = {.sink = sink, .stall_after = options->timeout},
+                                .libraries = {.extra = options->names},
+                                .host_identity = hash_text(HASH_START, host),
+                                .opened = clock_now()};
     live->caught_up_at = UNKNOWN;
     live->percent = -1;
     if (!discovery_open(&live->discovery, &live->commons, error)) {

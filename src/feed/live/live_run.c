@@ -21,6 +21,7 @@ static uint8_t scratch[COPY_ELEMENTS * ELEMENT_SIZE_LIMIT];
 void live_run_send(struct live_run *run, struct feed_event event)
 {
     event.source = run->source;
+    event.prefix = run->prefix;
     event.run = run->mark.epoch;
     event_sender_send(run->sender, event);
 }
@@ -68,8 +69,11 @@ void live_run_distrust_memory(struct live_run *run, const char *what_the_records
 
 void live_run_free(struct live_run *run)
 {
-    if (run)
-        record_order_free(&run->order);
+    if (!run)
+        return;
+    record_order_free(&run->order);
+    task_watch_free(&run->tasks);
+    free(run->prefix);
     free(run);
 }
 
@@ -276,6 +280,7 @@ bool live_run_sample(struct live_run *run, const struct runner *runner, struct d
         send_reading(run);
     if (!has_records)
         run->caught_up = run->sender->now;
+    task_watch_sample(run, runner, device);
     sample_dep_gen(run, runner);
     run->sampled = true;
     if (is_orchestrated(run))

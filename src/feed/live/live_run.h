@@ -3,6 +3,7 @@
 
 #include "feed/live/contradictions.h"
 #include "feed/live/event_sender.h"
+#include "feed/live/task_watch.h"
 #include "runtime/read/device.h"
 #include "runtime/read/record_order.h"
 #include "runtime/read/region.h"
@@ -38,6 +39,8 @@ struct live_run {
     struct device_state device;
     struct reading reading_sent;
     int64_t levels_due;
+    struct task_watch tasks;
+    char *prefix; /* as we can open it, or NULL */
 };
 
 struct live_run *live_run_begin(struct event_sender *sender, uint64_t source,

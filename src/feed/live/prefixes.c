@@ -1,6 +1,7 @@
 #include "feed/live/prefixes.h"
 
 #include "base/hash.h"
+#include "base/path.h"
 
 enum {
     USE_LIMIT = 2048
@@ -37,4 +38,16 @@ bool prefixes_is_shared(const struct prefixes *prefixes, uint64_t source, const 
 void prefixes_free(struct prefixes *prefixes)
 {
     ARRAY_FREE(&prefixes->uses);
+}
+
+char *prefix_as_seen_here(int64_t pid, const char *prefix)
+{
+    char *const root = memory_format("/proc/%lld/root", (long long)pid);
+    char *const through_root = memory_format("%s%s", root, prefix);
+    const bool is_ours = path_is_folder(through_root) ? path_is_same_file(through_root, prefix)
+                                                      : path_is_same_file(root, "/");
+    char *const path = memory_copy_text(is_ours ? prefix : through_root);
+    free(through_root);
+    free(root);
+    return path;
 }

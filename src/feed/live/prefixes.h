@@ -20,3 +20,6 @@ void prefixes_note(struct prefixes *prefixes, uint64_t source, const char *prefi
 bool prefixes_is_shared(const struct prefixes *prefixes, uint64_t source, const char *prefix,
                         int64_t since);
 void prefixes_free(struct prefixes *prefixes);
+
+/* The path by which we reach a process's folder: it may be in a container. The caller frees it. */
+char *prefix_as_seen_here(int64_t pid, const char *prefix);

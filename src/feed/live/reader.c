@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "feed/live/file_backfill.h"
+#include "feed/live/prefixes.h"
 #include "feed/run_path.h"
 #include "runtime/read/store.h"
 
@@ -155,6 +156,8 @@ static void read_configuration(struct reader *reader)
     if (runner_prefix(runner, mark->context, path) && runner_is_still_at(runner, mark)) {
         reader->host.resolve(reader->host.context, path);
         memcpy(reader->prefix, path, sizeof path);
+        if (*path && !reader->run->prefix)
+            reader->run->prefix = prefix_as_seen_here(reader->info.pid, path);
     }
     if (runner->access == ACCESS_DEVICE_ADDRESS)
         find_device(reader);

@@ -217,6 +217,14 @@ static bool remember_run(struct name_finder *finder, const struct feed_event *ev
     return !finder->log_stalled || serve(finder, kept, error);
 }
 
+/* A live run's prefix is not known as it begins, but is by the time that its capacities are. */
+static void remember_prefix(const struct name_finder *finder, const struct feed_event *event)
+{
+    struct subject *const subject = find_subject(finder, event->source);
+    if (subject && subject->run == event->run && !subject->folder)
+        subject->folder = memory_copy_text(event->prefix);
+}
+
 static void want_task(struct name_finder *finder, int64_t id)
 {
     ARRAY_EACH (wanted, &finder->wanted)
@@ -259,6 +267,8 @@ bool name_finder_take(struct name_finder *finder, const struct feed_event *event
         remember_log(finder, event);
     if (event->kind == EVENT_RUN_BEGAN)
         return remember_run(finder, event, error);
+    if (event->kind == EVENT_CAPACITIES && event->prefix)
+        remember_prefix(finder, event);
     if (event->kind == EVENT_LOG_ENTRY && names_a_task(event->entry))
         return take_log_stall(finder, event, error);
     struct subject *const stalled = event->kind == EVENT_TASKS && !task_state_is_empty(event->tasks)

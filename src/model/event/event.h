@@ -175,6 +175,7 @@ struct feed_event {
     bool is_loss;          /* a warning that input was lost, which may have held whole runs */
     bool starts_over;      /* with EVENT_RUN_BEGAN: all that was sent of this run was wrong */
     bool is_replayed;      /* it comes from a capture or another host, so its paths are not ours */
+    const char *prefix; /* a live run's output prefix, as we can open it; or NULL. Never captured */
 };
 
 /* Where events go: a session, a capture writer, an export. A failure stops the feed. */
