@@ -108,15 +108,18 @@ static void draw_key_bar(const struct ui_state *ui, const struct frame_data *fra
         return;
     }
     const char *names[VIEW_HELP];
-    for (enum view_id view = 0; view < VIEW_HELP; view++)
-        names[view] = view == ui->view || has_tab(view, frame) ? VIEWS[view]->name : NULL;
+    for (enum view_id id = 0; id < VIEW_HELP; id++)
+        names[id] = id == ui->view || has_tab(id, frame) ? VIEWS[id]->name : NULL;
     const int used = chrome_tabs(canvas_part(canvas, 0, 0, canvas.width - LEAST_FOR_HINTS, 1),
                                  names, VIEW_HELP, (int)ui->view);
 
     const struct player *const player = &ui->player;
     const bool going = player_is_moving(player) || player->state == PLAY_FOLLOWING;
+    const struct view *const view = VIEWS[ui->view];
+    const bool has_pool = ui->pick.pool.resource != RESOURCE_NONE;
     char hints[256];
-    snprintf(hints, sizeof hints, "q:quit|%s%s|?:help", VIEWS[ui->view]->hints,
+    snprintf(hints, sizeof hints, "q:quit|%s%s|?:help",
+             view->hints_with_no_pool && !has_pool ? view->hints_with_no_pool : view->hints,
              ui->view >= VIEW_HELP ? "Esc:back"
              : going               ? "Space:pause"
                                    : "Space:play");
@@ -160,8 +163,9 @@ static void draw(void *self, struct frame *output)
     struct canvas canvas = output->canvas;
     ui->unfinished = false;
     title_row_draw(ui, frame, canvas_take_top(&canvas, 1));
-    draw_key_bar(ui, frame, canvas_take_bottom(&canvas, 1));
+    const struct canvas key_bar = canvas_take_bottom(&canvas, 1);
     draw_body(ui, frame, canvas);
+    draw_key_bar(ui, frame, key_bar);
 
     dashboard->has_shown_a_run |= frame->run != NULL;
     output->bell = should_ring(dashboard, frame);

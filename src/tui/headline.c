@@ -84,15 +84,14 @@ static struct document gather_notes(const struct ui_state *ui, const struct fram
 static int draw_summary(const struct ui_state *ui, const struct frame_data *frame,
                         struct canvas canvas)
 {
-    const struct job *const job = frame_leading_job(frame);
-    if (job)
-        return status_draw_job(canvas, job, frame->shows_outcome);
+    if (frame_leading_job(frame) || !frame->run)
+        return status_draw_job(canvas, frame->job, frame->shows_outcome);
     if (!ui->player.live && !ui->activity.done && !frame->run->ended && !run_is_timed(frame->run))
         return status_draw_answer(canvas, STYLE_BADGE, "LOADING",
                                   "the verdict comes with the end of the run");
     if (player_is_trailing(&ui->player))
         return status_draw_answer(canvas, STYLE_BADGE_GOOD, verdict_kind_banner(VERDICT_RUNNING),
-                                  "runs are brief, so this is the last whole one");
+                                  "runs are brief, so the last whole one is shown");
     return status_draw_verdict(canvas, frame_verdict(frame), frame->shows_outcome);
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "model/summary/timing.h"
 #include "tui/keys.h"
 #include "tui/state/jump.h"
 #include "tui/state/runs.h"
@@ -33,44 +34,62 @@ static void show_rank(struct player *player, const struct job_rank *rank, bool a
                            player->live && !source->gone ? source_latest_run(source) : rank->run);
 }
 
+/* Of runs that a log shows to have ended well, the slowest is the one to look at, else the last. */
+static const struct run *run_to_open(const struct source_summary *summary)
+{
+    const struct run *const run = summary->current.run;
+    if (!run || !run->log_only || summary->severity > SEVERITY_FINE)
+        return run;
+    const struct run *const slowest = timing_slowest_run(summary->source);
+    return slowest ? slowest : source_latest_run(summary->source);
+}
+
+/* The main screen shows one job or one source. With more, Devices lists them. */
+static enum view_id view_to_open(const struct ui_state *ui, const struct source_ranking *ranking,
+                                 const job_list *jobs)
+{
+    size_t present = 0;
+    size_t outside_the_job = 0;
+    ARRAY_EACH (summary, &ranking->sources) {
+        const struct source *const source = summary->source;
+        if (has_left(ui, summary))
+            continue;
+        present++;
+        outside_the_job += jobs->count != 1 ||
+                           !(source->info.kind == SOURCE_LOG || job_find_rank(jobs->items, source));
+    }
+    return present > 1 && outside_the_job > 0 ? VIEW_DEVICES : VIEW_MAIN;
+}
+
 static void show_worst(struct ui_state *ui, const struct source_ranking *ranking,
-                       bool may_change_view)
+                       const job_list *jobs, bool may_change_view)
 {
     struct player *const player = &ui->player;
     const struct source_summary *const worst = &ranking->sources.items[0];
     const struct source_summary *shown = NULL;
-    size_t present = 0;
-    size_t logs = 0;
-    for (size_t i = 0; i < ranking->sources.count; i++) {
-        shown = worst[i].source->key == player->source ? &worst[i] : shown;
-        present += !has_left(ui, &worst[i]);
-        logs += worst[i].source->info.kind == SOURCE_LOG;
-    }
+    ARRAY_EACH (summary, &ranking->sources)
+        shown = summary->source->key == player->source ? summary : shown;
 
-    /* The main screen shows one job or source; with more, Devices lists them. */
-    job_list jobs = job_list_at(ui->session, UNKNOWN);
-    const struct job *const job = jobs.items;
-    const bool is_one_job = jobs.count == 1 && job->ranks.count + logs >= present;
-    const enum view_id view = present > 1 && !is_one_job ? VIEW_DEVICES : VIEW_MAIN;
-
-    /* A replay of several sources opens on how they ended, which changes as they load. */
-    const bool overview = (present > 1 || is_one_job) && may_change_view;
+    /* A replay of a log, or of several sources, opens on how it ended, which changes as it loads.
+     */
+    const enum view_id view = view_to_open(ui, ranking, jobs);
+    const bool is_log = worst->current.run && worst->current.run->log_only;
+    const bool overview = may_change_view && (view == VIEW_DEVICES || jobs->count > 0 || is_log);
     const bool to_the_end = overview && (ui->view != view || !player->live);
     if (overview)
         ui->view = view;
     if (to_the_end)
         player->state = PLAY_PARKED;
 
-    const struct job_rank *const first =
-        jobs.count > 0 && (job->suspects > 0 || (to_the_end && is_one_job)) ? job->ranks.items
-                                                                            : NULL;
-    if (first && (is_one_job || job->is_bad))
-        show_rank(player, first, to_the_end);
-    else if (ranking->sources.count == 1 && player->source == 0)
+    const struct job *const job = jobs->count > 0 ? jobs->items : NULL;
+    const bool is_alone = view == VIEW_MAIN;
+    if (job && (job->suspects > 0 ? is_alone || job->is_bad : is_alone && to_the_end))
+        show_rank(player, job->ranks.items, to_the_end);
+    else if (ranking->sources.count == 1 && player->source == 0 && !to_the_end)
         player->source = worst->source->key;
     else if (!shown || to_the_end || outranks(ui, worst, shown))
-        player_show_source(player, worst->source, worst->current.run);
-    job_list_free(&jobs);
+        player_show_source(player, worst->source,
+                           player->live ? worst->current.run : run_to_open(worst));
 }
 
 void navigate_keep_up(struct ui_state *ui, bool may_change_view)
@@ -82,8 +101,10 @@ void navigate_keep_up(struct ui_state *ui, bool may_change_view)
 
     struct source_ranking ranking = source_ranking_of(ui->session, UNKNOWN);
     source_ranking_sort_worst_first(&ranking);
+    job_list jobs = job_list_at(ui->session, UNKNOWN);
     if (ranking.sources.count > 0)
-        show_worst(ui, &ranking, may_change_view);
+        show_worst(ui, &ranking, &jobs, may_change_view);
+    job_list_free(&jobs);
     source_ranking_free(&ranking);
 }
 

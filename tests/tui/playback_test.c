@@ -232,7 +232,8 @@ TEST(with_scope_stats_off_the_readings_are_shown)
     info.problem = "scope stats are off";
     stage->play->time = NOON;
     stage_source(stage, 1, info);
-    play_send(stage->play, (struct feed_event){EVENT_RUN_BEGAN, .run_info = &(struct run_info){0}});
+    play_send(stage->play, (struct feed_event){EVENT_RUN_BEGAN,
+                                               .run_info = &(struct run_info){.started = NOON}});
     play_send(stage->play, (struct feed_event){EVENT_CAPACITIES, .capacities = &capacities});
     for (uint64_t head = 2; head <= 6; head += 2) {
         reading.rings[0].tasks = (struct span){0, head};
@@ -240,7 +241,7 @@ TEST(with_scope_stats_off_the_readings_are_shown)
         pass_time(stage, SECOND);
     }
     assert_shows(stage_look(stage), "▸ring 0 tasks 6/9 *75% peak 6");
-    assert_shows(stage_look(stage), "scope stats are off");
+    assert_shows(stage_look(stage), "--enable-scope-stats would add the scopes");
     stage_free(stage);
 }
 

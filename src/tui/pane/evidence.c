@@ -137,7 +137,7 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
     *rows = (struct pane_rows){.least = 1,
                                .useful = int_min(essential, USEFUL_ROWS),
                                .all = int_min(height, int_max(canvas.height / 2, USEFUL_ROWS)),
-                               .priority = PRIORITY_BACKGROUND};
+                               .priority = PRIORITY_EVIDENCE};
     return memory_copy(&evidence, sizeof evidence);
 }
 

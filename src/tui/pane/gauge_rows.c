@@ -179,6 +179,10 @@ void gauge_rows_draw_ring(const struct gauge_rows *rows, int first, int count, s
 {
     canvas_print(canvas_take_left(&row, RING_NAME_WIDTH), 1, 0, STYLE_PLAIN, "ring%2d",
                  rows->pools->rows[first].pool.ring);
+    if (!figure_known(gauge_at(rows, first).level)) {
+        canvas_text(row, 0, 0, STYLE_DIM, "not sampled in this run");
+        return;
+    }
     const int width = int_min(row.width / count, FOLDED_POOL_WIDTH);
     struct gauge fullest = gauge_at(rows, first);
     for (int i = first; i < first + count; i++) {

@@ -31,4 +31,5 @@ struct label pane_hint(enum view_id view, const char *words);
 extern const struct pane RANKS_PANE;
 extern const struct pane TASKS_PANE;
 extern const struct pane RINGS_PANE;
+extern const struct pane RUNS_PANE;
 extern const struct pane EVIDENCE_PANE;

@@ -15,7 +15,8 @@ struct pane_rows {
 
 enum {
     PANE_LIMIT = 8,
-    PRIORITY_BACKGROUND = -1,
+    PRIORITY_CONTEXT = -2,
+    PRIORITY_EVIDENCE = -1,
     PRIORITY_CAUSE = 1, /* the pane shows what the headline is about */
 };
 

@@ -7,7 +7,8 @@
 #include "tui/widget/chrome.h"
 
 /* From top to bottom. */
-static const struct pane *const PANES[] = {&RANKS_PANE, &TASKS_PANE, &RINGS_PANE, &EVIDENCE_PANE};
+static const struct pane *const PANES[] = {&RANKS_PANE, &TASKS_PANE, &RINGS_PANE, &RUNS_PANE,
+                                           &EVIDENCE_PANE};
 
 enum {
     PANE_COUNT = COUNT_OF(PANES),
@@ -99,6 +100,7 @@ static bool act(struct ui_state *ui, const struct frame_data *frame, int action)
 const struct view MAIN_VIEW = {
     .name = "Main",
     .hints = "m:axis|s:scale|+-:zoom|b:go to|Enter:chart|p:peak|←→:step|",
+    .hints_with_no_pool = "b:go to|,.:other runs|",
     .needs = NEEDS_RUN_OR_JOB,
     .draw = draw,
     .act = act,

@@ -8,6 +8,7 @@
 struct view {
     const char *name;
     const char *hints; /* for the key bar, as chrome_hints() takes them, with a '|' after each */
+    const char *hints_with_no_pool; /* used instead, if not NULL, while no pool is selected */
     enum {
         NEEDS_RUN,
         NEEDS_RUN_OR_JOB,

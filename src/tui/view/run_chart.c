@@ -1,0 +1,91 @@
+#include "tui/view/run_chart.h"
+
+#include "model/diagnosis/pace.h"
+#include "model/summary/timing.h"
+#include "tui/widget/graph.h"
+
+enum {
+    AXIS_WIDTH = 8,
+    CLIPPED_RATIO = 3, /* the top of a clipped chart, in medians */
+    WIDEST_COLUMN = 3,
+    LEAST_LABELS_WIDTH = 24,
+};
+
+typedef ARRAY(struct run_stretch) column_list;
+
+/* While the playhead is within a run, the chart ends there, as it did at that time. */
+static column_list list_columns(const struct frame_data *frame, int width)
+{
+    const struct run_series *const series = &frame->source->series;
+    const struct run *const run = frame->run;
+    const bool under_way = run && !frame_judged(frame)->ended;
+    const size_t count = (size_t)int_clamp((int)series->stretches.count, 0, width - 1);
+    column_list columns = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct run_stretch column = run_series_column(series, i, count);
+        if (!under_way || column.last < run->number)
+            ARRAY_PUSH(&columns, column);
+    }
+
+    /* A polled time joins the stretches only later, in case a log gives the exact one. */
+    const int64_t age = run ? run_age_at(run, frame_judged(frame)->time) : UNKNOWN;
+    if (figure_known(age) && (columns.count == 0 || ARRAY_LAST(&columns).last < run->number))
+        ARRAY_PUSH(&columns,
+                   (struct run_stretch){.first = run->number,
+                                        .last = run->number,
+                                        .failed = verdict_kind_is_bad(frame_verdict(frame)->kind),
+                                        .slow = !under_way && timed_run_is_slow(run_timed(run)),
+                                        .longest = age});
+    return columns;
+}
+
+static void draw_run_numbers(const column_list *columns, int step, int64_t shown, struct canvas row)
+{
+    const int width = (int)columns->count * step;
+    row = canvas_part(row, 0, 0, int_max(width, LEAST_LABELS_WIDTH), 1);
+    struct canvas right = row;
+    const struct canvas left = canvas_take_left(&right, row.width / 2);
+    canvas_print(left, 0, 0, STYLE_DIM, "run %lld", (long long)columns->items[0].first);
+    if (width >= LEAST_LABELS_WIDTH)
+        canvas_align(right, ALIGN_RIGHT, STYLE_DIM,
+                     label_of("%lld", (long long)ARRAY_LAST(columns).last).text);
+    ARRAY_EACH (column, columns) {
+        const int x = (int)(column - columns->items) * step;
+        if (shown < column->first || shown > column->last)
+            continue;
+        if (!canvas_is_blank(row, x, 0) || !canvas_is_blank(row, x + 1, 0))
+            canvas_fill(x < left.width ? left : right, STYLE_PLAIN, ' ');
+        canvas_put(row, x, 0, STYLE_STRONG, '^');
+    }
+}
+
+void run_chart_draw(const struct frame_data *frame, bool clipped, struct canvas canvas)
+{
+    const struct canvas axis = canvas_take_left(&canvas, AXIS_WIDTH);
+    canvas_take_left(&canvas, 1);
+    canvas_take_right(&canvas, 1);
+    const struct canvas numbers = canvas_take_bottom(&canvas, canvas.height >= 3);
+    column_list columns = list_columns(frame, canvas.width);
+    if (columns.count == 0)
+        return;
+
+    int64_t top = 1;
+    ARRAY_EACH (column, &columns)
+        top = figure_max(top, column->longest);
+    const struct program_times *const main = timing_main_program(frame->source);
+    if (clipped && main && program_summary_of(main).median < top / CLIPPED_RATIO)
+        top = figure_max(CLIPPED_RATIO * program_summary_of(main).median, 1);
+    canvas_align(axis, ALIGN_RIGHT, STYLE_DIM, format_duration(top).text);
+
+    const int step = int_clamp(canvas.width / (int)columns.count, 1, WIDEST_COLUMN);
+    ARRAY_EACH (column, &columns) {
+        const enum style style = column->failed ? STYLE_BAD
+                                 : column->slow ? STYLE_WARN
+                                                : STYLE_CALM;
+        for (int part = 0; part < int_max(step - 1, 1); part++)
+            graph_column(canvas, (int)(column - columns.items) * step + part,
+                         (double)column->longest / (double)top, style);
+    }
+    draw_run_numbers(&columns, step, frame->run ? frame->run->number : UNKNOWN, numbers);
+    ARRAY_FREE(&columns);
+}
