@@ -15,6 +15,8 @@ static const char DIGITS[] = "0123456789";
 static size_t colour_code_length(const char *text, size_t length)
 {
     static const char *const OPENERS[] = {"\033[", "^[[", "\xe2\x90\x9b[", "\\x1b[", "#033["};
+    if (*text != '\033' && *text != '^' && *text != '\xe2' && *text != '\\' && *text != '#')
+        return 0;
     for (size_t i = 0; i < COUNT_OF(OPENERS); i++) {
         size_t at = strlen(OPENERS[i]);
         if (*text != OPENERS[i][0] || length < at || memcmp(text, OPENERS[i], at) != 0)

@@ -43,10 +43,10 @@ struct log {
 static const struct keywords *log_keywords(void)
 {
     static const char *const TIMING[] = {"[STRACE]", "[CLOCK_ANCHOR]", "[chip_process pid="};
-    /* Beside the patterns' own phrases, which wrapping or a colour code may have broken. */
+    /* Beside the patterns' own phrases, which wrapping or a colour code (...m) may break. */
     static const char *const MESSAGES[] = {
-        "ERROR",      "FATAL",           "Error:", "reconcile",  "BLOCKED",
-        "PTO2_RING_", "idle_iterations", "[STALL", "[ASYNC_WAIT"};
+        "[ERROR",  "mERROR",     "FATAL",           "Error:", "reconcile",
+        "BLOCKED", "PTO2_RING_", "idle_iterations", "[STALL", "[ASYNC_WAIT"};
     static struct keywords keywords;
     if (keywords.count == 0) {
         for (size_t i = 0; i < COUNT_OF(TIMING); i++)

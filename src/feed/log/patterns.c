@@ -14,13 +14,57 @@ void patterns_add_keywords(struct keywords *keywords, int tag)
             keywords_add(keywords, pattern->phrase, tag);
 }
 
+/* The first bytes of each phrase, so that one pass over a message rules out nearly all patterns. */
+struct phrase_index {
+    struct keywords openings; /* each is tagged with the first pattern that has it */
+    size_t count;
+    struct {
+        const struct pattern *pattern;
+        char opening[KEYWORD_MIN_LENGTH + 1];
+        size_t tag;
+    } rows[KEYWORD_LIMIT];
+};
+
+static void index_pattern(struct phrase_index *index, const struct pattern *pattern)
+{
+    struct message phrase;
+    message_clear(&phrase);
+    message_add(&phrase, (struct line){pattern->phrase, strlen(pattern->phrase)});
+    char *const opening = index->rows[index->count].opening;
+    memcpy(opening, phrase.squeezed, KEYWORD_MIN_LENGTH);
+    size_t tag = 0;
+    while (strcmp(index->rows[tag].opening, opening) != 0)
+        tag++;
+    if (tag == index->count)
+        keywords_add(&index->openings, opening, (int)tag);
+    index->rows[index->count].pattern = pattern;
+    index->rows[index->count++].tag = tag;
+}
+
+static const struct phrase_index *phrase_index(void)
+{
+    static struct phrase_index index;
+    if (index.count == 0)
+        for (size_t i = 0; i < COUNT_OF(TABLES); i++)
+            for (const struct pattern *pattern = TABLES[i]; pattern->phrase; pattern++)
+                index_pattern(&index, pattern);
+    return &index;
+}
+
 const struct pattern *pattern_find(const struct message *message)
 {
-    for (size_t i = 0; i < COUNT_OF(TABLES); i++)
-        for (const struct pattern *pattern = TABLES[i]; pattern->phrase; pattern++)
-            if (message_has(message, pattern->phrase) &&
-                (!pattern->needs || message_has(message, pattern->needs)))
-                return pattern;
+    const struct phrase_index *const index = phrase_index();
+    bool seen[KEYWORD_LIMIT] = {false};
+    const char *const end = message->squeezed + message->squeezed_length;
+    for (struct keyword_match match = keywords_find(&index->openings, message->squeezed, end);
+         match.at < end; match = keywords_find(&index->openings, match.at + 1, end))
+        seen[match.tag] = true;
+    for (size_t i = 0; i < index->count; i++) {
+        const struct pattern *const pattern = index->rows[i].pattern;
+        if (seen[index->rows[i].tag] && message_has(message, pattern->phrase) &&
+            (!pattern->needs || message_has(message, pattern->needs)))
+            return pattern;
+    }
     return NULL;
 }
 

@@ -5,7 +5,6 @@
 enum {
     ROWS_LOOKED_BACK = 2,
     LEAD_LIMIT = 1024, /* how far before its first keyword a row may start */
-    COUNTING_BLOCK = 128,
 };
 
 static size_t at_most(ptrdiff_t length, size_t limit)
@@ -29,25 +28,33 @@ static const char *last_row_end(const char *text, size_t length)
     return other ? other : newline;
 }
 
-/* The inner loop has a fixed length and narrow sums, so that compilers vectorise it at -O2. */
-static void count_up_to(struct log_scanner *scanner, const char *end)
+/* Inlined, the inner loop has a fixed length and narrow sums, which compilers vectorise at -O2. */
+static inline __attribute__((always_inline)) void count_blocks(struct log_scanner *scanner,
+                                                               const char *end, int block)
 {
     const char *at = scanner->counted;
-    for (; end - at >= COUNTING_BLOCK; at += COUNTING_BLOCK) {
+    int64_t all_newlines = 0;
+    int64_t all_nuls = 0;
+    for (; end - at >= block; at += block) {
         uint8_t newlines = 0;
         uint8_t nuls = 0;
-        for (int i = 0; i < COUNTING_BLOCK; i++) {
+        for (int i = 0; i < block; i++) {
             newlines = (uint8_t)(newlines + (at[i] == '\n'));
             nuls = (uint8_t)(nuls + (at[i] == '\0'));
         }
-        scanner->newlines += newlines;
-        scanner->noise.nul_bytes += nuls;
-    }
-    for (; at < end; at++) {
-        scanner->newlines += *at == '\n';
-        scanner->noise.nul_bytes += *at == '\0';
+        all_newlines += newlines;
+        all_nuls += nuls;
     }
     scanner->counted = at;
+    scanner->newlines += all_newlines;
+    scanner->noise.nul_bytes += all_nuls;
+}
+
+static void count_up_to(struct log_scanner *scanner, const char *end)
+{
+    count_blocks(scanner, end, 128);
+    count_blocks(scanner, end, 16);
+    count_blocks(scanner, end, 1);
 }
 
 int64_t log_scanner_line_number(struct log_scanner *scanner, const struct row *row)
