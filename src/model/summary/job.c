@@ -47,3 +47,19 @@ const struct job_rank *job_find_rank(const struct job *job, const struct source 
             return rank;
     return NULL;
 }
+
+size_t job_count_role(const struct job *job, enum rank_role role)
+{
+    size_t count = 0;
+    ARRAY_EACH (rank, &job->ranks)
+        count += rank->role == role;
+    return count;
+}
+
+size_t job_first_with_role(const struct job *job, enum rank_role role)
+{
+    size_t index = 0;
+    while (index < job->ranks.count && job->ranks.items[index].role != role)
+        index++;
+    return index;
+}

@@ -46,6 +46,9 @@ struct job {
 /* NULL if the source is not one of its ranks. */
 const struct job_rank *job_find_rank(const struct job *job, const struct source *source);
 
+size_t job_count_role(const struct job *job, enum rank_role role);
+size_t job_first_with_role(const struct job *job, enum rank_role role); /* or the count of ranks */
+
 const char *job_kind_key(enum job_kind kind);   /* "rank-absent" */
 const char *rank_role_key(enum rank_role role); /* "suspect" */
 const char *job_banner(const struct job *job);  /* "STALLED" */

@@ -1,14 +1,14 @@
 #include "model/summary/job_text.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "base/text.h"
+#include "model/summary/job_naming.h"
+#include "model/summary/job_victims.h"
 #include "model/summary/run_report.h"
 
 enum {
     STEP_LIMIT = 2,    /* the run's own report has the rest */
-    NAMED_LIMIT = 4,   /* more ranks than this are counted, not named */
     DETAILED_LIMIT = 3 /* suspects that each get a line of evidence */
 };
 
@@ -16,164 +16,12 @@ struct writer {
     struct job *job;
     const struct job_series *series;
     const struct job_judgement *judgement;
-    bool by_rank;           /* every rank has a number of its own; otherwise they go by device */
     size_t first;           /* the suspect to describe, or else the first victim */
     size_t waiter;          /* the first victim, or the count of ranks if there is none */
     struct buffer suspects; /* "rank 2 (device 5)", "ranks 0 and 1" */
     struct buffer waiters;
     struct buffer in_run; /* " in run 12", or nothing */
 };
-
-static size_t count_role(const struct job *job, enum rank_role role)
-{
-    size_t count = 0;
-    ARRAY_EACH (rank, &job->ranks)
-        count += rank->role == role;
-    return count;
-}
-
-static size_t first_with(const struct job *job, enum rank_role role)
-{
-    size_t index = 0;
-    while (index < job->ranks.count && job->ranks.items[index].role != role)
-        index++;
-    return index;
-}
-
-static bool have_distinct_ranks(const struct job *job)
-{
-    for (size_t i = 0; i < job->ranks.count; i++)
-        if (!figure_known(job->ranks.items[i].rank) ||
-            (i > 0 && job->ranks.items[i].rank == job->ranks.items[i - 1].rank))
-            return false;
-    return true;
-}
-
-static void add_name(struct buffer *out, const struct writer *writer, const struct job_rank *rank)
-{
-    const struct source_info *const info = &rank->source->info;
-    if (writer->by_rank || (figure_known(rank->rank) && !figure_known(rank->device)))
-        buffer_format(out, "rank %" PRId64, rank->rank);
-    else if (figure_known(rank->device))
-        buffer_format(out, "device %" PRId64, rank->device);
-    else
-        buffer_format(out, "process %" PRId64, info->pid);
-    if (writer->by_rank && figure_known(rank->device) && rank->device != rank->rank)
-        buffer_format(out, " (device %" PRId64 ")", rank->device);
-    if (writer->job->hosts > 1 && info->host)
-        buffer_format(out, " on %s", info->host);
-}
-
-static void add_names(struct buffer *out, const struct writer *writer, enum rank_role role)
-{
-    const struct job *const job = writer->job;
-    const size_t count = count_role(job, role);
-    bool numbered = writer->by_rank || job->hosts == 1;
-    ARRAY_EACH (rank, &job->ranks)
-        numbered &= writer->by_rank || rank->role != role || figure_known(rank->device);
-    if (count == 1) {
-        add_name(out, writer, &job->ranks.items[first_with(job, role)]);
-        return;
-    }
-    if (count > NAMED_LIMIT || !numbered) {
-        buffer_format(out, "%s ranks", format_exact((int64_t)count).text);
-        return;
-    }
-    size_t named = 0;
-    buffer_add_text(out, writer->by_rank ? "ranks" : "devices");
-    ARRAY_EACH (rank, &job->ranks) {
-        if (rank->role != role)
-            continue;
-        buffer_format(out, "%s %" PRId64,
-                      named == 0          ? ""
-                      : named + 1 < count ? ","
-                                          : " and",
-                      writer->by_rank ? rank->rank : rank->device);
-        named++;
-    }
-}
-
-/* "process 15293 on node7", or the file that shows the rank. The caller frees it. */
-static char *whereabouts(const struct job_rank *rank)
-{
-    const struct source_info *const info = &rank->source->info;
-    if (!figure_known(info->pid))
-        return memory_copy_text(info->name);
-    return memory_format("process %" PRId64 "%s%s", info->pid, info->host ? " on " : "",
-                         info->host ? info->host : "");
-}
-
-static void add_stuck_task(struct buffer *out, const struct run_report *report)
-{
-    const struct stuck_task *const stuck = &report->verdict.stuck;
-    if (!figure_known(stuck->id))
-        return;
-    buffer_format(out, " in task %" PRId64, task_id_number(stuck->id));
-    if (task_id_ring(stuck->id) > 0)
-        buffer_format(out, " of ring %d", task_id_ring(stuck->id));
-    if (stuck->kernel.name)
-        buffer_format(out, ", kernel %s", stuck->kernel.name);
-    else if (figure_known(stuck->kernel.id))
-        buffer_format(out, ", kernel %" PRId64, stuck->kernel.id);
-    if (figure_known(stuck->holder.record))
-        buffer_format(out, ", from %s", run_site_label(report->run, stuck->holder.site));
-}
-
-/* The victims' runs, taken together. */
-struct victims {
-    size_t count;
-    size_t by_outcome[RANK_RUN_FAILED + 1];
-    int64_t longest;
-    const struct run *sample; /* one whose task is known, if all the known ones are the same */
-    bool alike;
-};
-
-static struct victims survey_victims(const struct writer *writer)
-{
-    struct victims victims = {.longest = UNKNOWN, .alike = true};
-    uint32_t symptom = 0;
-    for (size_t i = 0; i < writer->job->ranks.count; i++) {
-        const struct rank_finding *const finding = &writer->judgement->ranks[i];
-        if (finding->role != ROLE_VICTIM)
-            continue;
-        victims.count++;
-        victims.by_outcome[finding->run->outcome]++;
-        victims.longest = figure_max(victims.longest, finding->run->duration);
-        if (symptom == 0 && (finding->run->symptom != 0 || !victims.sample)) {
-            symptom = finding->run->symptom;
-            victims.sample = writer->job->ranks.items[i].run;
-        }
-        victims.alike &= finding->run->symptom == 0 || finding->run->symptom == symptom;
-    }
-    return victims;
-}
-
-static const char *what_victims_did(const struct victims *victims)
-{
-    const size_t waiting =
-        victims->by_outcome[RANK_RUN_OVERDUE] + victims->by_outcome[RANK_RUN_STALLED];
-    if (waiting == victims->count)
-        return victims->count == 1 ? "is waiting" : "are waiting";
-    if (victims->by_outcome[RANK_RUN_TIMED_OUT] == victims->count)
-        return "timed out waiting";
-    if (victims->by_outcome[RANK_RUN_TIMED_OUT] + waiting == victims->count)
-        return "timed out or still wait";
-    return victims->by_outcome[RANK_RUN_FAILED] == victims->count      ? "failed"
-           : victims->by_outcome[RANK_RUN_CUT_SHORT] == victims->count ? "ended without finishing"
-                                                                       : "waited or failed";
-}
-
-static void add_victims_fate(struct buffer *out, const struct victims *victims)
-{
-    buffer_format(out, " %s", what_victims_did(victims));
-    if (!victims->alike && victims->by_outcome[RANK_RUN_FAILED] == 0) {
-        buffer_add_text(out, ", in different tasks");
-    } else if (victims->alike && victims->sample) {
-        struct run_report *const report = run_report_new(victims->sample, -1);
-        add_stuck_task(out, report);
-        run_report_free(report);
-    }
-}
 
 static void write_victims(const struct writer *writer, const struct victims *victims)
 {
@@ -184,7 +32,7 @@ static void write_victims(const struct writer *writer, const struct victims *vic
         buffer_format(&line, " waited, and finished after %s",
                       format_duration(victims->longest).text);
     else
-        add_victims_fate(&line, victims);
+        victims_add_fate(&line, victims);
     writer->job->victims = buffer_release(&line);
 }
 
@@ -315,7 +163,7 @@ static void write_left(const struct writer *writer, const struct victims *victim
         "its run ended well%s%s, without giving the others what they wait for",
         figure_known(took) ? " after " : "", figure_known(took) ? format_duration(took).text : "");
     struct buffer name = {0};
-    add_name(&name, writer, rank);
+    job_add_rank_name(&name, writer->job, rank);
     string_list_add(&job->next,
                     "Look for a path on which the kernel on %s returns before it signals "
                     "its peers, or for arguments that differ from theirs.",
@@ -377,8 +225,8 @@ static void write_no_odd_rank(const struct writer *writer, const struct victims 
                       format_exact((int64_t)victims->count).text);
     else
         buffer_add_text(summary, buffer_text(&writer->waiters));
-    add_victims_fate(summary, victims);
-    if (count_role(job, ROLE_UNKNOWN) > 0) {
+    victims_add_fate(summary, victims);
+    if (job_count_role(job, ROLE_UNKNOWN) > 0) {
         job->confidence = CONFIDENCE_UNKNOWN;
         string_list_add(&job->next,
                         "Look first at the ranks that could not be read: the cause may be there.");
@@ -414,7 +262,7 @@ static void write_fine(const struct writer *writer, struct buffer *summary)
 {
     struct job *const job = writer->job;
     const struct run *const unowned = find_unowned_failure(writer->series);
-    const size_t unknown = count_role(job, ROLE_UNKNOWN);
+    const size_t unknown = job_count_role(job, ROLE_UNKNOWN);
     size_t with_runs = 0;
     for (size_t i = 0; i < job->ranks.count; i++)
         with_runs += writer->series->ranks[i].count > 0;
@@ -446,8 +294,8 @@ static void write_suspects_evidence(const struct writer *writer)
         if (rank->role != ROLE_SUSPECT || written++ >= DETAILED_LIMIT)
             continue;
         struct buffer line = {0};
-        char *const where = whereabouts(rank);
-        add_name(&line, writer, rank);
+        char *const where = job_rank_whereabouts(rank);
+        job_add_rank_name(&line, writer->job, rank);
         buffer_format(&line, " is %s", where);
         if (figure_known(rank->usual))
             buffer_format(&line, "; its runs usually take %s", format_duration(rank->usual).text);
@@ -461,9 +309,9 @@ static void write_suspects_evidence(const struct writer *writer)
 static void write_limits(const struct writer *writer)
 {
     struct job *const job = writer->job;
-    if (count_role(job, ROLE_UNKNOWN) > 0) {
+    if (job_count_role(job, ROLE_UNKNOWN) > 0) {
         struct buffer names = {0};
-        add_names(&names, writer, ROLE_UNKNOWN);
+        job_add_rank_names(&names, job, ROLE_UNKNOWN);
         string_list_add(&job->evidence, "Too little is known of %s to judge.", buffer_text(&names));
         buffer_free(&names);
     }
@@ -489,7 +337,7 @@ static size_t leading_rank(const struct job *job, const struct job_judgement *ju
         if (judgement->ranks[i].role == ROLE_SUSPECT && judgement->ranks[i].run &&
             judgement->ranks[i].run->dispatch == judgement->dispatch)
             return i;
-    return first_with(job, job->suspects > 0 ? ROLE_SUSPECT : ROLE_VICTIM);
+    return job_first_with_role(job, job->suspects > 0 ? ROLE_SUSPECT : ROLE_VICTIM);
 }
 
 /* The first victim that is in that dispatch; others may have gone on to wait in a later one. */
@@ -499,7 +347,7 @@ static size_t leading_victim(const struct job *job, const struct job_judgement *
         if (judgement->ranks[i].role == ROLE_VICTIM &&
             judgement->ranks[i].run->dispatch == judgement->dispatch)
             return i;
-    return first_with(job, ROLE_VICTIM);
+    return job_first_with_role(job, ROLE_VICTIM);
 }
 
 static char *name_of(const struct job *job)
@@ -516,7 +364,8 @@ static void write_summary(const struct writer *writer, const struct victims *vic
 {
     struct job *const job = writer->job;
     struct buffer summary = {0};
-    char *const where = job->suspects > 0 ? whereabouts(&job->ranks.items[writer->first]) : NULL;
+    char *const where =
+        job->suspects > 0 ? job_rank_whereabouts(&job->ranks.items[writer->first]) : NULL;
     switch (job->kind) {
     case JOB_RANK_FAILED_FIRST:
         write_failed_first(writer, victims, &summary);
@@ -546,15 +395,11 @@ static void write_summary(const struct writer *writer, const struct victims *vic
 void job_text_write(struct job *job, const struct job_series *series,
                     const struct job_judgement *judgement)
 {
-    struct writer writer = {job,
-                            series,
-                            judgement,
-                            have_distinct_ranks(job),
-                            leading_rank(job, judgement),
+    struct writer writer = {job, series, judgement, leading_rank(job, judgement),
                             .waiter = leading_victim(job, judgement)};
-    const struct victims victims = survey_victims(&writer);
-    add_names(&writer.suspects, &writer, ROLE_SUSPECT);
-    add_names(&writer.waiters, &writer, ROLE_VICTIM);
+    const struct victims victims = victims_of(job, judgement);
+    job_add_rank_names(&writer.suspects, job, ROLE_SUSPECT);
+    job_add_rank_names(&writer.waiters, job, ROLE_VICTIM);
     if (writer.first < job->ranks.count && figure_known(job->ranks.items[writer.first].run_number))
         buffer_format(&writer.in_run, " in run %s",
                       format_exact(job->ranks.items[writer.first].run_number).text);

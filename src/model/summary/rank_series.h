@@ -55,6 +55,11 @@ static inline int64_t rank_run_end(const struct rank_run *run)
                : UNKNOWN;
 }
 
+static inline bool rank_runs_differ_in_program(const struct rank_run *a, const struct rank_run *b)
+{
+    return figure_known(a->program) && figure_known(b->program) && a->program != b->program;
+}
+
 static inline bool rank_run_is_open(const struct rank_run *run)
 {
     return run->outcome >= RANK_RUN_RUNNING && run->outcome <= RANK_RUN_STALLED;

@@ -158,6 +158,25 @@ TEST(a_rank_that_came_after_the_others_timed_out_is_late_however_its_run_ended)
     }
 }
 
+TEST(killing_a_healthy_job_gives_no_suspect)
+{
+    start_job(3);
+    add_healthy(3, 12000);
+    add_trouble("KK.");
+    assert_verdict(JOB_NO_ODD_RANK, "vv.");
+
+    start_job(3);
+    add_healthy(3, 30);
+    add_trouble(".k.");
+    for (size_t i = 0; i < 3; i++) {
+        ranks[i].exited = true;
+        ranks[i].seen_until = 200 * MILLISECOND;
+    }
+    assert_verdict(JOB_NO_ODD_RANK, ".v.");
+    ranks[0].seen_until = ranks[2].seen_until = 5 * SECOND;
+    assert_verdict(JOB_RANK_FAILED_FIRST, ".S.");
+}
+
 TEST(a_rank_that_cannot_be_read_is_unknown_and_not_absent)
 {
     start_job(3);
@@ -327,6 +346,7 @@ int main(void)
         cmocka_unit_test(one_troubled_dispatch_is_judged_alike_on_one_host_and_on_two),
         cmocka_unit_test(a_long_first_run_does_not_show_that_a_quicker_rank_left),
         cmocka_unit_test(a_rank_that_came_after_the_others_timed_out_is_late_however_its_run_ended),
+        cmocka_unit_test(killing_a_healthy_job_gives_no_suspect),
         cmocka_unit_test(a_rank_that_cannot_be_read_is_unknown_and_not_absent),
         cmocka_unit_test(a_rank_that_waits_in_the_next_dispatch_has_left_this_one),
         cmocka_unit_test(
