@@ -12,13 +12,8 @@
 #include "feed/job/job.h"
 #include "feed/job/signals.h"
 #include "feed/live/live.h"
-#include "model/diagnosis/verdict_rules.h"
 #include "model/intake/intake.h"
-#include "model/run/seek.h"
-
-enum {
-    VERDICTS_SHOWN = 4
-};
+#include "output/report/closing_lines.h"
 
 struct wrapper {
     struct app app;
@@ -126,39 +121,10 @@ static void wait_for_job(struct wrapper *wrapper)
     }
 }
 
-static void print_verdict(const struct run *run)
-{
-    struct snapshot snapshot;
-    struct verdict verdict;
-    snapshot_latest(&snapshot, run);
-    verdict_of(&verdict, &snapshot);
-    fprintf(stderr, "scopetop: %s, run %s: %s (%s, %s)\n  %s\n", run->source->label,
-            format_exact(run->number).text, verdict_kind_banner(verdict.kind),
-            verdict_kind_key(verdict.kind), confidence_key(verdict.confidence), verdict.summary);
-    ARRAY_EACH (step, &verdict.next)
-        fprintf(stderr, "  - %s\n", *step);
-    verdict_free(&verdict);
-}
-
 static void print_outcome(struct session *session, const char *capture)
 {
-    int64_t bad = 0;
     session_match_logs(session);
-    ARRAY_EACH (source, &session->sources) {
-        const struct source_info *const info = &(*source)->info;
-        if (info->problem && info->visibility != VISIBILITY_FULL &&
-            info->visibility != VISIBILITY_STORE_ONLY)
-            fprintf(stderr, "scopetop: %s: %s\n", (*source)->label, info->problem);
-        ARRAY_EACH (run, &(*source)->runs)
-            if (verdict_kind_is_bad(verdict_kind_of(*run)) && bad++ < VERDICTS_SHOWN)
-                print_verdict(*run);
-    }
-    if (bad && strcmp(capture, "-") != 0) {
-        char *const path = text_copy_safe(capture);
-        fprintf(stderr, "scopetop: for %s, run: scopetop report %s\n",
-                bad > VERDICTS_SHOWN ? "the other failed runs" : "the evidence", path);
-        free(path);
-    }
+    closing_lines_write(stderr, session, strcmp(capture, "-") != 0 ? capture : NULL);
 }
 
 static void run_job(struct wrapper *wrapper, struct error *error)

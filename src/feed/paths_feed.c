@@ -10,6 +10,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "feed/capture_feed.h"
+#include "feed/run_path.h"
 
 struct pending {
     char *path;
@@ -92,9 +93,12 @@ static void push_entry(struct paths_feed *paths, const char *folder, const char 
         free(path);
 }
 
-/* A failed run may leave a log and no file, so a named folder of only logs brings those. */
+/* A failed run may leave a log and no file, so a rank's folder brings its logs, as does a named
+ * folder of nothing else. */
 static bool wants_logs(const struct pending *folder, struct dirent *const *entries, int count)
 {
+    if (run_path_is_rank_folder(folder->path))
+        return true;
     bool only_logs = folder->role == FILE_NAMED;
     for (int i = 0; i < count; i++) {
         const char *const name = entries[i]->d_name;

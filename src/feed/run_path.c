@@ -15,17 +15,43 @@ static void drop_last_part(char *path)
         *slash = '\0';
 }
 
+static const char *digits_of(const char *rank)
+{
+    return rank + strlen("rank") + strspn(rank + strlen("rank"), "_-");
+}
+
+/* The last rankN, or NULL. */
+static const char *find_rank(const char *path)
+{
+    const char *found = NULL;
+    for (const char *at = path; (at = strstr(at, "rank")); at++) {
+        const size_t length = strspn(digits_of(at), "0123456789");
+        if ((at == path || strchr("/_-.", at[-1])) && length > 0 && length < 9 &&
+            strchr("/.", digits_of(at)[length]))
+            found = at;
+    }
+    return found;
+}
+
 int64_t run_path_rank(const char *path)
 {
-    int64_t rank = UNKNOWN;
-    for (const char *at = path; (at = strstr(at, "rank")); at++) {
-        const char *const digits = at + strlen("rank") + strspn(at + strlen("rank"), "_-");
-        const size_t length = strspn(digits, "0123456789");
-        if ((at == path || strchr("/_-.", at[-1])) && length > 0 && length < 9 &&
-            strchr("/.", digits[length]))
-            rank = strtoll(digits, NULL, 10);
-    }
-    return rank;
+    const char *const rank = find_rank(path);
+    return rank ? strtoll(digits_of(rank), NULL, 10) : UNKNOWN;
+}
+
+bool run_path_is_rank_folder(const char *path)
+{
+    const char *const rank = find_rank(path);
+    const char *rest = rank ? rank + strcspn(rank, "/") : NULL;
+    if (rest && text_starts_with(rest, "/d") && strspn(rest + 2, "0123456789") > 0)
+        rest += 2 + strspn(rest + 2, "0123456789");
+    return rest && rest[strspn(rest, "/")] == '\0';
+}
+
+char *run_path_job_folder(const char *path)
+{
+    const char *const rank = find_rank(path);
+    return rank ? memory_format("%.*s", (int)(rank - path), path) : NULL;
 }
 
 struct run_path run_path_parse(const char *path)

@@ -57,6 +57,7 @@ struct reader *reader_new(struct runner runner, struct reader_host host,
     reader->sender = sender;
     reader->source = hash_number(identity, runner.address);
     reader->info = *info;
+    reader->launcher_rank = info->rank;
     reader->inherited_at = reader->last_length = UNKNOWN;
     reader->latest = run_mark_new();
     reader->wall_offset = wall_offset();
@@ -67,6 +68,7 @@ void reader_free(struct reader *reader)
 {
     file_backfill_free(reader->backfill);
     live_run_free(reader->run);
+    free((void *)reader->info.job_folder);
     free(reader);
 }
 
@@ -95,13 +97,17 @@ static void describe(struct reader *reader, enum visibility visibility)
 {
     struct source_info *info = &reader->info;
     const char *problem = problem_of(reader, visibility);
-    const int64_t rank = figure_or(reader->latest.rank, run_path_rank(reader->prefix));
+    /* A launcher's number holds on all of a job's hosts. The runtime's own start at 0 on each. */
+    const int64_t rank = figure_or(reader->launcher_rank,
+                                   figure_or(reader->latest.rank, run_path_rank(reader->prefix)));
     if (reader->announced && visibility == info->visibility && problem == info->problem &&
         rank == info->rank)
         return;
     info->visibility = visibility;
     info->problem = problem;
     info->rank = rank;
+    free((void *)info->job_folder);
+    info->job_folder = run_path_job_folder(reader->prefix);
     reader->announced = true;
     send_own(reader, (struct feed_event){.kind = EVENT_SOURCE_SEEN, .source_info = info});
 }

@@ -34,6 +34,7 @@ struct reader {
     struct event_sender *sender;
     uint64_t source;
     struct source_info info;
+    int64_t launcher_rank; /* from the process's environment, or UNKNOWN */
     bool announced;
     bool stopped;              /* the owner sets these two: the process is stopped; */
     const char *build_problem; /* what its build of the runtime lacks, or NULL */

@@ -30,6 +30,7 @@ struct target *target_new(struct target_commons *commons, struct process process
         hash_number(hash_number(commons->host_identity, (uint64_t)process.pid), status->started);
     target->name = process_describe(&process, status);
     target->settings = process_variables(&process, "PTO2_RING_");
+    target->launch = launch_of(&process, status);
     const bool seen_from_its_start =
         !status->forked && process_start_time(status) > commons->opened;
     target->epochs.first = seen_from_its_start ? 0 : UNKNOWN;
@@ -52,6 +53,7 @@ void target_free(struct target *target)
     output_files_free(target->files);
     free(target->name);
     free(target->settings);
+    free(target->launch.job_id);
     free(target->refusal);
     free(target);
 }
@@ -64,6 +66,10 @@ static struct source_info describe(const struct target *target, const struct run
     info.platform = runtime ? runtime->platform : NULL;
     info.build = runtime && runtime->library ? runtime->library->description : NULL;
     info.settings = target->settings;
+    info.launcher = target->launch.launcher;
+    info.rank = target->launch.rank;
+    info.world_size = target->launch.world_size;
+    info.job_id = target->launch.job_id;
     return info;
 }
 

@@ -5,6 +5,7 @@
 #include "feed/live/output_files.h"
 #include "feed/live/prefixes.h"
 #include "feed/live/reader.h"
+#include "runtime/process/launch.h"
 #include "runtime/read/runtime.h"
 
 /* What all the targets of a feed have in common. */
@@ -33,6 +34,7 @@ struct target {
     uint64_t identity;
     char *name;
     char *settings;
+    struct launch launch;
     char *refusal;  /* why its memory can't be read, or NULL */
     bool is_denied; /* that is for lack of permission, so nothing else of it can be read either */
     bool gone;

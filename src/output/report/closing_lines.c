@@ -30,8 +30,9 @@ static void write_problems(FILE *out, const struct session *session)
     const char *said = "";
     ARRAY_EACH (source, &session->sources) {
         const struct source_info *const info = &(*source)->info;
-        if (!info->problem || info->visibility < VISIBILITY_STATS_OFF ||
-            strcmp(info->problem, said) == 0)
+        const bool matters =
+            info->visibility == VISIBILITY_STATS_OFF || info->visibility == VISIBILITY_NONE;
+        if (!info->problem || !matters || strcmp(info->problem, said) == 0)
             continue;
         fprintf(out, "scopetop: %s: %s\n", (*source)->label, info->problem);
         said = info->problem;
