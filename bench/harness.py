@@ -151,13 +151,13 @@ class Table:
 
 
 def run_benchmarks(names):
-    """Runs the named benchmarks, or all but the soak. A script that is a library prints nothing."""
+    """Runs the named benchmarks, or all but the soaks. A script that is a library prints nothing."""
     scripts = {path.stem: path for path in sorted((SOURCE / "bench").glob("*.py"))}
     del scripts["harness"]
     for name in names:
         if name not in scripts:
             sys.exit(f"no benchmark named {name}; there are: {', '.join(scripts)}")
-    failed = [name for name in names or [name for name in scripts if name != "soak"]
+    failed = [name for name in names or [name for name in scripts if "soak" not in name]
               if subprocess.run([sys.executable, "-B", scripts[name]]).returncode != 0]
     if failed:
         sys.exit(f"these benchmarks did not finish: {', '.join(failed)}")

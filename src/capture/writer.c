@@ -1,7 +1,7 @@
 #include "capture/writer.h"
 
+#include "capture/context.h"
 #include "capture/open_runs.h"
-#include "capture/schema.h"
 #include "capture/thinning.h"
 
 enum {
@@ -12,21 +12,9 @@ enum {
     KEY_FRAME_SPACING = 64,
 };
 
-/* The events that a frame repeats about a source or a run, in this order. */
-enum context_slot {
-    SLOT_ANNOUNCEMENT,
-    SLOT_MISSED,
-    SLOT_CAPACITIES,
-    SLOT_GIVEN_NAMES,
-    SLOT_NAMES,
-    SLOT_TASKS,
-    SLOT_SERIES,
-    SLOT_COUNT = SLOT_SERIES + THINNING_SERIES
-};
-
 /* What is remembered about a source or a run until it ends. */
 struct subject {
-    struct buffer context[SLOT_COUNT];
+    struct context context;
     int64_t described_in; /* the last frame that has its context */
     int64_t key_frame;    /* the last one before it began */
     struct thinning thinning;
@@ -51,8 +39,7 @@ struct capture_writer {
 static void free_subject(void *state)
 {
     struct subject *const subject = state;
-    for (int slot = 0; slot < SLOT_COUNT; slot++)
-        buffer_free(&subject->context[slot]);
+    context_free(&subject->context);
     free(subject);
 }
 
@@ -91,7 +78,7 @@ static void repeat_context(struct capture_writer *writer, struct subject *subjec
     if (!subject || subject->described_in == writer->output.sequence)
         return;
     subject->described_in = writer->output.sequence;
-    payload_add_context(&writer->payload, subject->context, SLOT_COUNT);
+    context_repeat(&subject->context, &writer->payload);
 }
 
 static void begin_key_frame(struct capture_writer *writer)
@@ -201,12 +188,6 @@ static void take_tick(struct capture_writer *writer, const struct feed_event *ev
         add_to_series(writer, source, 0, &tick, (struct judgement){WORTH_MEANWHILE, true});
 }
 
-static void remember(struct subject *subject, int slot, const struct feed_event *event)
-{
-    buffer_clear(&subject->context[slot]);
-    schema_pack(&subject->context[slot], event);
-}
-
 static void take_observation(struct capture_writer *writer, struct subject *run,
                              const struct feed_event *event)
 {
@@ -217,14 +198,7 @@ static void take_observation(struct capture_writer *writer, struct subject *run,
     }
     introduce(writer, event);
     add_to_series(writer, run, thinning_series_of(event), event, judgement);
-    remember(run, SLOT_SERIES + thinning_series_of(event), event);
-}
-
-/* Those from --names come in an event of their own. */
-static enum context_slot slot_of_names(const struct kernel_names *names)
-{
-    const bool given = names->files.count > 0 && names->files.items[0].origin == NAMES_GIVEN;
-    return given ? SLOT_GIVEN_NAMES : SLOT_NAMES;
+    context_remember(&run->context, event);
 }
 
 static void take_plain(struct capture_writer *writer, const struct feed_event *event)
@@ -243,16 +217,7 @@ static void take_plain(struct capture_writer *writer, const struct feed_event *e
         subject->key_frame = writer->key_frame;
         entry->state = subject;
     }
-    if (event->kind == EVENT_SOURCE_SEEN || event->kind == EVENT_RUN_BEGAN)
-        remember(entry->state, SLOT_ANNOUNCEMENT, event);
-    else if (event->kind == EVENT_RUNS_MISSED)
-        remember(entry->state, SLOT_MISSED, event);
-    else if (event->kind == EVENT_CAPACITIES)
-        remember(entry->state, SLOT_CAPACITIES, event);
-    else if (event->kind == EVENT_TASKS)
-        remember(entry->state, SLOT_TASKS, event);
-    else if (event->kind == EVENT_SOURCE_NAMES || event->kind == EVENT_RUN_NAMES)
-        remember(entry->state, slot_of_names(event->names), event);
+    context_remember(&((struct subject *)entry->state)->context, event);
 }
 
 static bool write_event(struct capture_writer *writer, const struct feed_event *event,

@@ -69,7 +69,7 @@ static void describe_position(struct buffer *text, const struct ui_state *ui,
     if (run_is_timed(frame->run) && width >= 70)
         buffer_format(text, "  %s", status_time(now->time).text);
     if (frame_record(frame) >= 0)
-        buffer_format(text, "  #%s", format_exact(frame_record(frame)).text);
+        buffer_format(text, "  #%s", run_record_label(frame->run, frame_record(frame)).text);
     else
         buffer_add_text(text, "  none");
     if (width >= 60)

@@ -73,6 +73,9 @@ TEST(a_removed_part_is_a_gap_and_no_loss)
     assert_int_equal(shell_run("$SCOPETOP report a.cap >out 2>err"), 0);
     assert_file_has("err", "a.cap is absent");
     assert_file_has("err", "a.cap.part0003 is absent");
+    assert_file_has("out", "record 19,999");
+    assert_file_has("out", "#19999");
+    assert_file_has("out", "in a gap of the capture");
     assert_int_equal(
         shell_run("$SCOPETOP record -o b.cap a.cap 2>err && $SCOPETOP report b.cap >out 2>err"), 0);
     assert_file_has("err", "a.cap.part0003 is absent");
@@ -84,6 +87,28 @@ TEST(a_run_whose_end_was_removed_is_not_called_running)
     assert_int_equal(shell_run("rm a.cap.part*; $SCOPETOP report --json a.cap >out 2>err"), 0);
     assert_file_has("out", "end-not-seen");
     assert_file_has("err", "goes on in a later part");
+}
+
+TEST(a_run_whose_last_records_were_removed_did_not_die)
+{
+    struct capture_writer *const writer =
+        tape_open_live((struct capture_options){.max_size = 4096});
+    const struct sink sink = capture_writer_sink(writer);
+    struct counters counters = counters_new(COLLECTOR_SCOPE_STATS);
+    tape_begin_run(sink, 1, 1, tape_now);
+    tape_send_records(sink, (struct stretch){1, 1, 0, 20000, 20000, tape_now});
+    const int last = capture_writer_output(writer)->parts.count;
+    while (capture_writer_output(writer)->parts.count < last + 2)
+        tape_flush(writer);
+    counters.total = counters.collected = 20000;
+    tape_send(sink, (struct feed_event){EVENT_COUNTERS, 1, 1, tape_now, .counters = &counters});
+    tape_end_run(sink, 1, 1, tape_now);
+    tape_close(writer);
+    assert_int_equal(
+        shell_run("rm -f a.cap.part%04d a.cap.part%04d; $SCOPETOP report a.cap >out 2>err", last,
+                  last + 1),
+        0);
+    assert_file_has("out", "in a gap of the capture");
 }
 
 TEST(damage_within_a_part_is_still_a_loss)
@@ -284,6 +309,7 @@ int main(void)
         SHELL_TEST(any_part_or_set_of_parts_gives_the_whole_capture),
         SHELL_TEST(a_removed_part_is_a_gap_and_no_loss),
         SHELL_TEST(a_run_whose_end_was_removed_is_not_called_running),
+        SHELL_TEST(a_run_whose_last_records_were_removed_did_not_die),
         SHELL_TEST(damage_within_a_part_is_still_a_loss),
         SHELL_TEST(keep_removes_the_oldest_parts_and_failures_last),
         SHELL_TEST(keep_holds_whatever_comes),

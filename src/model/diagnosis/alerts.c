@@ -60,7 +60,8 @@ static bool make_alert(struct alert *alert, const struct gauge *gauge, enum aler
     if (raises.count == 0)
         return false;
 
-    *alert = (struct alert){.pool = gauge->pool,
+    *alert = (struct alert){.run = snapshot->run,
+                            .pool = gauge->pool,
                             .level = level,
                             .record = raises.latest.record,
                             .first_record = raises.first_record,
@@ -115,7 +116,7 @@ char *alert_describe(const struct alert *alert)
         buffer_format(&text, ", %s", STATES[alert->draining]);
     if (figure_known(alert->record))
         buffer_format(&text, " %s record %s", since || alert->active ? "since" : "at",
-                      format_exact(alert->record).text);
+                      run_record_label(alert->run, alert->record).text);
     if (!since)
         buffer_format(&text, ", %s", alert->active ? STATES[DRAINING_YES] : "drained");
     if (alert->count > 1)

@@ -10,6 +10,7 @@ enum draining {
 };
 
 struct alert {
+    const struct run *run;
     struct pool pool;
     enum alert_level level;
     int64_t record; /* where it was last raised; if not draining, since when */

@@ -43,10 +43,11 @@ static void add_pool(string_list *evidence, const struct verdict_inputs *inputs,
         string_list_add(evidence, "read from the process: %s at %s of %s", pool_label(pool).text,
                         level.text, capacity.text);
     else if (figure_known(gauge.level))
-        string_list_add(evidence, "%s at %s of %s in record %s%s", pool_label(pool).text,
-                        level.text, capacity.text,
-                        format_exact(snapshot->totals.records - 1 - gauge.age).text,
-                        gauge.age > 0 ? ", its last sample: it has grown unseen since" : "");
+        string_list_add(
+            evidence, "%s at %s of %s in record %s%s", pool_label(pool).text, level.text,
+            capacity.text,
+            run_record_label(snapshot->run, snapshot->totals.records - 1 - gauge.age).text,
+            gauge.age > 0 ? ", its last sample: it has grown unseen since" : "");
     if (!inputs->tail_still || inputs->oldest.scope == SCOPE_STATE_OPEN)
         return;
 
@@ -54,7 +55,7 @@ static void add_pool(string_list *evidence, const struct verdict_inputs *inputs,
     const int64_t moved = totals_pool(&snapshot->totals, window)->tail_moved;
     if (figure_known(moved))
         string_list_add(evidence, "ring %d has reclaimed no task since record %s", pool.ring,
-                        format_exact(moved).text);
+                        run_record_label(snapshot->run, moved).text);
     else
         string_list_add(evidence, "ring %d has reclaimed no task since the run began", pool.ring);
 }
@@ -72,7 +73,7 @@ static void add_holder(string_list *evidence, const struct verdict *verdict,
                         " of ring %d was submitted by %s (depth %d), the scope that "
                         "began at record %s and is %s",
                         verdict->task, verdict->pool.ring, site, holder.depth,
-                        format_exact(holder.record).text, state);
+                        run_record_label(snapshot->run, holder.record).text, state);
     else if (figure_known(verdict->task) && snapshot->totals.records > 0)
         string_list_add(evidence, "the records can't show which scope submitted task %" PRId64,
                         verdict->task);
@@ -92,7 +93,7 @@ static void add_scopes(string_list *evidence, const struct snapshot *snapshot)
                         "later records may be missing, so it may have gone further than that");
     if (totals->root_closed)
         string_list_add(evidence, "the root scope closed at record %s",
-                        format_exact(totals->records - 1).text);
+                        run_record_label(snapshot->run, totals->records - 1).text);
 }
 
 static void add_ledgers(string_list *evidence, const struct verdict_inputs *inputs)
@@ -110,7 +111,11 @@ static void add_ledgers(string_list *evidence, const struct verdict_inputs *inpu
     const struct ledger *const records = &inputs->ledgers[COLLECTOR_SCOPE_STATS];
     if (!inputs->snapshot->ended || records->collected <= 0 || ledger_has_loss(records))
         return;
-    if (records->total == records->collected)
+    if (records->unrecorded > 0)
+        string_list_add(evidence,
+                        "%s of its records fell in a gap of the capture, so a peak may be unseen",
+                        format_exact(records->unrecorded).text);
+    else if (records->total == records->collected)
         string_list_add(evidence, "all %s records are here", format_exact(records->total).text);
     else if (!figure_known(records->total))
         string_list_add(evidence, "the input gives no total, so missing records would not show");

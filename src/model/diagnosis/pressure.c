@@ -28,7 +28,8 @@ static void explain_peak(string_list *pressure, const struct snapshot *snapshot,
     struct buffer text = {0};
     buffer_format(&text, "%s peaked at %s in %s (record %s)", pool_label(gauge->pool).text,
                   resource_format(resource, peak.value).text,
-                  run_site_label(snapshot->run, peak.site), format_exact(peak.record).text);
+                  run_site_label(snapshot->run, peak.site),
+                  run_record_label(snapshot->run, peak.record).text);
     if (resource == RESOURCE_TENSORMAP)
         buffer_add_text(&text, "; it reads high, being cleaned about every 64 retired tasks");
     else if (figure_known(own) && !snapshot->gaps_unplaced)

@@ -288,7 +288,7 @@ void verdict_inputs_gather(struct verdict_inputs *inputs, const struct snapshot 
             inputs->loss = &inputs->ledgers[collector];
     }
     /* Scopes that are open only because we had fallen behind say nothing of how the job ended. */
-    inputs->end_seen = snapshot->ended &&
+    inputs->end_seen = snapshot->ended && !run_ends_in_gap(snapshot->run) &&
                        (snapshot->run->end.ending == ENDING_SEEN || inputs->pace.killed) &&
                        inputs->ledgers[COLLECTOR_SCOPE_STATS].pending < FAR_BEHIND;
 }

@@ -319,7 +319,8 @@ static bool counts_known(const struct verdict_inputs *in)
 
 static bool has_gaps(const struct verdict_inputs *in)
 {
-    return in->snapshot->ended && !counts_known(in) && in->snapshot->totals.gaps > 0;
+    return in->snapshot->ended && !counts_known(in) && in->snapshot->totals.gaps > 0 &&
+           !in->snapshot->run->info.spans_gap;
 }
 
 static bool always(const struct verdict_inputs *in)

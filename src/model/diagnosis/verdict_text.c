@@ -403,7 +403,8 @@ void verdict_text_write(struct verdict *verdict, const struct verdict_inputs *in
     struct buffer task = {0};
     if (has_holder)
         buffer_format(&from, ", from %s (#%" PRId64 ")",
-                      run_site_label(snapshot->run, verdict->holder.site), verdict->holder.record);
+                      run_site_label(snapshot->run, verdict->holder.site),
+                      run_record_number(snapshot->run, verdict->holder.record));
     if (figure_known(verdict->task))
         buffer_format(&task, "task %" PRId64, verdict->task);
     if (figure_known(verdict->task) && verdict->pool.resource == RESOURCE_NONE &&

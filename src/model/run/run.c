@@ -72,6 +72,7 @@ void run_free(struct run *run)
     kernel_names_free(&run->names);
     history_free(run->history);
     ARRAY_FREE(&run->raises);
+    ARRAY_FREE(&run->gap_skips);
     ARRAY_FREE(&run->log_groups);
     free(run);
 }
@@ -105,6 +106,33 @@ const struct timed_run *run_timed(const struct run *run)
 {
     const struct timed_run *const recent = run_series_find(&run->source->series, run->number);
     return recent ? recent : &run->timed;
+}
+
+int64_t run_record_number(const struct run *run, int64_t index)
+{
+    for (size_t i = run->gap_skips.count; i-- > 0;)
+        if (index >= run->gap_skips.items[i].index)
+            return figure_sum(index, run->gap_skips.items[i].total);
+    return index;
+}
+
+struct label run_record_label(const struct run *run, int64_t index)
+{
+    return format_exact(run_record_number(run, index));
+}
+
+int64_t run_record_index(const struct run *run, int64_t number)
+{
+    int64_t index = number;
+    ARRAY_EACH (skip, &run->gap_skips)
+        if (index >= skip->index)
+            index = figure_max(number - skip->total, skip->index);
+    return index;
+}
+
+bool run_ends_in_gap(const struct run *run)
+{
+    return run->ended && run->info.spans_gap && run->sent < run->observed.scope_stats.collected;
 }
 
 const char *run_site(const struct run *run, uint16_t site)
@@ -190,6 +218,9 @@ static bool take_records(struct run *run, const struct batch *batch, struct erro
         return true;
 
     uint8_t gap = repeated < 0 ? RECORD_AFTER_GAP : 0;
+    if (gap && run->info.spans_gap)
+        ARRAY_PUSH(&run->gap_skips,
+                   (struct record_skip){run->records, figure_sum(run->skipped, -repeated)});
     struct site_cache cache = {0};
     note_progress(run);
     for (size_t i = (size_t)figure_max(repeated, 0); i < batch->count; i++, gap = 0) {

@@ -21,6 +21,12 @@ struct alert_raise {
     struct mark mark;
 };
 
+/* Records that are missing before the one at `index`, in all. */
+struct record_skip {
+    int64_t index;
+    int64_t total;
+};
+
 struct run {
     uint64_t key;
     const struct source *source;
@@ -49,6 +55,8 @@ struct run {
     struct observation observed; /* the latest */
     int64_t sent;                /* the `first` that the next batch should have */
     int64_t skipped;             /* records that the feed sent and that never got here */
+
+    ARRAY(struct record_skip) gap_skips; /* those that known gaps of a capture explain */
 
     struct owners owners[RING_LIMIT];
     struct site_tree site_tree;
@@ -87,6 +95,17 @@ const struct timed_run *run_timed(const struct run *run);
 
 /* The totals after its latest record. It may be unpacked into `room`, and lie there. */
 const struct run_totals *run_current_totals(const struct run *run, struct run_totals *room);
+
+/*
+ * The model counts the records that it has, and the user sees the runtime's numbers. The two
+ * differ after a known gap in a capture. UNKNOWN stays so.
+ */
+int64_t run_record_number(const struct run *run, int64_t index);
+struct label run_record_label(const struct run *run, int64_t index); /* "19,999" */
+int64_t run_record_index(const struct run *run, int64_t number); /* or of the next that is here */
+
+/* Its last records fell into such a gap, so the scopes that seem open may have closed. */
+bool run_ends_in_gap(const struct run *run);
 
 const char *run_site(const struct run *run, uint16_t site);
 

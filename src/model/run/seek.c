@@ -13,7 +13,8 @@ static void judge_gaps(struct snapshot *snapshot)
 
     snapshot->gaps_unplaced = ledger.partial || ledger.dropped > 0 || unplaced > 0;
     snapshot->end_unsure =
-        ledger.partial || (snapshot->gaps_unplaced && !whole_buffers) ||
+        ledger.partial || (snapshot->ended && run_ends_in_gap(run)) ||
+        (snapshot->gaps_unplaced && !whole_buffers) ||
         (snapshot->ended && (run->end.ending == ENDING_NOT_SEEN || ledger.pending > 0)) ||
         (run->visibility != VISIBILITY_FULL && !all_seen);
 }

@@ -98,7 +98,7 @@ void json_put_verdict(json_object *object, const struct verdict *verdict, const 
         json_object *const holder = json_put_object(out, "holder");
         json_put_text(holder, "site", run_site(run, verdict->holder.site));
         json_put_figure(holder, "depth", verdict->holder.depth);
-        json_put_figure(holder, "record", verdict->holder.record);
+        json_put_figure(holder, "record", run_record_number(run, verdict->holder.record));
     } else {
         put(out, "holder", NULL);
     }

@@ -75,7 +75,7 @@ static void put_peaks(json_object *out, const struct run_report *report)
         json_put_percent(row, "percent",
                          figure_percent(figure_min(peak.value, gauge->usable), gauge->usable));
         json_put_text(row, "site", run_site(report->run, peak.site));
-        json_put_figure(row, "record", peak.record);
+        json_put_figure(row, "record", run_record_number(report->run, peak.record));
         for (enum metric metric = METRIC_HIGH_WATER; metric < METRIC_COUNT; metric++)
             json_put_figure(row, metric_key(metric), gauge->best[metric].value);
     }
@@ -90,13 +90,13 @@ static void put_alerts(json_object *out, const struct run_report *report)
         json_object *const row = json_push_object(list);
         json_put_text(row, "level", alert_level_key(alert->level));
         json_put_pool(row, alert->pool);
-        json_put_figure(row, "record", alert->record);
+        json_put_figure(row, "record", run_record_number(report->run, alert->record));
         if (alert->draining == DRAINING_UNKNOWN)
             json_put_text(row, "draining", NULL);
         else
             json_put_flag(row, "draining", alert->draining == DRAINING_YES);
         json_put_figure(row, "count", alert->count);
-        json_put_figure(row, "first_record", alert->first_record);
+        json_put_figure(row, "first_record", run_record_number(report->run, alert->first_record));
     }
 }
 

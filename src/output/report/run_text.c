@@ -68,7 +68,8 @@ static void write_peaks(FILE *out, const struct run_report *report)
                                 : "between records, read directly\n",
                   out);
         else
-            fprintf(out, "%s #%" PRId64 "\n", run_site_label(report->run, peak.site), peak.record);
+            fprintf(out, "%s #%" PRId64 "\n", run_site_label(report->run, peak.site),
+                    run_record_number(report->run, peak.record));
     }
 }
 

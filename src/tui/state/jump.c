@@ -84,7 +84,7 @@ bool jump_to_typed(struct player *player, const struct snapshot *here, const cha
     double percent = 0;
 
     if (parse_count(amount, &number)) {
-        number = figure_min(number, run->records);
+        number = figure_min(sign ? number : run_record_index(run, number), run->records);
         player_seek_record(player, sign ? here->totals.records - 1 + sign * number : number);
         return true;
     }

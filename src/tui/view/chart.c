@@ -50,7 +50,7 @@ static void draw_reading(const struct plot *plot, struct canvas row)
         canvas_text(row, 1, 0, STYLE_DIM, "before the first record");
         return;
     }
-    int x = canvas_print(row, 1, 0, STYLE_PLAIN, "#%s  ", format_exact(record).text);
+    int x = canvas_print(row, 1, 0, STYLE_PLAIN, "#%s  ", run_record_label(run, record).text);
     if (run_is_timed(run) && row.width >= 70)
         x = canvas_print(row, x, 0, STYLE_PLAIN, "%s  ",
                          status_time(run_time_of(run, record)).text);

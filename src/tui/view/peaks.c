@@ -104,7 +104,8 @@ static void fit_columns(const struct peaks *peaks, struct column columns[COLUMN_
     for (int i = 0; i < peaks->count; i++) {
         const struct mark peak = peaks->gauges[i].best[METRIC_LEVEL];
         column_fit(&columns[SITE], (int)strlen(site_of(peaks->run, peak)), LONG_SITE);
-        column_fit(&columns[RECORD], (int)strlen(format_exact(peak.record).text), INT16_MAX);
+        column_fit(&columns[RECORD], (int)strlen(run_record_label(peaks->run, peak.record).text),
+                   INT16_MAX);
     }
 }
 
@@ -128,7 +129,7 @@ static void draw_row(const void *context, int index, struct table_row row)
         table_text(row, SITE, STYLE_DIM, gauge->logged ? "from the log" : "read directly");
     } else {
         table_text(row, SITE, STYLE_PLAIN, site_of(peaks->run, peak));
-        table_text(row, RECORD, STYLE_PLAIN, format_exact(peak.record).text);
+        table_text(row, RECORD, STYLE_PLAIN, run_record_label(peaks->run, peak.record).text);
     }
     for (int metric = METRIC_HIGH_WATER; metric < METRIC_COUNT; metric++) {
         const int64_t value = best_of(gauge, (enum metric)metric).value;
@@ -161,8 +162,8 @@ static void draw_details(const struct run *run, const struct gauge *gauge, struc
         table_text(row, 1, STYLE_STRONG, resource_format(gauge->pool.resource, best.value).text);
         table_text(row, 2, STYLE_DIM, MEANINGS[metric]);
         if (figure_known(best.record)) {
-            char *const where =
-                memory_format("%s #%s", site_of(run, best), format_exact(best.record).text);
+            char *const where = memory_format("%s #%s", site_of(run, best),
+                                              run_record_label(run, best.record).text);
             table_text(row, 3, STYLE_PLAIN, where);
             free(where);
         }

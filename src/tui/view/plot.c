@@ -71,8 +71,10 @@ static void draw_record_axis(const struct plot *plot, struct canvas axis)
     const int64_t step = (int64_t)fmax(axis_step((double)span, axis.width / CELLS_PER_TICK), 1);
     axis_draw_bottom(axis);
     for (int64_t record = (first + step - 1) / step * step; record < first + span; record += step)
-        axis_tick_bottom(axis, chart_columns_cell_of(chart, record),
-                         (first == 0 ? format_count : format_exact)(record).text);
+        axis_tick_bottom(
+            axis, chart_columns_cell_of(chart, record),
+            (first == 0 ? format_count : format_exact)(run_record_number(plot->frame->run, record))
+                .text);
     canvas_put(axis, chart_columns_cell_of(chart, frame_record(plot->frame)), 0, STYLE_STRONG,
                U'▲');
 }

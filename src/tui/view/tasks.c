@@ -82,7 +82,8 @@ static void open_scope(struct ui_state *ui, const struct frame_data *frame)
     ui->views[VIEW_SCOPES].filter[0] = '\0';
     ui_open(ui, VIEW_SCOPES);
     ui_say(ui, "Submitted by %s, begun at record %s",
-           run_site_label(frame->run, (uint16_t)ui->pick.site), format_exact(ui->pick.peak).text);
+           run_site_label(frame->run, (uint16_t)ui->pick.site),
+           run_record_label(frame->run, ui->pick.peak).text);
 }
 
 static bool act(struct ui_state *ui, const struct frame_data *frame, int action)

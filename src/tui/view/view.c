@@ -36,8 +36,9 @@ void view_draw_heading_so_far(struct canvas *canvas, const struct view_state *st
     char *const title =
         records == shown->run->records
             ? memory_format("%s of the %s", subject, shown->ended ? "whole run" : "run so far")
-        : records > 0 ? memory_format("%s up to #%s", subject, format_exact(records - 1).text)
-                      : memory_format("%s before the first record", subject);
+        : records > 0
+            ? memory_format("%s up to #%s", subject, run_record_label(shown->run, records - 1).text)
+            : memory_format("%s before the first record", subject);
     view_draw_heading(canvas, state, title, hints);
     free(title);
 }
