@@ -54,9 +54,9 @@ class Terminal:
         while self.read(quiet):
             pass
 
-    def wait_for(self, text, patience=300):
+    def wait_for(self, text, timeout=300):
         seen = b""
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + timeout
         while text not in seen:
             if time.monotonic() > deadline:
                 raise SystemExit(f"the screen never showed {text}")

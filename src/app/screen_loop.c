@@ -26,7 +26,7 @@ struct screen_loop {
     int64_t delay;
     int64_t drawn_at;
     int64_t due_at; /* of the next frame, or UNKNOWN */
-    bool skipped;   /* a frame is owed once the link clears */
+    bool skipped;   /* draw a frame once the link is no longer backed up */
     bool bell;
     bool stopped;
     struct event *readable;

@@ -47,7 +47,7 @@ static void on_saved(void *context, const char *path, const char *failure)
     }
 }
 
-/* Input that gave nothing is an error to print, not a screen to look at. */
+/* If the input gave nothing, print an error and open no screen. */
 static bool has_failed_outright(const struct app *app)
 {
     if (!feed_scheduler_failure(app->scheduler) || !feed_scheduler_is_done(app->scheduler))

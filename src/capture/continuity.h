@@ -17,7 +17,7 @@ struct continuity {
 /* False for an event that is to be left out. */
 bool continuity_admit(struct continuity *continuity, const struct feed_event *event);
 
-/* Frames are missing here. Each context will be heard again. */
+/* Frames are missing here. Each context will be sent again. */
 void continuity_break(struct continuity *continuity, bool is_known_gap);
 
 /* Warns of the gap, and ends all that was open: what lasted beyond it is announced again. */

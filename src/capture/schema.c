@@ -216,7 +216,7 @@ static int64_t value_field(enum log_field field, const msgpack_object *value)
 
 static void put_entry(struct draft *draft, const struct log_entry *entry)
 {
-    _Static_assert((int)FIELD_COUNT <= (int)MAP_ROOM, "a fact's fields fit in one map");
+    _Static_assert((int)FIELD_COUNT <= (int)MAP_ROOM, "an entry's fields fit in one map");
     for (enum log_field field = 0; field < FIELD_COUNT; field++)
         map_put(&draft->inner, log_field_name(field), value_of_field(field, entry->fields[field]));
     map_put(&draft->map, "kind", value_of_text(log_kind_name(entry->kind)));

@@ -14,7 +14,7 @@ struct side {
 
 typedef ARRAY(struct comparison *) comparisons;
 
-/* A failure that is known from a log alone outranks a file that it may have left stale. */
+/* A failed run may write no file, so a failure in a log outranks the file, which may be older. */
 static void choose_runs(struct side *side)
 {
     struct source_ranking ranking = source_ranking_of(side->app.session, UNKNOWN);

@@ -1,8 +1,8 @@
-/* scopetop serve: metrics for Prometheus, until it is told to stop. */
+/* scopetop serve: metrics for Prometheus, until a signal stops it. */
 #include "app/metrics_service.h"
 #include "cli/commands.h"
 
-/* Figures that look fresh while nothing feeds them are worse than a target that is down. */
+/* Stop if a feed has failed: stale metrics would hide that from Prometheus. */
 static bool has_failed(const struct app *app)
 {
     return feed_scheduler_failure(app->scheduler);

@@ -199,7 +199,7 @@ static bool read_layout_files(struct options *options, struct error *error)
     return true;
 }
 
-/* A threshold that was not given makes way for one that was. */
+/* A default threshold moves, if need be, so that --warn is never above --crit. */
 static void settle_thresholds(struct settings *settings)
 {
     const struct settings usual = SETTINGS_DEFAULT;

@@ -30,5 +30,5 @@ bool feed_scheduler_is_done_but(const struct feed_scheduler *scheduler, struct f
 /* The cause of the first feed that failed, or NULL. The others carry on. */
 const struct error *feed_scheduler_failure(const struct feed_scheduler *scheduler);
 
-/* Of the first feed that has something to say. */
+/* The progress of the first feed that reports any. */
 struct feed_progress feed_scheduler_progress(const struct feed_scheduler *scheduler);

@@ -30,7 +30,7 @@ struct file_feed {
     bool passed_over;
 };
 
-/* What a followed log held before we came did not happen now. */
+/* Lines that were in a followed log before we opened it don't get the present time. */
 static bool relay(void *self, const struct feed_event *event, struct error *error)
 {
     const struct file_feed *const file = self;

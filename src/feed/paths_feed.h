@@ -6,7 +6,7 @@
 /* A folder brings every run in it, and the *.log files beside each scope_stats/. */
 struct feed paths_feed_new(struct sink sink);
 
-/* Fails if the path can't be opened, so that the user hears of it before any screen appears. */
+/* Fails if the path can't be opened, so that the error comes before any screen appears. */
 bool paths_feed_add(struct feed feed, const char *path, bool is_log, struct error *error);
 
 /* Lets it skip the frames of a capture that are far outside these times, if they are known. */

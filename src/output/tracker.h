@@ -1,6 +1,6 @@
 /*
- * Follows each run through the events that a session has just taken, for whoever keeps something
- * of its own for a run. Events that repeat what is known are left out, as in the session.
+ * Follows each run through the events that a session has just taken, for an output that keeps its
+ * own state for each run. Events that repeat what is known are left out, as in the session.
  */
 #pragma once
 
@@ -36,6 +36,6 @@ void tracker_take(struct tracker *tracker, const struct feed_event *event);
 /* Releases every run that is left. */
 void tracker_close(struct tracker *tracker);
 
-/* NULL once the session has let it go. */
+/* NULL once the session has evicted it. */
 const struct run *tracker_find_run(const struct tracker *tracker,
                                    const struct tracked_run *tracked);

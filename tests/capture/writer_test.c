@@ -18,7 +18,7 @@ enum {
 };
 
 /* A run as a live feed tells it: a look every 10 ms, a pause, and a peak seen in one look only. */
-static void tell_paused_run(struct sink sink, struct capture_writer *writer)
+static void send_paused_run(struct sink sink, struct capture_writer *writer)
 {
     const int64_t total = 6 * (RUN_ENDS - (PAUSE_ENDS - PAUSE_BEGINS)) / POLL;
     struct counters counters = counters_new(COLLECTOR_SCOPE_STATS);
@@ -75,9 +75,9 @@ static void assert_replays_alike(const struct run *live, const char *path)
 TEST(thinning_changes_no_stall_peak_or_verdict)
 {
     struct session *const live = session_new(SETTINGS_DEFAULT);
-    tell_paused_run(session_sink(live), NULL);
+    send_paused_run(session_sink(live), NULL);
     struct capture_writer *const writer = tape_open("a.cap", 0);
-    tell_paused_run(capture_writer_sink(writer), writer);
+    send_paused_run(capture_writer_sink(writer), writer);
     tape_close(writer);
     assert_replays_alike(tape_run(live, 0), "a.cap");
     assert_true(tape_replay("a.cap")->revision < live->revision / 5);
@@ -87,7 +87,7 @@ TEST(thinning_changes_no_stall_peak_or_verdict)
 TEST(a_saved_session_replays_as_it_was_watched)
 {
     struct session *const live = session_new(SETTINGS_DEFAULT);
-    tell_paused_run(session_sink(live), NULL);
+    send_paused_run(session_sink(live), NULL);
     struct error error;
     assert_true(capture_save_session(live, "a.cap", &error));
     assert_replays_alike(tape_run(live, 0), "a.cap");

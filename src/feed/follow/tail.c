@@ -11,7 +11,9 @@
 #include "feed/run_path.h"
 #include "feed/sniff.h"
 
-/* How long a file stands still before it counts as all there: a JSONL file that lacks records. */
+/*
+ * How long a file must be unchanged before it counts as complete: a JSONL file that lacks records.
+ */
 #define TIMEOUT (10 * SECOND)
 #define SHORT_TIMEOUT SECOND /* one that can't be followed */
 
@@ -100,7 +102,7 @@ static bool has_sequel(const struct tail *tail)
     return exists;
 }
 
-/* Asked before the last read, so that nothing slips in between. */
+/* Asked before the last read, so that bytes written between the two are not lost. */
 static bool will_not_grow(const struct tail *tail)
 {
     if (tail->ops == &CAPTURE_DECODER)

@@ -26,7 +26,7 @@ struct tail {
     int64_t promised;     /* the records that a JSONL file's first line announces, or UNKNOWN */
     int64_t delivered;
 
-    struct feed whole; /* reads what can't be followed, such as gzip, once it stands still */
+    struct feed whole; /* reads what can't be followed, such as gzip, once it stops changing */
 };
 
 /* Takes what is new, a slice at a time. FEED_DONE means that there is no more for now. */

@@ -12,7 +12,7 @@ enum {
 enum entry_kind {
     ENTRY_RECORD,
     ENTRY_HEADER,
-    ENTRY_UNKNOWN,   /* sound, but of a phase or kind that came after this program */
+    ENTRY_UNKNOWN,   /* valid, but of a phase or kind that is newer than this program */
     ENTRY_DAMAGED,   /* `problem` says how */
     ENTRY_PAST_LIMIT /* `problem` names the limit */
 };

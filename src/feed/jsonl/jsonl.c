@@ -1,4 +1,7 @@
-/* The decoder for scope_stats.jsonl: finds the entries in text as people really pass it around. */
+/*
+ * The decoder for scope_stats.jsonl: finds the entries, also in text that was edited, joined or
+ * pretty-printed.
+ */
 #include <inttypes.h>
 #include <string.h>
 
@@ -82,7 +85,7 @@ static bool take_damage(struct jsonl *jsonl, struct line text, const char *probl
     if (run_sender_is_between_runs(sender))
         return true; /* a title or a shell prompt */
 
-    /* Stray text may stand in for a record or beside one: the total will tell. */
+    /* Stray text may have replaced a record, or only lie beside one. The header's total decides. */
     sender->damaged += figure_known(sender->header.counters.total);
     return warn_skipped(jsonl, jsonl->lines.number, problem, error);
 }

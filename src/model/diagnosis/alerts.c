@@ -23,7 +23,10 @@ static void judge_draining(struct alert *alert, const struct snapshot *snapshot,
     const int64_t tail_moved = totals_pool(&snapshot->totals, alert->pool)->tail_moved;
     const bool named = verdict_names_ring(verdict, alert->pool);
 
-    /* A ring can drain for a while under an alert and then stick: that raises the alert anew. */
+    /*
+     * A ring that drained while its alert was on, and then stopped draining, raises the alert
+     * again.
+     */
     if (named && alert->active && verdict->pool.resource == alert->pool.resource)
         alert->record = figure_max(alert->record, tail_moved);
 

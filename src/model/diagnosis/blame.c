@@ -15,7 +15,7 @@ struct holder blame_innermost(const struct snapshot *snapshot, int ring)
     return holder_of(scope);
 }
 
-/* The owners' queue has forgotten a task that is reclaimed by now, but history has not. */
+/* The owners' queue drops a task once it is reclaimed, so an older one is looked up in history. */
 static bool find_in_history(const struct snapshot *snapshot, struct pool window, uint64_t task,
                             struct task_range *range)
 {

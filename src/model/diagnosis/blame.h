@@ -1,4 +1,7 @@
-/* Which scope instance a task or a failure belongs to. One that may span a gap is never named. */
+/*
+ * Which scope instance a task or a failure belongs to. A scope that may span a gap in the records
+ * is never named.
+ */
 #pragma once
 
 #include "model/run/snapshot.h"

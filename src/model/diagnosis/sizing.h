@@ -1,6 +1,7 @@
 /*
  * Ring sizes to paste. They follow what open scopes pin, which no waiting can free. A ring that is
- * merely full of run-ahead would fill at any size, so it gets no advice.
+ * full only because the orchestrator runs ahead of the cores would fill at any size, so it gets no
+ * advice.
  */
 #pragma once
 

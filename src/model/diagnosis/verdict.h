@@ -31,7 +31,7 @@ struct verdict {
     int64_t driver_code; /* 0 is none */
     struct stuck_task stuck; /* what the run really waits for; its kind may be STALL_NONE */
     enum resize resize;
-    char *summary; /* one line, most telling words first; all text here is safe */
+    char *summary; /* one line, the most important words first; all text here is safe */
     string_list evidence;
     string_list candidates; /* other causes that fit */
     string_list next;

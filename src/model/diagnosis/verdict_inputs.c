@@ -9,8 +9,8 @@
 static const double FULL_PERCENT = 95;
 
 /*
- * Under back-pressure a full ring's head moves only when its tail does, so one rise without that
- * tells. A dep pool is often full while its ring has room, so there it takes several.
+ * Under back-pressure a full ring's head moves only when its tail does, so one rise without that is
+ * evidence of a stall. A dep pool is often full while its ring has room, so there it takes several.
  */
 static const int64_t RISES_OF_A_STILL_TAIL[RING_RESOURCES] = {1, 1, 4};
 

@@ -1,6 +1,6 @@
 /*
- * All that bears on a verdict, drawn together from log entries, result codes, direct readings and
- * records. The rules in verdict_rules.c read this and nothing else.
+ * Everything that a verdict depends on, collected from log entries, result codes, direct readings
+ * and records. The rules in verdict_rules.c read this and nothing else.
  */
 #pragma once
 
@@ -37,7 +37,9 @@ struct verdict_inputs {
     int64_t stall_class; /* or UNKNOWN */
     bool succeeded;      /* it gave the result 0 */
 
-    /* The pool that stopped the run: named by the runtime, or else the one that stands full. */
+    /*
+     * The pool that stopped the run: the one that the runtime named, or else the one that is full.
+     */
     struct pool pool;
     bool pool_named;
     bool pool_full;  /* at its last sample */

@@ -76,7 +76,7 @@ static bool head_of_line_proved(const struct verdict_inputs *in)
            (ring_deadlocked(in) && oldest && oldest->fields[FIELD_RELEASED] == 0 && in->used != 0);
 }
 
-/* A code alone leaves two things open: a request too large, and the spill pool. */
+/* An error code alone can't rule out two other causes: a request too large, and the spill pool. */
 static bool ring_itself_blocked(const struct verdict_inputs *in)
 {
     return in->code == CODE_WINDOW_DEADLOCK || (ring_deadlocked(in) && in->pool_full) ||

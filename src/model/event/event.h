@@ -20,7 +20,7 @@
 enum source_kind {
     SOURCE_PROCESS, /* a runner in a process */
     SOURCE_FILE,    /* a file, or one rank's folder */
-    SOURCE_LOG,     /* gives facts and no runs */
+    SOURCE_LOG,     /* gives log entries and no runs */
     SOURCE_HOST,    /* the link to another host; gives no runs */
 };
 

@@ -11,11 +11,11 @@ struct event_writer {
     uint64_t source;
 };
 
-/* How far one run's story has got. */
-struct story {
+/* How much of one run has been sent. */
+struct run_writer {
     struct event_writer *writer;
     const struct run *run;
-    int64_t told;    /* records */
+    int64_t sent;    /* records */
     int64_t skipped; /* what the feed's numbering is ahead by */
     size_t arrival;
     struct observation observed;
@@ -25,71 +25,73 @@ struct story {
     struct record records[BUFFER_RECORDS];
 };
 
-static void tell(struct event_writer *writer, struct feed_event event)
+static void send_event(struct event_writer *writer, struct feed_event event)
 {
     event.source = writer->source;
     writer->failed = writer->failed || !sink_send(writer->sink, &event, writer->error);
 }
 
-static void tell_of_run(struct story *story, struct feed_event event)
+static void send_run_event(struct run_writer *progress, struct feed_event event)
 {
-    event.run = story->run->key;
-    tell(story->writer, event);
+    event.run = progress->run->key;
+    send_event(progress->writer, event);
 }
 
-static void tell_waiting(struct story *story)
+static void send_waiting(struct run_writer *progress)
 {
-    const struct batch batch = {figure_sum(story->told, story->skipped), story->records,
-                                story->waiting, &story->run->sites};
-    if (story->waiting)
-        tell_of_run(story,
-                    (struct feed_event){EVENT_RECORDS, .time = story->time, .batch = &batch});
-    story->told += (int64_t)story->waiting;
-    story->waiting = 0;
+    const struct batch batch = {figure_sum(progress->sent, progress->skipped), progress->records,
+                                progress->waiting, &progress->run->sites};
+    if (progress->waiting)
+        send_run_event(progress,
+                       (struct feed_event){EVENT_RECORDS, .time = progress->time, .batch = &batch});
+    progress->sent += (int64_t)progress->waiting;
+    progress->waiting = 0;
 }
 
 static bool take_record(void *context, const struct run_totals *totals, const struct sample *sample)
 {
     (void)sample;
-    struct story *const story = context;
+    struct run_writer *const progress = context;
     const bool after_gap = totals->last.flags & RECORD_AFTER_GAP;
-    if (after_gap || story->waiting == BUFFER_RECORDS)
-        tell_waiting(story);
+    if (after_gap || progress->waiting == BUFFER_RECORDS)
+        send_waiting(progress);
     if (after_gap)
-        story->skipped = story->run->skipped; /* only their sum is known */
-    story->records[story->waiting++] = totals->last;
-    return !story->writer->failed;
+        progress->skipped = progress->run->skipped; /* only their sum is known */
+    progress->records[progress->waiting++] = totals->last;
+    return !progress->writer->failed;
 }
 
-static void tell_records_at(struct story *story, int64_t end, int64_t time)
+static void send_records_at(struct run_writer *progress, int64_t end, int64_t time)
 {
-    story->time = time;
-    history_walk(story->run, story->told, end, take_record, story);
-    tell_waiting(story);
+    progress->time = time;
+    history_walk(progress->run, progress->sent, end, take_record, progress);
+    send_waiting(progress);
 }
 
 /* The records before `end`, each with the time at which it arrived. */
-static void tell_records(struct story *story, int64_t end)
+static void send_records(struct run_writer *progress, int64_t end)
 {
-    const struct timeline *const timeline = &story->run->timeline;
-    for (; story->arrival < timeline->arrivals.count; story->arrival++) {
-        const struct arrival arrival = timeline->arrivals.items[story->arrival];
-        tell_records_at(story, figure_min(arrival.records, end), arrival.time);
+    const struct timeline *const timeline = &progress->run->timeline;
+    for (; progress->arrival < timeline->arrivals.count; progress->arrival++) {
+        const struct arrival arrival = timeline->arrivals.items[progress->arrival];
+        send_records_at(progress, figure_min(arrival.records, end), arrival.time);
         if (arrival.records > end)
             return;
     }
-    tell_records_at(story, end, UNKNOWN);
+    send_records_at(progress, end, UNKNOWN);
 }
 
 /* The timeline keeps peaks that fell between its readings. One reading can carry them all. */
-static void tell_peaks(struct story *story, const struct observation *observed, int64_t time)
+static void send_peaks(struct run_writer *progress, const struct observation *observed,
+                       int64_t time)
 {
     struct reading peaks = observed->reading;
     bool is_needed = false;
     for (int index = 0; index < pool_count(RUNTIME_RINGS); index++) {
         const struct pool pool = pool_at(index);
         const int64_t peak = observed->reading_peaks[index];
-        if (peak <= figure_max(story->observed.reading_peaks[index], reading_level(&peaks, pool)))
+        if (peak <=
+            figure_max(progress->observed.reading_peaks[index], reading_level(&peaks, pool)))
             continue;
         is_needed = true;
         if (pool.resource == RESOURCE_TENSORMAP)
@@ -102,87 +104,89 @@ static void tell_peaks(struct story *story, const struct observation *observed, 
             peaks.rings[pool.ring].tasks = (struct span){0, (uint64_t)peak};
     }
     if (is_needed)
-        tell_of_run(story, (struct feed_event){EVENT_READING, .time = time, .reading = &peaks});
+        send_run_event(progress,
+                       (struct feed_event){EVENT_READING, .time = time, .reading = &peaks});
 }
 
-static void tell_counters(struct story *story, const struct counters *now,
+static void send_counters(struct run_writer *progress, const struct counters *now,
                           const struct counters *before, int64_t time)
 {
     if (!counters_equal(now, before))
-        tell_of_run(story, (struct feed_event){EVENT_COUNTERS, .time = time, .counters = now});
+        send_run_event(progress,
+                       (struct feed_event){EVENT_COUNTERS, .time = time, .counters = now});
 }
 
-/* The timeline keeps the last look of a few. In a stall, the change came before that look. */
-static int64_t time_of_change(const struct story *story, int64_t seen)
+/* The timeline keeps only the last of several observations. In a stall, the change came earlier. */
+static int64_t time_of_change(const struct run_writer *progress, int64_t seen)
 {
-    const int64_t still_for = figure_or(timeline_still_for(&story->run->timeline, seen), 0);
-    return seen - still_for > story->observed.time ? seen - still_for : seen;
+    const int64_t still_for = figure_or(timeline_still_for(&progress->run->timeline, seen), 0);
+    return seen - still_for > progress->observed.time ? seen - still_for : seen;
 }
 
-static void tell_observation(struct story *story, const struct observation *observed)
+static void send_observation(struct run_writer *progress, const struct observation *observed)
 {
-    const int64_t time = time_of_change(story, observed->time);
-    const int64_t arrived = timeline_records_at(&story->run->timeline, time);
-    if (figure_known(observed->reading_records) && observed->reading_records >= story->told) {
-        tell_records(story, observed->reading_records);
-        tell_peaks(story, observed, time);
-        tell_of_run(
-            story, (struct feed_event){EVENT_READING, .time = time, .reading = &observed->reading});
+    const int64_t time = time_of_change(progress, observed->time);
+    const int64_t arrived = timeline_records_at(&progress->run->timeline, time);
+    if (figure_known(observed->reading_records) && observed->reading_records >= progress->sent) {
+        send_records(progress, observed->reading_records);
+        send_peaks(progress, observed, time);
+        send_run_event(progress, (struct feed_event){EVENT_READING, .time = time,
+                                                     .reading = &observed->reading});
     }
-    tell_records(story, arrived);
-    tell_counters(story, &observed->scope_stats, &story->observed.scope_stats, time);
-    tell_counters(story, &observed->dep_gen, &story->observed.dep_gen, time);
-    story->observed = *observed;
+    send_records(progress, arrived);
+    send_counters(progress, &observed->scope_stats, &progress->observed.scope_stats, time);
+    send_counters(progress, &observed->dep_gen, &progress->observed.dep_gen, time);
+    progress->observed = *observed;
 }
 
-static void tell_source(struct event_writer *writer, const struct source *source,
+static void send_source(struct event_writer *writer, const struct source *source,
                         enum visibility visibility, int64_t time)
 {
     struct source_info info = source->info;
     info.visibility = visibility;
     writer->source = source->key;
-    tell(writer, (struct feed_event){EVENT_SOURCE_SEEN, .time = time, .source_info = &info});
+    send_event(writer, (struct feed_event){EVENT_SOURCE_SEEN, .time = time, .source_info = &info});
 }
 
-static void tell_run(struct event_writer *writer, const struct run *run)
+static void send_run(struct event_writer *writer, const struct run *run)
 {
-    struct story story = {.writer = writer,
-                          .run = run,
-                          .told = history_first_record(run),
-                          .observed = observation_new()};
-    if (story.told && !writer->failed)
+    struct run_writer progress = {.writer = writer,
+                                  .run = run,
+                                  .sent = history_first_record(run),
+                                  .observed = observation_new()};
+    if (progress.sent && !writer->failed)
         writer->failed = !sink_warn(writer->sink, writer->error,
                                     "%s: the first %s records of a run were past --history",
-                                    run->source->label, format_exact(story.told).text);
+                                    run->source->label, format_exact(progress.sent).text);
 
-    tell_source(writer, run->source, run->visibility, UNKNOWN);
+    send_source(writer, run->source, run->visibility, UNKNOWN);
     const int64_t began = run->first_seen;
-    tell_of_run(&story,
-                (struct feed_event){EVENT_RUN_BEGAN, .time = began, .run_info = &run->info});
-    tell_of_run(&story, (struct feed_event){EVENT_CAPACITIES, .time = began,
-                                            .capacities = &run->capacities});
+    send_run_event(&progress,
+                   (struct feed_event){EVENT_RUN_BEGAN, .time = began, .run_info = &run->info});
+    send_run_event(&progress, (struct feed_event){EVENT_CAPACITIES, .time = began,
+                                                  .capacities = &run->capacities});
     ARRAY_EACH (observed, &run->timeline.observations)
-        tell_observation(&story, observed);
+        send_observation(&progress, observed);
     if (!run->timeline.observations.count)
-        tell_observation(&story, &run->observed);
-    tell_records(&story, run->records);
+        send_observation(&progress, &run->observed);
+    send_records(&progress, run->records);
     ARRAY_EACH (timed, &run->tasks.states)
-        tell_of_run(&story,
-                    (struct feed_event){EVENT_TASKS, .time = timed->time, .tasks = &timed->state});
+        send_run_event(&progress, (struct feed_event){EVENT_TASKS, .time = timed->time,
+                                                      .tasks = &timed->state});
     if (run->names.files.count > 0)
-        tell_of_run(&story,
-                    (struct feed_event){EVENT_RUN_NAMES, .time = UNKNOWN, .names = &run->names});
+        send_run_event(&progress,
+                       (struct feed_event){EVENT_RUN_NAMES, .time = UNKNOWN, .names = &run->names});
     if (run->status.stage != STAGE_UNKNOWN)
-        tell_of_run(&story, (struct feed_event){EVENT_RUN_STATUS, .time = run->stage_since,
-                                                .status = &run->status});
+        send_run_event(&progress, (struct feed_event){EVENT_RUN_STATUS, .time = run->stage_since,
+                                                      .status = &run->status});
     if (run_timed(run)->watched)
-        tell_of_run(&story, (struct feed_event){EVENT_RUN_TIMED, .time = UNKNOWN,
-                                                .timing = &run_timed(run)->timing});
+        send_run_event(&progress, (struct feed_event){EVENT_RUN_TIMED, .time = UNKNOWN,
+                                                      .timing = &run_timed(run)->timing});
     if (run->ended)
-        tell_of_run(&story, (struct feed_event){EVENT_RUN_ENDED, .time = run->last_seen,
-                                                .run_end = &run->end});
+        send_run_event(&progress, (struct feed_event){EVENT_RUN_ENDED, .time = run->last_seen,
+                                                      .run_end = &run->end});
     else
-        tell(writer, (struct feed_event){EVENT_TICK, .time = run->last_seen});
+        send_event(writer, (struct feed_event){EVENT_TICK, .time = run->last_seen});
 }
 
 static int compare_order(const void *left, const void *right)
@@ -192,7 +196,7 @@ static int compare_order(const void *left, const void *right)
     return (a->order > b->order) - (a->order < b->order);
 }
 
-static void tell_runs(struct event_writer *writer, const struct session *session)
+static void send_runs(struct event_writer *writer, const struct session *session)
 {
     ARRAY(const struct run *) runs = {0};
     ARRAY_EACH (source, &session->sources)
@@ -202,26 +206,26 @@ static void tell_runs(struct event_writer *writer, const struct session *session
     if (runs.count)
         qsort(runs.items, runs.count, ARRAY_ITEM_SIZE(&runs), compare_order);
     ARRAY_EACH (run, &runs)
-        tell_run(writer, *run);
+        send_run(writer, *run);
     ARRAY_FREE(&runs);
 }
 
 /* The source as it is now, with what its log said. */
-static void tell_outcome(struct event_writer *writer, const struct source *source)
+static void send_outcome(struct event_writer *writer, const struct source *source)
 {
-    tell_source(writer, source, source->info.visibility, source->last_seen);
+    send_source(writer, source, source->info.visibility, source->last_seen);
     if (source->names.files.count > 0)
-        tell(writer,
-             (struct feed_event){EVENT_SOURCE_NAMES, .time = UNKNOWN, .names = &source->names});
+        send_event(writer, (struct feed_event){EVENT_SOURCE_NAMES, .time = UNKNOWN,
+                                               .names = &source->names});
     ARRAY_EACH (group, &source->log_groups)
         ARRAY_EACH (entry, &(*group)->entries)
-            tell(writer,
-                 (struct feed_event){EVENT_LOG_ENTRY, .time = (*group)->time, .entry = entry});
+            send_event(writer, (struct feed_event){EVENT_LOG_ENTRY, .time = (*group)->time,
+                                                   .entry = entry});
     if (source->runs_missed)
-        tell(writer, (struct feed_event){EVENT_RUNS_MISSED, .time = UNKNOWN,
-                                         .runs_missed = source->runs_missed});
+        send_event(writer, (struct feed_event){EVENT_RUNS_MISSED, .time = UNKNOWN,
+                                               .runs_missed = source->runs_missed});
     if (source->gone)
-        tell(writer, (struct feed_event){EVENT_SOURCE_GONE, .time = UNKNOWN});
+        send_event(writer, (struct feed_event){EVENT_SOURCE_GONE, .time = UNKNOWN});
 
     const int64_t evicted = source->evicted.count;
     if (evicted && !writer->failed)
@@ -236,15 +240,15 @@ bool session_to_events(const struct session *session, struct sink sink, struct e
         return error_set(error, "this session keeps no records");
     struct event_writer writer = {.sink = sink, .error = error};
     ARRAY_EACH (warning, &session->warnings)
-        tell(&writer, (struct feed_event){EVENT_WARNING, .time = UNKNOWN, .warning = *warning,
-                                          .is_loss = session->lost_input});
+        send_event(&writer, (struct feed_event){EVENT_WARNING, .time = UNKNOWN, .warning = *warning,
+                                                .is_loss = session->lost_input});
     ARRAY_EACH (source, &session->sources)
-        tell_source(&writer, *source, (*source)->info.visibility, UNKNOWN);
-    tell_runs(&writer, session);
+        send_source(&writer, *source, (*source)->info.visibility, UNKNOWN);
+    send_runs(&writer, session);
     ARRAY_EACH (source, &session->sources)
-        tell_outcome(&writer, *source);
+        send_outcome(&writer, *source);
     if (figure_known(session->command.status) || figure_known(session->command.signal))
-        tell(&writer, (struct feed_event){EVENT_COMMAND_ENDED, .time = UNKNOWN,
-                                          .command_end = &session->command});
+        send_event(&writer, (struct feed_event){EVENT_COMMAND_ENDED, .time = UNKNOWN,
+                                                .command_end = &session->command});
     return !writer.failed;
 }

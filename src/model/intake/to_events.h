@@ -3,5 +3,5 @@
 
 #include "model/run/session.h"
 
-/* Needs RETAIN_HISTORY. Warns of the runs and the records that history has had to give up. */
+/* Needs RETAIN_HISTORY. Warns of the runs and the records that history no longer has. */
 bool session_to_events(const struct session *session, struct sink sink, struct error *error);

@@ -3,7 +3,7 @@
 #include "model/run/history_store.h"
 #include "model/run/packing.h"
 
-/* Folded detail must not crowd out recent records, so only this much of each stage is kept. */
+/* Only this much of each stage of folding is kept, so that memory is left for recent records. */
 enum {
     GROUPS_WITH_BLOCKS_ONLY = 16,
     GROUPS_WITH_EXTENTS_ONLY = 256

@@ -37,10 +37,13 @@ bool history_find_peak(const struct run *run, struct series series, int64_t firs
 /* Records before this one have been folded: only their extents remain. */
 int64_t history_first_record(const struct run *run);
 
-/* The tally after `count` records. False if they were folded. */
+/* The totals after `count` records. False if they were folded. */
 bool history_totals(const struct run *run, int64_t count, struct run_totals *totals);
 
-/* Visits the unfolded records of [first, end), with the tally after each, until told to stop. */
+/*
+ * Visits the unfolded records of [first, end), with the totals after each, until `visit` returns
+ * false.
+ */
 typedef bool history_visitor(void *context, const struct run_totals *totals,
                              const struct sample *sample);
 void history_walk(const struct run *run, int64_t first, int64_t end, history_visitor *visit,
@@ -50,7 +53,7 @@ void history_walk(const struct run *run, int64_t first, int64_t end, history_vis
 struct history *history_new(void);
 void history_free(struct history *history);
 
-/* Call with the tally before the record, then with what the record made of it. */
+/* Call with the totals before the record, then with what the record made of it. */
 void history_add_record(struct history *history, const struct run_totals *before,
                         const struct record *record);
 void history_add_sample(struct history *history, const struct run_totals *after,
@@ -58,6 +61,6 @@ void history_add_sample(struct history *history, const struct run_totals *after,
 void history_seal(struct history *history);
 size_t history_bytes(const struct history *history);
 
-/* How many times it can fold. Each fold gives up the oldest records that it still has. */
+/* How many times it can fold. Each fold drops the oldest records and keeps their extents. */
 size_t history_foldable(const struct history *history);
 void history_fold(struct history *history);

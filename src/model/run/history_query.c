@@ -21,7 +21,7 @@ static void cursor_step(struct cursor *cursor)
                    &cursor->sample);
 }
 
-/* Leaves the tally as it was after `count` records. */
+/* Leaves the totals as they were after `count` records. */
 static void cursor_seek(struct cursor *cursor, const struct group *group, const struct block *block,
                         int64_t count)
 {

@@ -46,7 +46,7 @@ static inline size_t series_index(struct series series)
 
 static inline void extent_include(struct extent *extent, int64_t value)
 {
-    /* As an unsigned number UNKNOWN is the largest, so it never wins a minimum. */
+    /* As an unsigned number, UNKNOWN is the largest, so it never wins a minimum. */
     extent->min = (uint64_t)value < (uint64_t)extent->min ? value : extent->min;
     extent->max = figure_max(extent->max, value);
 }

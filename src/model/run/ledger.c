@@ -104,7 +104,9 @@ struct ledger ledger_of(const struct snapshot *snapshot, enum collector collecto
     if (has_records && figure_known(ledger.total) &&
         (!snapshot->ended || snapshot->run->end.ending != ENDING_SEEN))
         ledger.total = figure_max(ledger.total, figure_sum(ledger.collected, ledger.dropped));
-    /* A live feed can read records out of a buffer that the runtime then drops or strands. */
+    /*
+     * A live feed can read records out of a buffer that the runtime then drops or never collects.
+     */
     if (has_records && snapshot->ended && snapshot->run->end.ending == ENDING_SEEN &&
         figure_known(seen.collected) && (seen.queued > 0 || seen.dropped > 0))
         ledger.collected = figure_min(ledger.collected, seen.collected);

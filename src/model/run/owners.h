@@ -32,6 +32,6 @@ void owners_trim(struct owners *owners); /* gives back spare memory */
 const struct task_range *owners_find(const struct owners *owners, uint64_t task);
 void owners_free(struct owners *owners);
 
-/* The tasks that a record is the first to show, given the tally before it. False if none. */
+/* The tasks that a record is the first to show, given the totals before it. False if none. */
 bool task_range_of(const struct run_totals *before, const struct record *record,
                    struct task_range *range);

@@ -16,11 +16,11 @@ static inline struct unpacker unpacker_of(const struct buffer *packed)
     return (struct unpacker){bytes, bytes + packed->length};
 }
 
-/* A record is kept as what differs from the tally just before it. */
+/* A record is kept as what differs from the totals just before it. */
 void pack_record(struct buffer *out, const struct run_totals *before, const struct record *record);
 void unpack_record(struct unpacker *in, const struct run_totals *before, struct record *record);
 
-/* A tally is kept as the words that differ from an earlier one, which unpacking updates. */
+/* Totals are kept as the words that differ from earlier totals, which unpacking updates. */
 void pack_totals(struct buffer *out, const struct run_totals *earlier,
                  const struct run_totals *totals);
 void unpack_totals(struct unpacker *in, struct run_totals *totals);

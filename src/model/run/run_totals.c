@@ -5,12 +5,12 @@
 /* An alert ends this far below where it began, so a level that hovers raises it only once. */
 static const double HYSTERESIS = 0.875;
 
-/* One record on its way into the tally. */
+/* One record on its way into the totals. */
 struct step {
     const struct record *record;
     const struct capacities *capacities;
     const struct settings *settings;
-    const struct scope *closed;    /* the scope it closes, if that is sure to be its partner */
+    const struct scope *closed;    /* the scope that it closes, if their pairing is certain */
     const struct scope *outermost; /* of the open scopes on its ring */
     int64_t index;
 };
@@ -50,7 +50,7 @@ bool totals_is_open(const struct run_totals *totals, int64_t begin_record)
 }
 
 /*
- * Pairing is last in, first out. After a gap the depth puts it right: open scopes at or below the
+ * Pairing is last in, first out. After a gap the depth corrects it: open scopes at or below the
  * record's depth that it does not close must have ended unseen.
  */
 static bool pair_scope(struct run_totals *totals, const struct record *record)
@@ -186,7 +186,7 @@ static inline bool update_pool(struct run_totals *totals, enum resource resource
     if (!figure_known(level))
         return false;
 
-    /* As masks, since whether a tail moves is more than a processor can predict. */
+    /* With masks and no branch, because the processor can't predict whether a tail moves. */
     const int64_t moved = -(int64_t)(reclaimed & figure_known(state->sampled));
     const bool rose = (uint64_t)level > (uint64_t)state->level; /* never from UNKNOWN */
     state->tail_moved = figure_max(state->tail_moved, step->index | ~moved);
@@ -203,7 +203,7 @@ static inline bool update_pool(struct run_totals *totals, enum resource resource
         state->peak_own = step->record->flags & RECORD_END ? values[METRIC_SCOPE_ALLOC] : 0;
         state->peak_span = span;
     }
-    /* Most records are far from any alert, and this tells so without a division. */
+    /* Most records are far from any alert, and this test needs no division. */
     const double capacity = (double)step->capacities->of[pool_index(pool)];
     const bool near = ((double)level + 1) * 101 >= step->settings->warn * capacity;
     return resource != RESOURCE_DEP_POOL && (near || state->alert != ALERT_NONE) &&

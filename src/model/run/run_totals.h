@@ -101,7 +101,10 @@ static inline const struct pool_totals *totals_pool(const struct run_totals *tot
 const struct scope *totals_innermost(const struct run_totals *totals, int ring);
 bool totals_is_open(const struct run_totals *totals, int64_t begin_record);
 
-/* The alert level that a pool this full would rise to. A dep pool is full by design: never. */
+/*
+ * The alert level that a pool this full would rise to. A dep pool raises none, as it fills by
+ * design.
+ */
 enum alert_level alert_level_for(struct pool pool, double percent, const struct settings *settings);
 
 void raises_add(struct raises *raises, struct mark mark);

@@ -5,6 +5,9 @@
 
 void snapshot_latest(struct snapshot *snapshot, const struct run *run);
 
-/* Just after `count` records; past the last, the latest. A folded moment gives the first kept. */
+/*
+ * Just after `count` records; past the last, the latest. If that record was folded, the first one
+ * kept.
+ */
 void snapshot_at_record(struct snapshot *snapshot, const struct run *run, int64_t count);
 void snapshot_at_time(struct snapshot *snapshot, const struct run *run, int64_t time);

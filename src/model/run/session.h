@@ -21,8 +21,9 @@ struct session {
     ARRAY(char *) warnings;         /* the latest few */
     int64_t warning_count;
     ARRAY(struct gap) gaps; /* in captures; the latest GAPS_KEPT */
-    uint64_t revision;      /* goes up with every event: nothing to redraw while it stands */
-    size_t bytes;           /* that runs take */
+    uint64_t
+        revision; /* goes up with every event: while it is unchanged there is nothing to redraw */
+    size_t bytes; /* that runs take */
     bool lost_input;
     bool has_logs;
     bool logs_unmatched;

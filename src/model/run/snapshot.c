@@ -6,9 +6,9 @@ const struct log_entry *snapshot_next_entry(const struct snapshot *snapshot, str
 {
     for (; at->group < snapshot->run->log_groups.count; at->group++, at->entry = 0) {
         const struct log_group *const group = snapshot->run->log_groups.items[at->group];
-        const bool heard =
+        const bool was_read =
             snapshot->latest || (figure_known(group->time) && group->time <= snapshot->time);
-        if (heard && at->entry < group->entries.count)
+        if (was_read && at->entry < group->entries.count)
             return &group->entries.items[at->entry++];
     }
     return NULL;

@@ -57,7 +57,7 @@ bool snapshot_dominant_site(const struct snapshot *snapshot, struct dominant_sit
 /* Whether the direct reading shows this very moment. */
 bool snapshot_has_reading(const struct snapshot *snapshot);
 
-/* Steps through the log facts about the run that had been heard by then. Start `at` zeroed. */
+/* Steps through the run's log entries that had been read by then. Start `at` zeroed. */
 struct log_cursor {
     size_t group;
     size_t entry;

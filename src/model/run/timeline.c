@@ -37,7 +37,10 @@ static size_t count_up_to(const void *items, size_t count, size_t item_size, siz
 #define COUNT_UP_TO(array, type, member, key)                                                      \
     count_up_to((array)->items, (array)->count, sizeof(type), offsetof(type, member), key)
 
-/* Of each pair in the older half, keeps the one that stood for longer: a stall's state survives. */
+/*
+ * Of each pair in the older half, keeps the one that lasted longer, so that the state during a
+ * stall is kept.
+ */
 static void thin(void *items, size_t *count, size_t item_size)
 {
     const size_t pairs = *count / 4;

@@ -43,7 +43,7 @@ int64_t timeline_time_of(const struct timeline *timeline, int64_t record); /* or
 /* The latest at or before `time`, or NULL. */
 const struct observation *timeline_observation_at(const struct timeline *timeline, int64_t time);
 
-/* For how long nothing had moved. Pauses that ended before they became stalls count as 0. */
+/* For how long nothing had moved. A pause that ended before `stall_after` counts as 0. */
 int64_t timeline_still_for(const struct timeline *timeline, int64_t time);
 
 size_t timeline_bytes(const struct timeline *timeline);

@@ -112,7 +112,7 @@ static int compare_names(const void *left, const void *right)
     return order != 0 ? order : (a->arrival > b->arrival) - (a->arrival < b->arrival);
 }
 
-/* Coarse, so that rows don't trade places with every percent. */
+/* Coarse, so that rows don't change order with every percent. */
 static int urgency_of(const struct source_summary *summary)
 {
     const struct run *const run = summary->current.run;
@@ -157,7 +157,7 @@ static bool are_alike(const struct run_summary *a, const struct run_summary *b)
            memcmp(a->run->capacities.of, b->run->capacities.of, sizeof a->run->capacities.of) == 0;
 }
 
-/* The usual is what half or more share; between two halves, the healthier. */
+/* The usual state is the one that half or more share. If two halves differ, it is the healthier. */
 void source_ranking_mark_outliers(struct source_ranking *ranking)
 {
     const struct run_summary *usual = NULL;

@@ -30,7 +30,7 @@ struct jsonl {
     ARRAY(struct jsonl_file) files;
 };
 
-/* What line 1 needs. It is copied, since the session may let the run go first. */
+/* What line 1 needs. It is copied, since the session may evict the run first. */
 struct jsonl_run {
     size_t file;
     struct capacities capacities;
@@ -182,7 +182,9 @@ static void add_capacities(struct buffer *line, const struct capacities *capacit
     buffer_add_text(line, rings ? "]" : "null");
 }
 
-/* Only the generation with no version can say more about a loss than its counts do. */
+/*
+ * Only the newest format, which has no version, has fields for a loss that the counts don't show.
+ */
 static int64_t version_of(const struct jsonl_run *run, bool counts_tell)
 {
     if (!run->capacities.heap_wraps)

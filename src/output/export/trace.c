@@ -140,7 +140,7 @@ static void close_slices(struct trace *trace, struct trace_run *state, int keep,
     }
 }
 
-/* Makes the open slices those of the tally, which knows what to do where records are missing. */
+/* Makes the open slices those of the totals, which allow for missing records. */
 static void follow_scopes(struct trace *trace, struct trace_run *state, const struct sample *sample,
                           const char *site)
 {

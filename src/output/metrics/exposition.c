@@ -23,7 +23,7 @@ enum pool_figure {
     POOL_PEAK_RATIO
 };
 
-/* In thousandths, so that no locale gets a say. */
+/* In thousandths, so that the locale can't change the decimal point. */
 static void add_fraction(struct buffer *out, const char *before, int64_t thousandths)
 {
     buffer_format(out, "%s %" PRId64 ".%03d\n", before, thousandths / 1000,

@@ -241,7 +241,7 @@ static bool shows_progress(const struct snapshot *snapshot)
            (visibility == VISIBILITY_STATS_OFF && figure_known(snapshot->observed.reading_records));
 }
 
-/* Where several runs share a device, the fullest speaks for it. */
+/* Where several runs share a device, the metric has the fullest. */
 static void add_running(struct metered_run *state, const struct run *run)
 {
     struct device *const device = state->device;

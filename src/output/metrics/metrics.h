@@ -1,6 +1,6 @@
 /*
  * Figures for each device, over all the processes and runs that have used it. The counters live
- * here, not in the session, so they never go down when it lets a run or a process go.
+ * here, not in the session, so they never go down when it evicts a run or a process.
  */
 #pragma once
 

@@ -18,7 +18,9 @@ union socket_address {
     struct sockaddr_in6 v6;
 };
 
-/* evhttp's own time-out starts again with every byte, so a trickle would stay for ever. */
+/*
+ * evhttp's own time-out starts again with every byte, so a very slow client would never time out.
+ */
 struct connection {
     struct bufferevent *channel; /* we hold a reference, so it outlives evhttp's use of it */
     int64_t deadline;

@@ -14,8 +14,8 @@ struct event_base;
 struct server;
 
 /*
- * `address` is "ADDR:PORT", "[IPV6]:PORT" or a port of 127.0.0.1; port 0 takes any free one.
- * A connection is closed `patience` nanoseconds after it was made, whatever it is doing.
+ * `address` is "ADDR:PORT", "[IPV6]:PORT" or a port of 127.0.0.1; port 0 takes any free one. A
+ * connection is closed `timeout` nanoseconds after it was made, whatever it is doing.
  */
 struct server *server_open(struct event_base *loop, struct metrics *metrics, const char *address,
                            int64_t timeout, struct error *error);

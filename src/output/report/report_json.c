@@ -39,7 +39,7 @@ static void put_ledgers(json_object *out, const struct run_report *report)
         if (!ledger.present)
             continue;
         if (!shown.present && ledger_has_loss(&ledger))
-            shown = ledger; /* a log alone may tell of another collector only */
+            shown = ledger; /* with only a log, another collector may be the only one known */
         json_object *const row = json_push_object(collectors);
         json_put_text(row, "name", collector_name(collector));
         put_counts(row, &ledger);

@@ -152,7 +152,10 @@ static bool needs_overview(const struct source_ranking *ranking, const job_list 
     return false;
 }
 
-/* The victims have had their line. The job's verdict says which run to read in full. */
+/*
+ * The ranks that only waited are already summed up in one line. The job's verdict says which run to
+ * read in full.
+ */
 static void write_job_runs(FILE *out, const job_list *jobs, const struct report_order *order,
                            double fail_over)
 {

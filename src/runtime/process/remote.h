@@ -1,4 +1,4 @@
-/* Another process's memory, read by fields. Every read may fail, and every value may be a lie. */
+/* Another process's memory, read by fields. Every read may fail, and any value may be wrong. */
 #pragma once
 
 #include <stdbool.h>

@@ -3,8 +3,8 @@
  *
  * No variable leads to a runner, and reading gigabytes takes seconds. So the search first hops
  * along glibc's malloc chunks, looking only at the start of each, and then scans the resident
- * pages of whatever it could not hop through, smallest first. Hopping is only a short cut: with
- * another allocator, the scan does it all.
+ * pages of whatever it could not hop through, smallest first. Following the chunks is only a short
+ * cut: with another allocator, the scan does it all.
  */
 #pragma once
 
@@ -15,7 +15,7 @@ struct search;
 struct search_goal {
     uint64_t first_word;
     uint64_t size;
-    /* Told of each place that starts with the word; says whether it is such an object. */
+    /* Called for each address that holds the word; says whether it is such an object. */
     bool (*consider)(void *context, uint64_t address);
     void *context;
 };

@@ -1,6 +1,6 @@
 /*
  * Puts a run's records in order, each once. A record is met first in a device buffer, or first in
- * the store; either way its position is its index in the store, which has the last word.
+ * the store; either way its position is its index in the store, which is right if the two differ.
  */
 #pragma once
 
