@@ -189,7 +189,9 @@ static int64_t version_of(const struct jsonl_run *run, bool counts_tell)
 {
     if (!run->capacities.heap_wraps)
         return counts_tell && !run->has_epoch ? 6 : UNKNOWN;
-    return run->has_dep_pool || rings_with_capacity(&run->capacities, RESOURCE_DEP_POOL) ? 5 : 4;
+    /* A simulator shows its dep pool's size even in a build whose records have no dep pool. */
+    const bool has_size = rings_with_capacity(&run->capacities, RESOURCE_DEP_POOL) > 0;
+    return run->has_dep_pool || (run->records == 0 && has_size) ? 5 : 4;
 }
 
 static char *make_header(const struct jsonl_run *run)
