@@ -230,6 +230,11 @@ static bool write_event(struct capture_writer *writer, const struct feed_event *
     if (event->kind == EVENT_RUN_BEGAN && !rotate_between_runs(writer, error))
         return false;
 
+    struct subject *const restarted =
+        event->starts_over ? find_subject(writer, open_runs_key_of(event)) : NULL;
+    if (restarted)
+        restarted->thinning = (struct thinning){0}; /* its counts are news again */
+
     const bool is_observation = event->kind == EVENT_COUNTERS || event->kind == EVENT_READING;
     struct subject *const run =
         is_observation ? find_subject(writer, open_runs_key_of(event)) : NULL;
