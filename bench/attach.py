@@ -94,7 +94,7 @@ def whole_runs(runs, records, options):
 
 def main():
     table = harness.Table("Attaching to the stand-in")
-    table.add("first data", 1000 * first_data(""), "ms", at_most=300)
+    table.add("first data", 1000 * first_data(""), "ms", at_most=100)
     if available_memory() > 9 * GIB:
         table.add("first data, with 8 GiB in 64 MiB allocations",
                   1000 * first_data("--ballast-mib 8192"), "ms", at_most=2000)

@@ -50,27 +50,42 @@ static void write_labels(FILE *out, const struct subject *subject, const char *l
     buffer_free(&labels);
 }
 
+static bool have_same_keys(const missing_name_list *a, const missing_name_list *b)
+{
+    bool same = a->count == b->count;
+    for (size_t i = 0; same && i < a->count; i++)
+        same = a->items[i].key == b->items[i].key;
+    return same;
+}
+
+/* `above` is the one that was written last, or NULL. */
 static void write_capability(FILE *out, const struct capability_check *capability,
-                             const char **last_fix)
+                             const struct capability_check *above)
 {
     char *text = memory_format("%s: %s", capability->label, capability->loss);
     text_wrap(out, capability->availability == UNAVAILABLE ? "  MISSING  " : "  note     ", text);
     free(text);
+    const bool has_same_fix = above && above->fix == capability->fix;
+    if (has_same_fix && have_same_keys(&above->names, &capability->names)) {
+        fputs(INDENT "Looked for the same names, and the fix is the same.\n", out);
+        return;
+    }
     if (capability->names.count > 0)
         fputs(INDENT "Looked for:\n", out);
     write_names(out, &capability->names);
-    write_fix(out, capability->fix == *last_fix ? "as above" : capability->fix);
-    *last_fix = capability->fix;
+    write_fix(out, has_same_fix ? "as above" : capability->fix);
 }
 
 static void write_build(FILE *out, const struct subject *subject)
 {
-    const char *last_fix = NULL;
+    const struct capability_check *above = NULL;
     write_labels(out, subject, "  ok       ", AVAILABLE, "");
     ARRAY_EACH (capability, &subject->capabilities)
-        if (capability->fix)
-            write_capability(out, capability, &last_fix);
-    write_labels(out, subject, "  MISSING  ", UNAVAILABLE, ": for want of the above");
+        if (capability->fix) {
+            write_capability(out, capability, above);
+            above = capability;
+        }
+    write_labels(out, subject, "  MISSING  ", UNAVAILABLE, ": these need what is missing above");
     write_labels(out, subject, "  note     ", NOT_ON_THIS_PLATFORM, ": not on this platform");
 }
 
@@ -118,7 +133,7 @@ static void write_other_names(FILE *out, const struct subject *subject)
 {
     if (subject->other_names.count == 0)
         return;
-    fprintf(out, "\nFor a bug report: other names that build %.12s lacks. No build has them all.\n",
+    fprintf(out, "\nFor a bug report, other names that build %.8s lacks (none has them all):\n",
             subject->build_id ? subject->build_id : "unknown");
     struct buffer words = {0};
     ARRAY_EACH (name, &subject->other_names) {
