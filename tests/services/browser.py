@@ -84,7 +84,7 @@ class BrowserTest(TestInFolder):
 
     def bring_into_view(self, selector):
         element = self.find(selector)
-        self.browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+        self.browser.execute_script("arguments[0].scrollIntoView({block: 'center', inline: 'center'})", element)
         self.next_frame()
         return element
 

@@ -61,6 +61,18 @@ def write_job(folder, failed=None):
     return folder
 
 
+def write_timed_log(path, milliseconds):
+    """One process's timing lines, for runs that took so long."""
+    lines, now = [], 10 ** 12
+    for run, duration in enumerate(milliseconds, 1):
+        lines += [f"[STRACE] v=1 pid=7 tid=7 inv={run} hid=0 depth={depth} name={name} ts={now} "
+                  f"dur={duration * 10 ** 6}\n"
+                  for depth, name in ((1, "chip.run.runner_run"), (1, "chip.run.validate"), (0, "chip.run"))]
+        now += (duration + 1) * 10 ** 6
+    path.write_text("".join(lines))
+    return path
+
+
 def scopetop(*arguments, status=0):
     done = subprocess.run([SCOPETOP, *arguments], capture_output=True, timeout=PATIENCE)
     assert done.returncode == status, f"exit status {done.returncode}: {done.stderr.decode()}"

@@ -4,9 +4,10 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 
 from browser import RING_1_TASKS, BrowserTest
-from common import CAPTURES, write_job, write_run
+from common import CAPTURES, write_job, write_run, write_timed_log
 
 SPIKE = ["120, 94.4% full", "record 24,692", "spike.cpp:9"]
+ONE_SLOW_RUN = [30] * 29 + [4000] + [31] * 10
 THREE_SCOPES = [("a:1", 5), ("b:2", 9), ("c:3", 7)]
 
 
@@ -104,6 +105,16 @@ class KeyboardTest(BrowserTest):
         self.press("h")
         self.assertEqual(self.tooltip()[1:], ["record 381", "decoder_orch.cpp:39"])
 
+    def test_arrows_read_the_times_of_runs_and_enter_goes_to_one(self):
+        self.open(write_timed_log(self.folder / "run.log", ONE_SLOW_RUN))
+        self.tab_to(".bars")
+        self.press(Keys.END)
+        self.assertEqual(self.tooltip(), ["run 40: 31 ms"])
+        self.press(Keys.LEFT * 10)
+        self.assertEqual(self.tooltip(), ["run 30: 4.0 s"])
+        self.press(Keys.ENTER)
+        self.assertIn("run 30", self.find(":target summary").text)
+
     def test_a_run_is_reached_and_left_by_keys(self):
         self.open(write_job(self.folder / "job", failed=(1, 1)), status=1)
         self.tab_to(".sources tbody tr:last-child th a")
@@ -143,6 +154,12 @@ class TouchTest(BrowserTest):
         self.assertFalse(self.find_all("dialog[open]"))
         self.touch(".guide", [0.5])
         self.assertEqual(self.tooltip(), [""])
+
+    def test_a_tap_on_a_runs_bar_gives_its_time(self):
+        self.open(write_timed_log(self.folder / "run.log", ONE_SLOW_RUN))
+        self.touch(".bars .warn", [0.5])
+        self.assertEqual(self.tooltip(), ["run 30: 4.0 s"])
+        self.assertFalse(self.find_all(":target"))
 
     def test_a_finger_slides_along_the_records(self):
         self.open(write_run(self.folder / "run.jsonl", THREE_SCOPES))

@@ -86,7 +86,7 @@ class PageTest(BrowserTest):
 
     def test_failures_come_first_under_short_names(self):
         self.open(write_job(self.folder / "job", failed=(2, 1)), status=1)
-        self.assertEqual(self.find(".verdict h2").text, "1 of 6 runs failed")
+        self.assertIn("rank 2 failed", self.find(".verdict h2").text)
         self.assertEqual(self.texts(".sources tbody th"), ["rank2", "rank0", "rank1"])
         self.assertEqual(self.texts("details[open] summary .source"), ["rank2, d1"])
         self.assertEqual(self.find("body").text.count(str(self.folder)), 1)

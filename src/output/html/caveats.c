@@ -5,9 +5,9 @@
 
 bool caveats_are_the_failure(const struct outline *outline)
 {
-    const struct outline_run *const worst = outline->ranked.count ? outline->ranked.items[0] : NULL;
-    return !outline->passes && worst && !worst->over_limit &&
-           !verdict_kind_is_bad(worst->summary.kind);
+    const bool job_failed = outline->jobs.count > 0 && outline->jobs.items[0].is_bad;
+    return !outline->passes && !job_failed && !command_end_is_bad(outline->session->command) &&
+           outline->ranked.count > 0 && !outline_run_fails(outline->ranked.items[0]);
 }
 
 static void add_items(struct buffer *items, const struct outline *outline)

@@ -78,19 +78,23 @@ function hideDetails() {
   cursor = null;
 }
 
-// Beside the point; or for a finger, which would cover that, above the chart.
-function placeTooltip(figure, across, down, byFinger) {
-  const frame = figure.getBoundingClientRect();
-  const box = figure.querySelector("svg").getBoundingClientRect();
+// Beside the point (x, y); or for a finger, which would cover that, above the chart's `box`.
+function placeTooltip(box, x, y, byFinger) {
   const { offsetWidth: width, offsetHeight: height } = tooltip;
-  const x = box.left + across * box.width;
-  const y = box.top + down * box.height;
-  const bounds = (figure.closest("dialog") ?? document.body).getBoundingClientRect();
-  const beside = x + width + 18 < bounds.right ? x + 14 : x - width - 14;
-  const left = Math.max(bounds.left + 4, Math.min(byFinger ? x - width / 2 : beside, bounds.right - width - 4));
-  const top = byFinger ? box.top - height - 6 : Math.min(y + 14, Math.min(innerHeight, bounds.bottom) - height - 4);
+  const frame = tooltip.parentNode.getBoundingClientRect();
+  const beside = x + width + 18 < frame.right ? x + 14 : x - width - 14;
+  const left = Math.max(frame.left + 4, Math.min(byFinger ? x - width / 2 : beside, frame.right - width - 4));
+  const top = byFinger ? box.top - height - 6 : Math.min(y + 14, Math.min(innerHeight, frame.bottom) - height - 4);
   tooltip.style.left = `${left - frame.left}px`;
-  tooltip.style.top = `${Math.max(top, bounds.top + 4, 4) - frame.top}px`;
+  tooltip.style.top = `${Math.max(top, frame.top + 4, 4) - frame.top}px`;
+}
+
+function showTooltip(chart, text) {
+  // Nothing shows above a modal dialog but its own content.
+  const parent = chart.closest("dialog") ?? document.body;
+  if (tooltip.parentNode !== parent) parent.append(tooltip);
+  tooltip.textContent = text;
+  tooltip.hidden = false;
 }
 
 function showDetails(figure, index, byFinger = false) {
@@ -104,10 +108,9 @@ function showDetails(figure, index, byFinger = false) {
   appendShape(marker, "circle", { cx: inPercent(across), cy: inPercent(down), r: 4 });
   cursor = { figure, index, marker, byFinger };
 
-  if (tooltip.parentNode !== figure) figure.append(tooltip);
-  tooltip.textContent = describe(chart, index);
-  tooltip.hidden = false;
-  placeTooltip(figure, across, down, byFinger);
+  showTooltip(figure, describe(chart, index));
+  const box = figure.querySelector("svg").getBoundingClientRect();
+  placeTooltip(box, box.left + across * box.width, box.top + down * box.height, byFinger);
 }
 
 function recordAt(figure, clientX) {
@@ -169,4 +172,4 @@ function makeInspectable(figure, reveal = () => {}) {
   });
 }
 
-addEventListener("pointerdown", (event) => event.target.closest(".chart, dialog") || hideDetails());
+addEventListener("pointerdown", (event) => event.target.closest(".chart, .bars, dialog") || hideDetails());

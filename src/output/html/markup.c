@@ -20,6 +20,15 @@ void markup_element(struct buffer *page, const char *opening, const char *text)
     buffer_format(page, "</%.*s>", (int)strcspn(opening, " "), opening);
 }
 
+void markup_row(struct buffer *page, const char *name, const char *text)
+{
+    if (!text)
+        return;
+    buffer_format(page, "<p class=scopes><span>%s</span>", name);
+    markup_text(page, text);
+    buffer_add_text(page, "</p>");
+}
+
 void markup_list(struct buffer *page, const char *heading, const string_list *items)
 {
     if (!items->count)
@@ -78,22 +87,6 @@ struct label markup_peak_name(const struct run_summary *summary)
     if (summary->kind == VERDICT_FANIN_SPILL)
         return label_of("spill pool");
     return summary->peak.percent < 0 ? label_of("%s", "") : pool_label(summary->peak.pool);
-}
-
-static bool fails_by_limit(enum verdict_kind kind, bool over_limit)
-{
-    return over_limit && !verdict_kind_is_bad(kind);
-}
-
-void markup_run_badge(struct buffer *page, enum verdict_kind kind, bool over_limit)
-{
-    buffer_format(page, "<b class=\"badge %s\">%s</b>", markup_run_class(kind, over_limit),
-                  fails_by_limit(kind, over_limit) ? "OVER LIMIT" : verdict_kind_banner(kind));
-}
-
-const char *markup_run_class(enum verdict_kind kind, bool over_limit)
-{
-    return fails_by_limit(kind, over_limit) ? "crit" : markup_verdict_class(kind);
 }
 
 const char *markup_pool_class(const struct run_report *report, const struct gauge *gauge)

@@ -46,6 +46,8 @@ static void add_path(struct buffer *page, const char *folder, const char *path)
 
 void names_add_source(struct buffer *page, const char *folder, const struct source *source)
 {
+    if (source->info.kind == SOURCE_PROCESS && figure_known(source->info.rank))
+        buffer_format(page, "rank %s, ", format_exact(source->info.rank).text);
     add_path(page, folder, source->label);
 }
 

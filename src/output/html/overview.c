@@ -1,6 +1,7 @@
 #include "output/html/overview.h"
 
 #include "base/text.h"
+#include "model/summary/timing.h"
 #include "output/html/markup.h"
 #include "output/html/names.h"
 
@@ -32,6 +33,9 @@ void overview_add_headline(struct buffer *page, const struct outline *outline)
         buffer_format(page, "All %s runs finished", format_exact(all).text);
     else
         buffer_format(page, "No failure seen in %s runs", format_exact(all).text);
+    if (bad == 0 && outline->slow > 0)
+        buffer_format(page, "; %s %s slow", format_exact(outline->slow).text,
+                      outline->slow == 1 ? "was" : "were");
 }
 
 static void add_summary(struct buffer *page, const struct outline *outline,
@@ -43,31 +47,63 @@ static void add_summary(struct buffer *page, const struct outline *outline,
     run_report_free(report);
 }
 
-static bool needs_a_look(const struct outline_run *entry)
+static void add_run_to_start_with(struct buffer *page, const struct outline *outline)
 {
-    return entry->over_limit || verdict_kind_is_bad(entry->summary.kind);
+    const struct outline_run *const first = outline->ranked.items[0];
+    if (!first->in_full)
+        return;
+    buffer_format(page, "<p class=scopes><span>%s</span>",
+                  first->summary.run == outline->first_error ? "First error"
+                  : first->concern == CONCERN_SLOW           ? "Slowest"
+                  : first->concern == CONCERN_NONE           ? "Fullest"
+                                                             : "Start with");
+    outline_add_link(page, outline, first);
+    buffer_add_text(page, ": ");
+    add_summary(page, outline, first);
+    buffer_add_text(page, "</p>");
+
+    struct run_report *const report = run_report_new(first->summary.run, outline->fail_over);
+    if (verdict_kind_is_bad(report->verdict.kind) && report->verdict.next.count > 0)
+        markup_row(page, "First step", report->verdict.next.items[0]);
+    run_report_free(report);
+}
+
+/* Runs that have all become slower are each as usual, so nothing else up here would say so. */
+static void add_slowdown(struct buffer *page, const struct outline *outline)
+{
+    ARRAY_EACH (source, &outline->sources) {
+        const struct program_times *const slowed = timing_slowed_program(*source);
+        if (!slowed)
+            continue;
+        char *const text = slowdown_describe(&slowed->slowdown);
+        buffer_add_text(page, "<p class=scopes><span>Slowdown</span>");
+        names_add_source(page, outline->folder, *source);
+        buffer_add_text(page, ": ");
+        markup_text(page, text);
+        buffer_add_text(page, "</p>");
+        free(text);
+        return;
+    }
 }
 
 void overview_add_verdict(struct buffer *page, const struct outline *outline)
 {
-    const struct outline_run *const worst = outline->ranked.items[0];
-    buffer_format(page, "<section class=\"verdict %s\"><p class=tags>",
-                  markup_run_class(worst->summary.kind, worst->over_limit));
-    markup_run_badge(page, worst->summary.kind, worst->over_limit);
-    buffer_format(page, "<span>%zu source%s</span></p><h2>", outline->source_count,
-                  text_plural((int64_t)outline->source_count));
+    const struct outline_run *const first = outline->ranked.items[0];
+    buffer_format(page, "<section class=\"verdict %s\"><p class=tags>", first->tone);
+    outline_add_badge(page, first);
+    buffer_format(page, "<span>%zu source%s</span></p><h2>", outline->sources.count,
+                  text_plural((int64_t)outline->sources.count));
     overview_add_headline(page, outline);
-    buffer_format(page, "</h2><p class=scopes><span>%s</span>",
-                  worst->summary.run == outline->first_error ? "First error"
-                  : needs_a_look(worst)                      ? "Start with"
-                                                             : "Fullest");
-    outline_add_link(page, outline, worst);
-    buffer_add_text(page, ": ");
-    add_summary(page, outline, worst);
-    buffer_add_text(page, "</p><p class=kinds>");
+    buffer_add_text(page, "</h2>");
+    add_run_to_start_with(page, outline);
+    add_slowdown(page, outline);
+    if (outline->jobs.count == 1 && outline->jobs.items[0].kind == JOB_FINE)
+        markup_row(page, "Ranks", outline->jobs.items[0].summary);
+    buffer_add_text(page, "<p class=kinds>");
     for (int i = VERDICT_KIND_COUNT - 1; i >= 0; i--) {
         const enum verdict_kind kind = (enum verdict_kind)i;
-        if (outline->by_kind[kind] > 0)
+        if (outline->by_kind[kind] > 0 &&
+            outline->by_kind[kind] < count_at_least(outline, SEVERITY_FINE))
             buffer_format(page, "<span class=%s><b>%s</b> %s</span>", markup_verdict_class(kind),
                           format_exact(outline->by_kind[kind]).text, verdict_kind_key(kind));
     }
@@ -113,9 +149,8 @@ static void add_bar(struct buffer *page, const struct outline *outline,
     buffer_add_text(page, "<a");
     if (group.in_full)
         buffer_format(page, " href=#run%zu", outline_anchor(outline, group.in_full));
-    if (group.worst->summary.kind != VERDICT_FINISHED || group.worst->over_limit)
-        buffer_format(page, " class=%s",
-                      markup_run_class(group.worst->summary.kind, group.worst->over_limit));
+    if (group.worst->concern != CONCERN_NONE)
+        buffer_format(page, " class=%s", group.worst->tone);
     buffer_format(page, " style=--use:%d%% title=\"", percent < 0 ? 0 : (int)percent);
     names_add_run_in_source(page, runs->summary.run);
     if (count > 1) {
@@ -128,15 +163,16 @@ static void add_bar(struct buffer *page, const struct outline *outline,
     buffer_add_text(page, "\"></a>");
 }
 
-static bool has_one_run_each(const struct outline *outline)
+/* Without levels to compare, a source's row has room for its worst run's summary. */
+static bool shows_bars(const struct outline *outline)
 {
-    return outline->runs.count == outline->source_count;
+    return outline->has_peaks && outline->runs.count > outline->sources.count;
 }
 
 static void add_source_row(struct buffer *page, const struct outline *outline,
-                           const struct outline_run *runs, size_t bar_limit)
+                           const struct source *source, size_t bar_limit)
 {
-    const struct source *const source = runs->summary.run->source;
+    const struct outline_run *const runs = outline_find(outline, source->runs.items[0]);
     const size_t count = source->runs.count;
     const struct group all = group_of(runs, count);
     buffer_add_text(page, "<tr><th class=source>");
@@ -144,54 +180,42 @@ static void add_source_row(struct buffer *page, const struct outline *outline,
         buffer_format(page, "<a href=#run%zu>", outline_anchor(outline, all.in_full));
     names_add_source(page, outline->folder, source);
     buffer_add_text(page, all.in_full ? "</a><td>" : "<td>");
-    markup_run_badge(page, all.worst->summary.kind, all.worst->over_limit);
-    buffer_add_text(page, "<td>");
-    markup_peak_bar(page, &all.worst->summary);
-    buffer_format(page, "<td>%s", markup_peak_name(&all.worst->summary).text);
-    if (has_one_run_each(outline)) {
-        buffer_add_text(page, "<td class=wide>");
-        if (runs->summary.kind != VERDICT_FINISHED || runs->over_limit)
-            add_summary(page, outline, runs);
-        return;
+    outline_add_badge(page, all.worst);
+    if (outline->has_peaks) {
+        buffer_add_text(page, "<td>");
+        markup_peak_bar(page, &all.worst->summary);
+        buffer_format(page, "<td>%s", markup_peak_name(&all.worst->summary).text);
     }
-    buffer_format(page, "<td class=n>%s<td class=wide><div class=bars>",
-                  format_exact(source->runs_begun).text);
-    const size_t step = (count + bar_limit - 1) / bar_limit;
-    for (size_t i = 0; i < count; i += step)
-        add_bar(page, outline, runs + i, count - i < step ? count - i : step);
-    buffer_add_text(page, "</div>\n");
-}
-
-/* A source's runs lie together, oldest first. */
-static const struct outline_run *first_of_source(const struct outline *outline,
-                                                 const struct outline_run *entry)
-{
-    while (entry > outline->runs.items &&
-           entry[-1].summary.run->source == entry->summary.run->source)
-        entry--;
-    return entry;
+    if (count_at_least(outline, SEVERITY_FINE) > (int64_t)outline->sources.count)
+        buffer_format(page, "<td class=n>%s",
+                      format_exact(source_run_count(source) + source->evicted.count).text);
+    buffer_add_text(page, "<td class=wide>");
+    if (shows_bars(outline)) {
+        const size_t step = (count + bar_limit - 1) / bar_limit;
+        buffer_add_text(page, "<div class=bars>");
+        for (size_t i = 0; i < count; i += step)
+            add_bar(page, outline, runs + i, count - i < step ? count - i : step);
+        buffer_add_text(page, "</div>");
+    } else if (all.worst->concern != CONCERN_NONE) {
+        add_summary(page, outline, all.worst);
+    }
+    buffer_add_text(page, "\n");
 }
 
 void overview_add_sources(struct buffer *page, const struct outline *outline, size_t bar_limit)
 {
-    const int64_t share = (int64_t)(bar_limit / outline->source_count);
+    const int64_t share = (int64_t)(bar_limit / outline->sources.count);
     const size_t bars = (size_t)figure_max(1, figure_min(share, BARS_IN_A_ROW));
-    buffer_format(
-        page,
-        "<h2 id=list>Sources, the worst first</h2><div class=table><table class=sources><thead><tr>"
-        "<th>Source<th>Worst verdict<th>Its peak<th>In%s<tbody>\n",
-        has_one_run_each(outline) ? "<th>Summary"
-                                  : "<th class=n>Runs<th>Each run's peak, oldest first");
-    bool *const listed = memory_new(outline->runs.count, sizeof *listed);
-    ARRAY_EACH (entry, &outline->ranked) {
-        if (listed[*entry - outline->runs.items])
-            continue;
-        const struct outline_run *const first = first_of_source(outline, *entry);
-        for (size_t i = 0; i < first->summary.run->source->runs.count; i++)
-            listed[(size_t)(first - outline->runs.items) + i] = true;
-        add_source_row(page, outline, first, bars);
-    }
-    free(listed);
+    buffer_format(page,
+                  "<h2 id=list>Sources, the worst first</h2><div class=table><table class=sources>"
+                  "<thead><tr><th>Source<th>Worst verdict%s%s<th>%s<tbody>\n",
+                  outline->has_peaks ? "<th>Its peak<th>In" : "",
+                  count_at_least(outline, SEVERITY_FINE) > (int64_t)outline->sources.count
+                      ? "<th class=n>Runs"
+                      : "",
+                  shows_bars(outline) ? "Each run's peak, oldest first" : "Summary");
+    ARRAY_EACH (source, &outline->sources)
+        add_source_row(page, outline, *source, bars);
     buffer_add_text(page, "</table></div>\n");
 }
 
@@ -200,7 +224,7 @@ void overview_add_other_failures(struct buffer *page, const struct outline *outl
     size_t count = 0;
     ARRAY_EACH (ranked, &outline->ranked) {
         const struct outline_run *const entry = *ranked;
-        if (entry->in_full || !needs_a_look(entry) || ++count > limit)
+        if (entry->in_full || !outline_run_fails(entry) || ++count > limit)
             continue;
         if (count == 1)
             buffer_add_text(page, "<h2>Other runs that went wrong</h2><div class=table><table>"

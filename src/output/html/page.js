@@ -30,7 +30,7 @@ function goTo(hash) {
   target.scrollIntoView();
 }
 // A link to where the address already points causes no hashchange.
-addEventListener("click", (event) => goTo(event.target.closest("a")?.hash ?? ""));
+addEventListener("click", (event) => event.defaultPrevented || goTo(event.target.closest("a")?.hash ?? ""));
 addEventListener("hashchange", () => goTo(location.hash));
 goTo(location.hash);
 

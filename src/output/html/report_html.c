@@ -1,13 +1,17 @@
 #include "output/html/report_html.h"
 
+#include <string.h>
+
 #include "config.h"
 #include "model/summary/headroom_survey.h"
 #include "output/html/caveats.h"
+#include "output/html/job_section.h"
 #include "output/html/markup.h"
 #include "output/html/names.h"
 #include "output/html/overview.h"
 #include "output/html/peak_table.h"
 #include "output/html/run_section.h"
+#include "output/html/run_times.h"
 
 static const unsigned char STYLE[] = {
 #include "src/output/html/style.inc"
@@ -34,14 +38,39 @@ enum {
     FEWEST_STEPS = 64
 };
 
-static const char BACK_LINK[] = "<p class=back><a href=#list>&uarr; Back to the list</a></p>";
+static const char BACK_TO_LIST[] = "<p class=back><a href=#list>&uarr; Back to the list</a></p>";
+static const char BACK_TO_TOP[] = "<p class=back><a href=#top>&uarr; Back to the top</a></p>";
+
+static bool has_one_run(const struct outline *outline)
+{
+    return outline->runs.count == 1 && source_run_count(outline->sources.items[0]) == 1;
+}
+
+/* The job whose verdict opens the page, or NULL. A late or slow rank gives way to a failed run. */
+static const struct job *leading_job(const struct outline *outline)
+{
+    const struct job *const job = outline->jobs.count > 0 ? outline->jobs.items : NULL;
+    const bool run_fails = outline->ranked.count > 0 && outline_run_fails(outline->ranked.items[0]);
+    return job && (job->is_bad || (job->kind != JOB_FINE && !run_fails)) ? job : NULL;
+}
+
+/* A failed command is the news only if nothing below says why it failed. */
+static bool command_leads(const struct outline *outline)
+{
+    return command_end_is_bad(outline->session->command) &&
+           (outline->ranked.count == 0 || outline->ranked.items[0]->concern > CONCERN_VICTIM);
+}
 
 static void add_title(struct buffer *page, const struct outline *outline)
 {
     buffer_add_text(page, "<title>");
-    if (outline->runs.count == 0) {
+    if (command_leads(outline)) {
+        buffer_format(page, "The command %s", command_end_label(outline->session->command).text);
+    } else if (leading_job(outline)) {
+        markup_text(page, leading_job(outline)->summary);
+    } else if (outline->runs.count == 0) {
         buffer_add_text(page, "No runs");
-    } else if (outline->runs.count == 1) {
+    } else if (has_one_run(outline)) {
         buffer_format(page, "%s%s: ", verdict_kind_key(outline->runs.items->summary.kind),
                       outline->over_limit ? ", over the limit" : "");
         names_add_run(page, outline->folder, outline->runs.items->summary.run);
@@ -62,9 +91,11 @@ static void add_head(struct buffer *page, const struct outline *outline)
     add_title(page, outline);
     buffer_add_text(page, "<style>\n");
     buffer_add(page, STYLE, sizeof STYLE);
-    buffer_add_text(page, "</style></head>\n<body><header><h1>scopetop report</h1><span>");
-    if (outline->runs.count == 1)
+    buffer_add_text(page, "</style></head>\n<body><header id=top><h1>scopetop report</h1><span>");
+    if (has_one_run(outline))
         names_add_run(page, outline->folder, outline->runs.items->summary.run);
+    else if (outline->sources.count == 1)
+        names_add_source(page, outline->folder, outline->sources.items[0]);
     else
         markup_text(page, outline->folder);
     buffer_add_text(page, "</span></header><main>\n");
@@ -89,7 +120,12 @@ static void add_headroom(struct buffer *page, const struct outline *outline)
 /* What follows the page's verdict, whether that is one run's or many's. */
 static void add_session_notes(struct buffer *page, const struct outline *outline)
 {
+    if (!leading_job(outline))
+        job_section_add(page, outline);
     add_headroom(page, outline);
+    if (command_end_is_bad(outline->session->command) && !command_leads(outline))
+        buffer_format(page, "<p>The command %s.</p>\n",
+                      command_end_label(outline->session->command).text);
     if (!caveats_are_the_failure(outline))
         caveats_add(page, outline);
 }
@@ -102,8 +138,8 @@ static void add_run(struct buffer *page, const struct outline *outline,
     run_charts_of(&charts, report, outline_anchor(outline, entry),
                   steps < MOST_STEPS ? steps : MOST_STEPS);
     buffer_add_text(page, "<div class=report>");
-    run_section_add_top(page, &charts);
-    if (outline->runs.count == 1)
+    run_section_add_top(page, entry, &charts);
+    if (has_one_run(outline))
         add_session_notes(page, outline);
     run_section_add_rest(page, &charts);
     buffer_add_text(page, "</div>\n");
@@ -112,56 +148,97 @@ static void add_run(struct buffer *page, const struct outline *outline,
 }
 
 static void add_foldable_run(struct buffer *page, const struct outline *outline,
-                             const struct outline_run *entry, size_t steps)
+                             const struct outline_run *entry, size_t steps, const char *back)
 {
     const struct run_summary *const summary = &entry->summary;
     buffer_format(page, "<details class=run id=run%zu open><summary>",
                   outline_anchor(outline, entry));
-    markup_run_badge(page, summary->kind, entry->over_limit);
+    outline_add_badge(page, entry);
     buffer_add_text(page, "<span class=source>");
     names_add_run(page, outline->folder, summary->run);
     buffer_format(page, "</span><code>%s</code>", verdict_kind_key(summary->kind));
-    markup_peak_bar(page, summary);
-    buffer_format(page, "</summary>\n%s", BACK_LINK);
+    if (outline->has_peaks)
+        markup_peak_bar(page, summary);
+    buffer_format(page, "</summary>\n%s", summary->run->records > 0 ? back : "");
     add_run(page, outline, entry, steps);
-    buffer_format(page, "%s</details>\n", BACK_LINK);
+    buffer_format(page, "%s</details>\n", back);
 }
 
-static void add_several_runs(struct buffer *page, struct outline *outline, struct detail detail)
+/* Whether the jobs' verdicts and tables leave nothing to say of any source. */
+static bool jobs_say_it_all(const struct outline *outline)
 {
-    const size_t chosen = outline_choose(outline, detail.runs);
-    overview_add_verdict(page, outline);
+    ARRAY_EACH (entry, &outline->runs) {
+        const struct job *const job = job_list_find(&outline->jobs, entry->summary.run->source);
+        if (!job || job->kind == JOB_FINE || (outline_run_fails(entry) && !entry->job))
+            return false;
+    }
+    return true;
+}
+
+static void add_several_runs(struct buffer *page, const struct outline *outline, size_t chosen,
+                             struct detail detail)
+{
+    const bool said = leading_job(outline) && jobs_say_it_all(outline);
+    const bool any_concern = outline->ranked.items[0]->concern != CONCERN_NONE;
+    const bool lists_sources =
+        outline->has_peaks || (outline->sources.count > 1 && any_concern && !said);
+    if (!said)
+        overview_add_verdict(page, outline);
     add_session_notes(page, outline);
-    overview_add_sources(page, outline, detail.bars);
+    if (lists_sources)
+        overview_add_sources(page, outline, detail.bars);
+    run_times_add(page, outline, detail.bars);
     peak_table_add_all_runs(page, outline);
+    if (chosen == 0) {
+        buffer_add_text(page, "<p class=muted>There are no scope records. With scope stats on, "
+                              "they would add each ring's levels and headroom.</p>\n");
+        return;
+    }
     buffer_add_text(page, "<h2>Runs in full, the worst first</h2>\n");
-    if (chosen < outline->runs.count)
+    if (chosen < outline->runs.count && outline->has_peaks)
         buffer_format(page,
                       "<p class=muted>%zu of %s: one of each verdict, each source's worst, then "
                       "the fullest. To see another, report on it alone.</p>\n",
                       chosen, format_exact((int64_t)outline->runs.count).text);
     ARRAY_EACH (entry, &outline->ranked) {
         if ((*entry)->in_full)
-            add_foldable_run(page, outline, *entry, detail.steps / chosen);
+            add_foldable_run(page, outline, *entry, detail.steps / chosen,
+                             lists_sources ? BACK_TO_LIST : BACK_TO_TOP);
     }
     overview_add_other_failures(page, outline, detail.failures);
 }
 
+static void add_command(struct buffer *page, const struct outline *outline)
+{
+    buffer_format(page,
+                  "<section class=\"verdict crit\"><p class=tags><b class=badge>FAILED</b></p>"
+                  "<h2>The command %s</h2><p>No run that was seen failed. Look at the command's "
+                  "own output.</p></section>\n",
+                  command_end_label(outline->session->command).text);
+}
+
 static void add_page(struct buffer *page, struct outline *outline, struct detail detail)
 {
+    const size_t chosen = outline_choose(outline, detail.runs);
     add_head(page, outline);
+    if (command_leads(outline))
+        add_command(page, outline);
+    if (leading_job(outline))
+        job_section_add(page, outline);
     if (caveats_are_the_failure(outline))
         caveats_add(page, outline);
     if (outline->runs.count == 0) {
         buffer_add_text(page,
                         "<section class=\"verdict unclear\"><h2>No run was seen</h2></section>");
         add_session_notes(page, outline);
-    } else if (outline->runs.count == 1) {
+    } else if (has_one_run(outline)) {
         add_run(page, outline, outline->runs.items, detail.steps);
     } else {
-        add_several_runs(page, outline, detail);
+        add_several_runs(page, outline, chosen, detail);
     }
-    buffer_add(page, GUIDE, sizeof GUIDE);
+    /* The guide is about records. Every table of their figures links to this term. */
+    if (strstr(buffer_text(page), "<a href=#record>"))
+        buffer_add(page, GUIDE, sizeof GUIDE);
     buffer_add_text(page, "</main><footer>Made by " PACKAGE_STRING "</footer>\n<script>\n");
     buffer_add(page, SCRIPT, sizeof SCRIPT);
     buffer_add_text(page, "</script></body></html>\n");

@@ -15,9 +15,9 @@ static void add_counts(struct buffer *page, const struct run_report *report)
 {
     const struct ledger ledger = report->ledgers[COLLECTOR_SCOPE_STATS];
     if (report->snapshot.totals.records == 0 && ledger.total <= 0 && !ledger_has_loss(&ledger)) {
-        buffer_add_text(page,
-                        "<p class=muted>This run has no scope records. With scope stats on, they "
-                        "would add each ring's levels, and the scopes that hold them.</p>\n");
+        buffer_add_text(
+            page, "<p class=muted>There are no scope records of this run. With scope stats on, "
+                  "they would add each ring's levels, and the scopes that hold them.</p>\n");
         return;
     }
     buffer_format(page, "<dl class=counts><div><dt>Status<dd>%s</div>",
@@ -86,9 +86,10 @@ static void add_remarks(struct buffer *page, const struct run_report *report)
     buffer_add_text(page, "</div>\n");
 }
 
-void run_section_add_top(struct buffer *page, const struct run_charts *charts)
+void run_section_add_top(struct buffer *page, const struct outline_run *entry,
+                         const struct run_charts *charts)
 {
-    run_verdict_add(page, charts);
+    run_verdict_add(page, entry, charts);
     run_charts_add_lead(page, charts);
 }
 

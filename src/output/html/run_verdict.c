@@ -2,34 +2,40 @@
 
 #include "output/html/markup.h"
 
-static void add_tags(struct buffer *page, const struct run_report *report)
+static void add_tags(struct buffer *page, const struct outline_run *entry,
+                     const struct run_report *report)
 {
     const struct verdict *const verdict = &report->verdict;
     buffer_add_text(page, "<p class=tags>");
-    markup_run_badge(page, verdict->kind, report->over_limit);
+    outline_add_badge(page, entry);
     buffer_format(page, "<code>%s</code><span>confidence: %s</span>",
                   verdict_kind_key(verdict->kind), confidence_key(verdict->confidence));
     if (verdict_kind_severity(verdict->kind) >= SEVERITY_STALL && resize_key(verdict->resize))
         buffer_format(page, "<span>larger rings help: %s</span>", resize_key(verdict->resize));
+    const int64_t started = run_timed(report->run)->timing.started;
+    if (time_is_unix(started))
+        buffer_format(page, "<span>began %s</span>", format_time(started).text);
     buffer_add_text(page, "</p>");
 }
 
-static void add_row(struct buffer *page, const char *name, const char *text)
+/* What is wrong with a run that went well by itself, or NULL. */
+static const char *outside_fault(const struct outline_run *entry, const struct run_report *report)
 {
-    buffer_format(page, "<p class=scopes><span>%s</span>", name);
-    markup_text(page, text);
-    buffer_add_text(page, "</p>");
+    if (verdict_kind_is_bad(report->verdict.kind))
+        return NULL;
+    return entry->job && entry->concern != CONCERN_OVER_LIMIT ? entry->job->summary
+                                                              : report->breach;
 }
 
-/* A run that passed --fail-over fails the report, so that comes first unless worse happened. */
-static void add_headline(struct buffer *page, const struct run_report *report)
+static void add_headline(struct buffer *page, const struct outline_run *entry,
+                         const struct run_report *report)
 {
-    const bool limit_first = report->over_limit && !verdict_kind_is_bad(report->verdict.kind);
-    markup_element(page, "h2", limit_first ? report->breach : report->verdict.summary);
-    if (limit_first)
-        add_row(page, "The run", report->verdict.summary);
-    else if (report->over_limit)
-        add_row(page, "Also", report->breach);
+    const char *const fault = outside_fault(entry, report);
+    markup_element(page, "h2", fault ? fault : report->verdict.summary);
+    markup_row(page, "This run", fault ? report->verdict.summary : NULL);
+    markup_row(page, "Also", fault == report->breach ? NULL : report->breach);
+    if (!fault && entry->concern == CONCERN_VICTIM && entry->job->suspects > 0)
+        markup_row(page, "Start with", entry->job->summary);
 }
 
 static void add_places(struct buffer *page, const struct run_charts *charts)
@@ -57,14 +63,14 @@ static void add_places(struct buffer *page, const struct run_charts *charts)
     buffer_add_text(page, "</p>");
 }
 
-void run_verdict_add(struct buffer *page, const struct run_charts *charts)
+void run_verdict_add(struct buffer *page, const struct outline_run *entry,
+                     const struct run_charts *charts)
 {
     const struct run_report *const report = charts->report;
     const struct verdict *const verdict = &report->verdict;
-    buffer_format(page, "<section class=\"verdict %s\">",
-                  markup_run_class(verdict->kind, report->over_limit));
-    add_tags(page, report);
-    add_headline(page, report);
+    buffer_format(page, "<section class=\"verdict %s\">", entry->tone);
+    add_tags(page, entry, report);
+    add_headline(page, entry, report);
     add_places(page, charts);
     buffer_add_text(page, "\n<div class=lists>");
     markup_list(page, "What to do", &verdict->next);

@@ -18,10 +18,10 @@ static void add_row(struct buffer *page, const struct run *run, const struct tas
     for (int depth = int_min(row->depth, DEEPEST_INDENT); depth > 0; depth--)
         buffer_add_text(page, depth > 1 ? "&emsp;" : "&#x2514; ");
     markup_text(page, row->kernel.name ? row->kernel.name : kernel_label(row->kernel).text);
-    buffer_format(page, "<td class=n>%d<td class=n>%" PRId64 "<td>%s", row->ring, row->number,
-                  row->is_stuck ? "<b class=crit>stuck:</b> " : "");
+    buffer_format(page, "<td class=n>%d<td class=n>%" PRId64 "<td class=wide>%s", row->ring,
+                  row->number, row->is_stuck ? "<b class=crit>stuck:</b> " : "");
     markup_text(page, state);
-    buffer_add_text(page, with_scope ? "<td>" : "");
+    buffer_add_text(page, with_scope ? "<td class=site>" : "");
     if (figure_known(row->holder.record))
         markup_site(page, run, row->holder.site);
     buffer_add_text(page, "\n");

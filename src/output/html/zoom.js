@@ -144,7 +144,7 @@ function enlarge(figure) {
   hideDetails();
   enlarged = figure.cloneNode(true);
   enlarged.removeAttribute("id");
-  for (const part of enlarged.querySelectorAll("button, .tooltip")) part.remove();
+  enlarged.querySelector("button").remove();
   states.set(enlarged, { chart, view: { ...view } });
   makeInspectable(enlarged, reveal);
   for (const listen of [zoomByWheel, zoomByDrag, zoomByPinch]) listen(enlarged);

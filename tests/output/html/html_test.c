@@ -5,6 +5,8 @@
 #include "output/html/plot.h"
 #include "output/html/report_html.h"
 #include "output/rig.h"
+#include "support/job_log.h"
+#include "support/play.h"
 #include "support/program.h"
 #include "support/testing.h"
 
@@ -64,6 +66,74 @@ TEST(each_step_has_its_lowest_and_highest_level)
     rig_free(&rig);
 }
 
+static void assert_in_order(const char *page, const char *const *parts)
+{
+    for (; *parts; parts++) {
+        assert_contains(page, *parts);
+        page = strstr(page, *parts);
+    }
+}
+
+/* Frees the log. */
+static char *page_of_log(struct job_log *log)
+{
+    struct play *const play = play_new(SETTINGS_DEFAULT, RIG_WINDOW);
+    struct rig rig = {.session = play->session};
+    play_log(play, "run.log", buffer_text(&log->text));
+    play->session = NULL;
+    play_free(play);
+    buffer_free(&log->text);
+    free(log);
+    return page_of(&rig);
+}
+
+TEST(a_job_opens_with_its_verdict_and_its_suspect_comes_before_the_victims)
+{
+    struct job_log *const log = job_log_new(100, 3, 0);
+    job_log_healthy(log, 5);
+    job_log_dispatch(log, 't', 1, '.');
+    char *const page = page_of_log(log);
+    assert_in_order(page, WORDS("<title>rank 1 ", "<main>\n<section class=\"verdict job crit\">",
+                                "rank-left", "<table class=ranks>", "Run times",
+                                "SUSPECT</b><span class=source>rank 1,", "WAITED",
+                                "Start with</span>rank 1 "));
+    assert_int_equal(count_in(page, "FINISHED") + count_in(page, "How to read"), 0);
+    free(page);
+}
+
+TEST(runs_known_only_by_their_times_all_count_and_a_slow_one_is_shown)
+{
+    struct job_log *const log = job_log_new(100, 1, 0);
+    job_log_healthy(log, 30);
+    job_log_dispatch(log, 'w', 0, 'w');
+    job_log_healthy(log, 9);
+    char *const page = page_of_log(log);
+    assert_in_order(page, WORDS("<h2>All 40 runs finished; 1 was slow</h2>", "Slowest", "run 31",
+                                "Run times", "class=warn style=--use:100% title=\"run 31: 3.0 s\"",
+                                "no scope records"));
+    assert_int_equal(count_in(page, "<details"), 1);
+    free(page);
+}
+
+TEST(good_runs_never_head_a_report_that_fails)
+{
+    const struct feed_event faults[] = {
+        {EVENT_COMMAND_ENDED, .command_end = &(struct command_end){3, UNKNOWN}},
+        {EVENT_WARNING, .warning = "a frame is damaged", .is_loss = true}};
+    const char *const headlines[] = {"The command exited with status 3", "a frame is damaged"};
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        struct rig rig = rig_new(RETAIN_HISTORY);
+        struct actor actor = {.pid = 1};
+        rig_begin(&rig, &actor);
+        rig_scope(&rig, &actor, "a.cpp:1", 5);
+        rig_finish(&rig, &actor, 0, 0);
+        rig_send(&rig, &actor, faults[i]);
+        char *const page = page_of(&rig);
+        assert_in_order(page, WORDS("<main>", headlines[i], "FINISHED"));
+        free(page);
+    }
+}
+
 TEST(the_parts_come_in_order_and_names_stay_text)
 {
     struct rig rig = rig_new(RETAIN_HISTORY);
@@ -73,14 +143,9 @@ TEST(the_parts_come_in_order_and_names_stay_text)
     rig_finish(&rig, &actor, 0, 0);
     char *const page = page_of(&rig);
 
-    const char *rest = page;
-    for (const char *const *part =
-             WORDS("<section class=\"verdict crit\">", "OVER LIMIT", "over the limit of 90%",
-                   "<svg", "Status", "Top peaks", "Dominant site", "end.head");
-         *part; part++) {
-        assert_contains(rest, *part);
-        rest = strstr(rest, *part);
-    }
+    assert_in_order(page,
+                    WORDS("<section class=\"verdict crit\">", "OVER LIMIT", "over the limit of 90%",
+                          "<svg", "Status", "Top peaks", "Dominant site", "end.head"));
     assert_contains(page, "&#60;/script&#62;&#60;img src=x&#62;&#34;\\n");
     assert_int_equal(count_in(page, "</script>"), 1);
     assert_int_equal(count_in(page, "<img") + count_in(page, "<b id"), 0);
@@ -152,6 +217,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_step_has_its_lowest_and_highest_level),
         cmocka_unit_test(the_parts_come_in_order_and_names_stay_text),
+        cmocka_unit_test(a_job_opens_with_its_verdict_and_its_suspect_comes_before_the_victims),
+        cmocka_unit_test(runs_known_only_by_their_times_all_count_and_a_slow_one_is_shown),
+        cmocka_unit_test(good_runs_never_head_a_report_that_fails),
         cmocka_unit_test(thousands_of_long_names_cost_detail_and_not_the_peak),
         cmocka_unit_test(many_ranks_keep_the_odd_run_and_the_highest_peak),
         cmocka_unit_test(a_page_with_no_run_says_why),
