@@ -183,6 +183,36 @@ TEST(a_host_name_is_never_an_option_or_a_command)
     assert_file_has("arguments", "\n--\nme@node-1.lab\nscopetop record -o - --once");
 }
 
+/* Each "host" reads one rank's processes. The script learns which from the name that ssh was given.
+ */
+TEST(a_job_on_two_hosts_is_judged_whatever_their_clocks_say)
+{
+    start_sshd();
+    need(shell_run("command -v faketime >/dev/null") == 0, "faketime");
+#define RANK "WORLD_SIZE=3 MASTER_ADDR=node1 MASTER_PORT=29500 $STANDIN "
+    const struct shell first =
+        shell_start("mkdir a; sleep 1000 | RANK=0 " RANK "--directory a --stall-at 700 >job0");
+    const struct shell second =
+        shell_start("mkdir b c; sleep 1000 | RANK=1 " RANK "--directory b --wait >job1 & "
+                    "sleep 1000 | RANK=2 " RANK "--directory c --stall-at 700 >job2");
+    AWAIT(shell_file_has("job0", "stalled") && shell_file_has("job1", "ready") &&
+          shell_file_has("job2", "stalled"));
+    assert_int_equal(
+        shell_run("printf '%%s\\n' '#!/bin/sh' "
+                  "\"test \\$NODE = node1 && exec $SCOPETOP \\\"\\$@\\\" -p %d\" "
+                  "'export ASAN_OPTIONS=verify_asan_link_order=0 DONT_FAKE_MONOTONIC=1' "
+                  "\"exec faketime -f -3h $SCOPETOP \\\"\\$@\\\" -p %d\" >remote && "
+                  "printf '%%s\\n' '#!/bin/sh' 'exec ssh -F ssh_config $1 $2 $3 $4 \"NODE=$4 $5\"' "
+                  ">to_node && "
+                  "chmod +x remote to_node",
+                  first.pid, second.pid),
+        0);
+    assert_int_equal(shell_run("$SCOPETOP report --stall-after 300ms --ssh ./to_node "
+                               "--remote-path $PWD/remote -H node1,node2 >out"),
+                     1);
+    assert_file_has("out", "STALLED  rank 1 (device 0) on node2 never began run 1; ranks 0 and 2");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -191,6 +221,7 @@ int main(void)
         SHELL_TEST(a_slow_or_broken_host_blocks_no_other),
         SHELL_TEST(report_gives_what_it_could_read_and_fails),
         SHELL_TEST(a_host_name_is_never_an_option_or_a_command),
+        SHELL_TEST(a_job_on_two_hosts_is_judged_whatever_their_clocks_say),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

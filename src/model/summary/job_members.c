@@ -300,6 +300,23 @@ static int compare_members(const void *left, const void *right)
     return strverscmp(a->source->label, b->source->label);
 }
 
+/* The runtime forks its children in the order of their ranks, so their pids rise with them. */
+static void rank_by_pid(struct job_members *job)
+{
+    const struct job_member *const first = job->members.items;
+    ARRAY_EACH (member, &job->members)
+        if (figure_known(member->rank) || !figure_known(member->device) ||
+            member->clock != first->clock ||
+            !same_known(member->source->info.launcher, first->source->info.launcher) ||
+            (member > first && share_process(member, member - 1)))
+            return;
+    ARRAY_EACH (member, &job->members) {
+        member->rank = 0;
+        ARRAY_EACH (other, &job->members)
+            member->rank += other->source->info.pid < member->source->info.pid;
+    }
+}
+
 static void free_members(struct job_members *job)
 {
     ARRAY_EACH (member, &job->members)
@@ -325,6 +342,7 @@ job_members_list job_members_of(const struct session *session)
             free_members(job);
             continue;
         }
+        rank_by_pid(job);
         qsort(job->members.items, job->members.count, sizeof(struct job_member), compare_members);
         ARRAY_PUSH(&jobs, *job);
     }

@@ -101,8 +101,10 @@ static void write_absent(const struct writer *writer, const struct victims *vict
     const struct rank_series *const series = &writer->series->ranks[writer->first];
     const struct job_member *const members = writer->series->job->members.items;
     const int64_t missed = job->ranks.items[writer->waiter].run_number;
-    buffer_format(summary, "%s never began run %s", buffer_text(&writer->suspects),
-                  format_exact(missed).text);
+    /* Of a process that was found idle, it may not be known whether it finished that run. */
+    const bool may_have_left = series->count == 0 && missed > 1;
+    buffer_format(summary, "%s %s run %s", buffer_text(&writer->suspects),
+                  may_have_left ? "takes no part in" : "never began", format_exact(missed).text);
     add_their_wait(summary, writer, victims);
 
     struct buffer cause = {0};

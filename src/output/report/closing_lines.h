@@ -1,4 +1,4 @@
-/* What `record -- COMMAND` says when the command has ended. Nothing, if all went well. */
+/* What `record -- COMMAND` says when the command has ended. */
 #pragma once
 
 #include <stdio.h>
