@@ -67,7 +67,7 @@ TEST(what_hardware_hides_is_no_fault)
 {
     start("--generation 7 --platform a5 --no-scope-stats --stall-at 700", NULL, "stalled");
     expect(SCOPETOP("doctor", "-p", pid.text), 0,
-           WORDS("current buffer, direct readings: not on this platform", "scope stats are off"));
+           WORDS("note     current buffer, direct readings", "scope stats are off"));
 }
 
 TEST(an_old_build_says_what_it_lacks_and_what_is_lost)

@@ -95,6 +95,8 @@ static bool try_entry(const struct search *search, Dwarf_Die *die)
     uint8_t before[4];
     memcpy(before, name.valp, size);
     memset(name.valp, form == DW_FORM_string ? 'X' : 0, size);
+    if (fnmatch(search->step, dwarf_formstring(&name), 0) == 0)
+        *name.valp = 1; /* it was the first string itself */
     if (is_lost(search))
         return true;
     if (!search->keeps_each)
