@@ -1,5 +1,6 @@
 #include "app/output_guard.h"
 
+#include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -13,11 +14,25 @@
 
 struct guard {
     part_names written; /* the files that exist, and that the command may replace */
-    char *clash;        /* the first input among them, or NULL */
+    char *tree;  /* the real path of the folder that an export fills, with a slash; or NULL */
+    char *clash; /* the first input among them, or NULL */
 };
+
+/* An export puts each run at SOURCE/dN/scope_stats/scope_stats.jsonl. */
+static bool is_in_tree(const struct guard *guard, const char *path)
+{
+    char *const real = guard->tree ? realpath(path, NULL) : NULL;
+    const bool is_there =
+        real && text_starts_with(real, guard->tree) &&
+        fnmatch("*/d[0-9]*/scope_stats/scope_stats.jsonl", real + strlen(guard->tree), 0) == 0;
+    free(real);
+    return is_there;
+}
 
 static void check_file(struct guard *guard, const char *path)
 {
+    if (!guard->clash && is_in_tree(guard, path))
+        guard->clash = memory_copy_text(path);
     ARRAY_EACH (name, &guard->written)
         if (!guard->clash && path_is_same_file(path, name->path))
             guard->clash = memory_copy_text(path);
@@ -100,6 +115,9 @@ bool output_guard_check(const struct options *options, struct error *error)
         guard.written = part_names_beside(options->output);
     if (access(options->output, F_OK) == 0)
         ARRAY_PUSH(&guard.written, (struct part_name){memory_copy_text(options->output), 1});
+    char *const real = options->command == COMMAND_EXPORT ? realpath(options->output, NULL) : NULL;
+    guard.tree = real ? path_join(real, "") : NULL;
+    free(real);
     if (guard.written.count > 0) {
         check_inputs(&guard, &options->paths);
         check_inputs(&guard, &options->logs);
@@ -108,6 +126,7 @@ bool output_guard_check(const struct options *options, struct error *error)
     const bool is_safe =
         !guard.clash || error_set(error, "%s is both an input and the output", guard.clash);
     free(guard.clash);
+    free(guard.tree);
     part_names_free(&guard.written);
     return is_safe;
 }

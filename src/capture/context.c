@@ -73,7 +73,9 @@ void context_remember(struct context *context, const struct feed_event *event)
     while (context->events.count <= (size_t)slot)
         ARRAY_PUSH(&context->events, (struct buffer){0});
     buffer_clear(&context->events.items[slot]);
-    schema_pack(&context->events.items[slot], event);
+    struct feed_event repeated = *event;
+    repeated.starts_over = false; /* a reader would drop what it has had of the run since */
+    schema_pack(&context->events.items[slot], &repeated);
 }
 
 void context_repeat(const struct context *context, struct payload *payload)

@@ -43,7 +43,7 @@ static void tell_sources(struct sink sink)
 {
     const struct source_info infos[] = {
         {SOURCE_PROCESS, VISIBILITY_STORE_ONLY, "python d\xc3\xa9mo.py", "node1", "a2a3",
-         "use --tap", "PTO2_RING_HEAP=1024", .pid = 15290, .device = 0, .rank = 3},
+         "use --tap", .settings = "PTO2_RING_HEAP=1024", .pid = 15290, .device = 0, .rank = 3},
         {SOURCE_FILE, VISIBILITY_FULL, "out/rank0", .pid = UNKNOWN, .device = UNKNOWN},
         {SOURCE_HOST, VISIBILITY_NONE, "node2", .problem = "", .pid = UNKNOWN, .device = UNKNOWN},
         {SOURCE_PROCESS, VISIBILITY_STATS_OFF, "", .pid = 1, .device = 15, .rank = UNKNOWN},

@@ -17,6 +17,19 @@ enum {
 
 #define BYTES(literal) literal, sizeof(literal) - 1
 
+/* cmocka would show only the start of both texts. */
+static void assert_same_lines(const char *actual, const char *expected)
+{
+    while (*actual || *expected) {
+        const size_t length = strcspn(expected, "\n");
+        if (strncmp(actual, expected, length + 1) != 0)
+            fail_msg("read    %.*s\nand not %.*s", (int)strcspn(actual, "\n"), actual, (int)length,
+                     expected);
+        actual += length + 1;
+        expected += length + 1;
+    }
+}
+
 static void assert_holds_everything(const char *path)
 {
     struct buffer told = {0};
@@ -27,7 +40,7 @@ static void assert_holds_everything(const char *path)
         struct buffer heard = {0};
         struct error error;
         assert_true(tape_decode(file->bytes, file->length, step, tape_transcriber(&heard), &error));
-        assert_string_equal(buffer_text(&heard), told.bytes);
+        assert_same_lines(buffer_text(&heard), told.bytes);
         buffer_free(&heard);
     }
     buffer_free(&told);

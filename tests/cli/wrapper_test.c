@@ -186,6 +186,10 @@ TEST(an_input_inside_a_folder_is_no_output)
         assert_file_has("err", "both an input and the output");
     }
     assert_int_equal(shell_run("diff -r '%s' run", example), 0);
+    assert_int_equal(shell_run("mkdir -p tree/rank0 && cp -r run tree/rank0/d0 && "
+                               "$SCOPETOP export --force --to jsonl -o tree tree/rank0 2>err"),
+                     2);
+    assert_file_has("err", "both an input and the output");
     for (int i = 0; i < 2; i++)
         assert_int_equal(shell_run("$SCOPETOP report -o run/report.txt run"), 1);
     free(example);
