@@ -10,7 +10,8 @@
 #include "feed/sniff.h"
 
 enum {
-    HEAD_SIZE = 1 << 16
+    HEAD_SIZE = 1 << 16,
+    PIPE_TRIAL_LIMIT = 64 << 20, /* a pipe or a device may never end */
 };
 
 static const int64_t SLICE = 2 * MILLISECOND;
@@ -28,17 +29,40 @@ struct file_feed {
     void *decoder;
     bool caught_up;
     bool passed_over;
+
+    /* Its head does not show that it is a log. It is announced when a line does. */
+    bool on_trial;
+    struct feed_event announcement;
+    struct source_info announced;
 };
 
 /* Lines that were in a followed log before we opened it don't get the present time. */
-static bool relay(void *self, const struct feed_event *event, struct error *error)
+static bool pass_on(const struct file_feed *file, const struct feed_event *event,
+                    struct error *error)
 {
-    const struct file_feed *const file = self;
     if (file->caught_up || file->ops != &LOG_DECODER)
         return sink_send(file->sink, event, error);
     struct feed_event undated = *event;
     undated.time = UNKNOWN;
     return sink_send(file->sink, &undated, error);
+}
+
+static bool relay(void *self, const struct feed_event *event, struct error *error)
+{
+    struct file_feed *const file = self;
+    if (!file->on_trial)
+        return pass_on(file, event, error);
+    if (event->kind == EVENT_SOURCE_SEEN) {
+        file->announced = *event->source_info;
+        file->announcement = *event;
+        file->announcement.source_info = &file->announced;
+    }
+    if (event->kind == EVENT_SOURCE_SEEN || event->kind == EVENT_SOURCE_GONE ||
+        event->kind == EVENT_WARNING ||
+        (event->kind == EVENT_LOG_ENTRY && log_entry_may_be_the_jobs(event->entry)))
+        return true;
+    file->on_trial = false;
+    return pass_on(file, &file->announcement, error) && pass_on(file, event, error);
 }
 
 static bool take_slice(struct file_feed *file, struct error *error)
@@ -71,10 +95,13 @@ static bool refuse(struct file_feed *file, struct error *error)
     const char *const looks = sniff_describe(buffer_text(&file->head), file->head.length);
     if (file->request.role == FILE_NAMED)
         return error_set(error, "not a scope_stats.jsonl or a capture: it looks like %s", looks);
-    if (file->request.role == FILE_LOG)
+    if (file->request.role == FILE_LOG && !file->request.was_found)
         return error_set(error, "not a log: it looks like %s", looks);
     file->passed_over = true;
-    return !strstr(file->name, "scope_stats.jsonl") ||
+    const bool was_expected = file->request.role == FILE_LOG
+                                  ? !file->request.may_be_other
+                                  : strstr(file->name, "scope_stats.jsonl") != NULL;
+    return !was_expected ||
            sink_warn(file->sink, error, "%s: skipped: it looks like %s", file->name, looks);
 }
 
@@ -86,17 +113,30 @@ static bool choose_decoder(struct file_feed *file, bool final, struct error *err
     const enum file_role role = file->request.role;
     if (role == FILE_LOG && ops && ops != &LOG_DECODER &&
         (head[0] == '{' || !sniff_is_text(head, file->head.length)))
-        return error_set(error, "it holds records, not a log: name it without --log");
-    if (role == FILE_LOG)
-        return sniff_is_text(head, file->head.length) ? start_decoder(file, &LOG_DECODER, error)
-                                                      : refuse(file, error);
+        return file->request.was_found
+                   ? start_decoder(file, ops, error)
+                   : error_set(error, "it holds records, not a log: name it without --log");
+    if (role == FILE_LOG) {
+        file->on_trial = !file->request.follow &&
+                         (file->request.may_be_other || !sniff_is_text(head, file->head.length));
+        return sniff_may_be_log(head, file->head.length) ? start_decoder(file, &LOG_DECODER, error)
+                                                         : refuse(file, error);
+    }
     if (ops && !(role == FILE_FOUND && ops == &LOG_DECODER))
         return start_decoder(file, ops, error);
+    /* A job may print much of its own before the runtime's first line. */
+    file->on_trial = role == FILE_NAMED && !file->request.follow &&
+                     file->head.length >= HEAD_SIZE && sniff_is_plain_text(head, file->head.length);
+    if (file->on_trial)
+        return start_decoder(file, &LOG_DECODER, error);
     return !final || refuse(file, error);
 }
 
 static bool take_chunk(struct file_feed *file, struct chunk chunk, struct error *error)
 {
+    if (file->on_trial && !input_is_file(file->input) &&
+        input_offset(file->input) > PIPE_TRIAL_LIMIT)
+        return refuse(file, error);
     if (file->decoder) {
         file->uneaten = chunk;
         return take_slice(file, error);
@@ -121,7 +161,8 @@ static bool finish(struct file_feed *file, struct error *error)
     if (flaw && !sink_warn(file->sink, error, "%s: %s", file->name, flaw))
         return false;
     return (file->decoder || choose_decoder(file, true, error)) &&
-           (!file->decoder || file->ops->finish(file->decoder, error));
+           (!file->decoder || file->ops->finish(file->decoder, error)) &&
+           (!file->on_trial || file->passed_over || refuse(file, error));
 }
 
 static bool is_told_to_end(const struct file_feed *file)
@@ -229,5 +270,11 @@ struct feed file_feed_new(const struct file_request *request, struct sink sink)
 
 bool file_feed_is_recognised(struct feed feed)
 {
-    return ((const struct file_feed *)feed.self)->ops != NULL;
+    const struct file_feed *const file = feed.self;
+    return file->ops && !file->passed_over;
+}
+
+bool file_feed_is_log(struct feed feed)
+{
+    return ((const struct file_feed *)feed.self)->ops == &LOG_DECODER;
 }

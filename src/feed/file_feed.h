@@ -15,6 +15,8 @@ struct file_request {
     bool follow;       /* wait at its end for more, and start over if it is replaced */
     uint64_t instance; /* tells two readings of one path apart */
     const bool *ends;  /* with `follow`, or NULL: once it is true, the next end is the last */
+    bool was_found;    /* a FILE_LOG that lay in a folder: if it is no log, that is no error */
+    bool may_be_other; /* a FILE_LOG that counts only if it has a line of the runtime's */
     bool may_appear;   /* with `ends`: until then, wait for a file that is not there */
 };
 
@@ -23,3 +25,4 @@ struct feed file_feed_new(const struct file_request *request, struct sink sink);
 
 /* Whether a decoder has taken the file. */
 bool file_feed_is_recognised(struct feed feed);
+bool file_feed_is_log(struct feed feed);

@@ -10,6 +10,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "feed/capture_feed.h"
+#include "feed/log_paths.h"
 #include "feed/run_path.h"
 
 struct pending {
@@ -20,6 +21,8 @@ struct pending {
         PENDING_FOLDER,
         PENDING_VERDICT_ON_FOLDER
     } kind;
+    bool was_found;
+    bool may_be_other; /* a log that nothing but its name speaks for */
 };
 
 struct paths_feed {
@@ -27,13 +30,19 @@ struct paths_feed {
     ARRAY(struct pending) named; /* in order */
     size_t next_named;
     ARRAY(struct pending) found; /* a stack, for the folder being walked */
+    ARRAY(char *) other_logs;    /* in that folder: they are read if it has no records */
     void *visited;               /* a tsearch(3) tree of folders and logs */
     struct feed file;
+    char *file_path;
     bool is_capture; /* that feed */
     int64_t since;
     int64_t until;
     uint64_t files_read;
     bool folder_has_input;
+    bool folder_has_records;
+    bool folder_is_of_logs; /* it was given with --log */
+    bool has_named_file;
+    bool has_log_folder;
     file_lister *list;
     void *list_context;
 };
@@ -81,14 +90,19 @@ static void push_entry(struct paths_feed *paths, const char *folder, const char 
                        bool wants_logs)
 {
     char *const path = path_join(folder, name);
-    const bool is_log = text_ends_with(name, ".log") || text_ends_with(name, ".log.gz");
+    const bool is_log = log_path_is_log(name);
     struct stat status;
     const bool exists = name[0] != '.' && stat(path, &status) == 0;
+    const bool is_file = exists && S_ISREG(status.st_mode);
     if (exists && S_ISDIR(status.st_mode))
-        ARRAY_PUSH(&paths->found, (struct pending){path, FILE_FOUND, PENDING_FOLDER});
-    else if (exists && S_ISREG(status.st_mode) && (is_log ? wants_logs : !is_spare_copy(path)))
         ARRAY_PUSH(&paths->found,
-                   (struct pending){path, is_log ? FILE_LOG : FILE_FOUND, PENDING_FILE});
+                   (struct pending){.path = path, .role = FILE_FOUND, .kind = PENDING_FOLDER});
+    else if (is_file && is_log && !wants_logs && !log_path_is_of_runtime(path))
+        ARRAY_PUSH(&paths->other_logs, path);
+    else if (is_file && (is_log || !(paths->folder_is_of_logs || is_spare_copy(path))))
+        ARRAY_PUSH(&paths->found, (struct pending){.path = path,
+                                                   .role = is_log ? FILE_LOG : FILE_FOUND,
+                                                   .was_found = true});
     else
         free(path);
 }
@@ -104,26 +118,29 @@ static bool wants_logs(const struct pending *folder, struct dirent *const *entri
         const char *const name = entries[i]->d_name;
         if (strcmp(name, "scope_stats") == 0)
             return true;
-        only_logs = only_logs && (name[0] == '.' || text_ends_with(name, ".log"));
+        only_logs = only_logs && (name[0] == '.' || log_path_is_log(name));
     }
     return only_logs;
 }
 
 static bool open_folder(struct paths_feed *paths, const struct pending *folder, struct error *error)
 {
-    if (!visit_once(paths, folder->path) && folder->role != FILE_NAMED)
+    const bool is_named = folder->role != FILE_FOUND;
+    if (!visit_once(paths, folder->path) && !is_named)
         return true;
     struct dirent **entries = NULL;
     const int count = scandir(folder->path, &entries, NULL, versionsort);
     if (count < 0)
         return sink_warn(paths->sink, error, "%s: skipped: %s", folder->path, strerror(errno));
 
-    if (folder->role == FILE_NAMED) {
-        paths->folder_has_input = false;
-        ARRAY_PUSH(&paths->found, (struct pending){memory_copy_text(folder->path), FILE_NAMED,
-                                                   PENDING_VERDICT_ON_FOLDER});
+    if (is_named) {
+        paths->folder_has_input = paths->folder_has_records = false;
+        paths->folder_is_of_logs = folder->role == FILE_LOG;
+        ARRAY_PUSH(&paths->found, (struct pending){.path = memory_copy_text(folder->path),
+                                                   .kind = PENDING_VERDICT_ON_FOLDER});
     }
-    const bool logs = wants_logs(folder, entries, count);
+    paths->folder_has_records |= paths->list && strcmp(basename(folder->path), "scope_stats") == 0;
+    const bool logs = paths->folder_is_of_logs || wants_logs(folder, entries, count);
     for (int i = count - 1; i >= 0; i--) {
         push_entry(paths, folder->path, entries[i]->d_name, logs);
         free(entries[i]);
@@ -138,6 +155,7 @@ static bool start_capture(struct paths_feed *paths, const char *path)
     capture_files parts = capture_files_of(path);
     paths->is_capture = parts.count > 0;
     paths->folder_has_input |= paths->is_capture;
+    paths->folder_has_records |= paths->is_capture;
     if (!paths->is_capture)
         return false;
     if (!visit_once(paths, parts.items[0].path)) {
@@ -150,19 +168,59 @@ static bool start_capture(struct paths_feed *paths, const char *path)
     return true;
 }
 
+static int compare_paths(const void *a, const void *b)
+{
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* With no records anywhere, any log in the folder may be all that the job left. */
+static bool take_other_logs(struct paths_feed *paths, const char *folder)
+{
+    const bool wanted = !paths->folder_has_records && paths->other_logs.count > 0;
+    if (wanted) {
+        qsort((void *)paths->other_logs.items, paths->other_logs.count, sizeof(char *),
+              compare_paths);
+        ARRAY_PUSH(&paths->found, (struct pending){.path = memory_copy_text(folder),
+                                                   .kind = PENDING_VERDICT_ON_FOLDER});
+    }
+    while (paths->other_logs.count > 0) {
+        char *const path = paths->other_logs.items[--paths->other_logs.count];
+        if (wanted)
+            ARRAY_PUSH(&paths->found, (struct pending){.path = path,
+                                                       .role = FILE_LOG,
+                                                       .was_found = true,
+                                                       .may_be_other = true});
+        else
+            free(path);
+    }
+    return wanted;
+}
+
+/* An empty folder is an error, unless something that was named with it may have the answer. */
+static bool judge_folder(struct paths_feed *paths, const char *folder, struct error *error)
+{
+    static const char NO_RECORDS[] =
+        "no scope_stats.jsonl or capture in this folder, and no log of the runtime's. A run writes "
+        "scope stats only if they are on, and on older simulators only if it succeeds";
+    if (take_other_logs(paths, folder) || paths->folder_has_input || paths->list)
+        return true;
+    const char *const lack = paths->folder_is_of_logs ? "no *.log file in this folder" : NO_RECORDS;
+    const bool has_other =
+        paths->has_named_file || (paths->has_log_folder && !paths->folder_is_of_logs);
+    return has_other ? sink_warn(paths->sink, error, "%s: %s", folder, lack)
+                     : error_set(error, "%s: %s", folder, lack);
+}
+
 static bool start(struct paths_feed *paths, const struct pending *next, struct error *error)
 {
     if (next->kind == PENDING_FOLDER)
         return open_folder(paths, next, error);
     if (next->kind == PENDING_VERDICT_ON_FOLDER)
-        return paths->folder_has_input || paths->list ||
-               error_set(
-                   error,
-                   "%s: no scope_stats.jsonl or capture in this folder. A run writes one only "
-                   "with scope stats on, and on older simulators only if it succeeds",
-                   next->path);
-    if (next->role == FILE_LOG && !visit_once(paths, next->path))
+        return judge_folder(paths, next->path, error);
+    if (next->role == FILE_LOG && !visit_once(paths, next->path)) {
+        paths->folder_has_input = true;
         return true;
+    }
     if (paths->found.count > 0 && access(next->path, R_OK) != 0)
         return sink_warn(paths->sink, error, "%s: skipped: %s", next->path, strerror(errno));
     if (paths->list) {
@@ -173,8 +231,13 @@ static bool start(struct paths_feed *paths, const struct pending *next, struct e
     if (next->role != FILE_LOG &&
         (was_visited(paths, next->path) || start_capture(paths, next->path)))
         return true;
-    const struct file_request request = {
-        .path = next->path, .role = next->role, .instance = paths->files_read++};
+    const struct file_request request = {.path = next->path,
+                                         .role = next->role,
+                                         .instance = paths->files_read++,
+                                         .was_found = next->was_found,
+                                         .may_be_other = next->may_be_other};
+    free(paths->file_path);
+    paths->file_path = memory_copy_text(next->path);
     paths->file = file_feed_new(&request, paths->sink);
     return true;
 }
@@ -186,7 +249,12 @@ static enum feed_state paths_step(void *self, struct feed_wait *wait, struct err
         const enum feed_state state = paths->file.ops->step(paths->file.self, wait, error);
         if (state != FEED_DONE)
             return state;
-        paths->folder_has_input |= paths->is_capture || file_feed_is_recognised(paths->file);
+        const bool is_input = paths->is_capture || file_feed_is_recognised(paths->file);
+        const bool is_log = !paths->is_capture && file_feed_is_log(paths->file);
+        paths->folder_has_input |= is_input;
+        paths->folder_has_records |= is_input && !is_log;
+        if (is_log)
+            visit_once(paths, paths->file_path);
         paths->file.ops->close(paths->file.self);
         paths->file.ops = NULL;
     }
@@ -218,6 +286,10 @@ static void paths_close(void *self)
         free(paths->named.items[i].path);
     ARRAY_EACH (pending, &paths->found)
         free(pending->path);
+    ARRAY_EACH (path, &paths->other_logs)
+        free(*path);
+    free(paths->file_path);
+    ARRAY_FREE(&paths->other_logs);
     ARRAY_FREE(&paths->named);
     ARRAY_FREE(&paths->found);
     tdestroy(paths->visited, free);
@@ -240,11 +312,11 @@ bool paths_feed_add(struct feed feed, const char *path, bool is_log, struct erro
     if (!is_input && !capture_is_left_in_parts(path) && access(path, R_OK) != 0)
         return error_set(error, "%s: %s", path, strerror(errno));
     const bool folder = !is_input && path_is_folder(path);
-    if (folder && is_log)
-        return error_set(error, "%s: --log takes a file, and this is a folder", path);
-    ARRAY_PUSH(&paths->named,
-               (struct pending){memory_copy_text(path), is_log ? FILE_LOG : FILE_NAMED,
-                                folder ? PENDING_FOLDER : PENDING_FILE});
+    paths->has_named_file |= !folder;
+    paths->has_log_folder |= folder && is_log;
+    ARRAY_PUSH(&paths->named, (struct pending){.path = memory_copy_text(path),
+                                               .role = is_log ? FILE_LOG : FILE_NAMED,
+                                               .kind = folder ? PENDING_FOLDER : PENDING_FILE});
     return true;
 }
 

@@ -9,6 +9,9 @@
 static const struct decoder_ops *const DECODERS[] = {&CAPTURE_DECODER, &JSONL_DECODER,
                                                      &LOG_DECODER};
 
+static const char BINARY_DATA[] = "binary data";
+static const char PLAIN_TEXT[] = "plain text; if it is a job's log, pass it with --log";
+
 #define MAGIC(offset, bytes, description)                                                          \
     {                                                                                              \
         offset, bytes, sizeof(bytes) - 1, description                                              \
@@ -77,7 +80,7 @@ static const char *describe_text(const char *text)
     const char *const space = strchr(text, ' ');
     if (comma && (size_t)(comma - text) < first_line && (!space || comma < space))
         return "CSV";
-    return "plain text; if it is a job's log, pass it with --log";
+    return PLAIN_TEXT;
 }
 
 const char *sniff_describe(const char *bytes, size_t length)
@@ -89,8 +92,18 @@ const char *sniff_describe(const char *bytes, size_t length)
     if (text_is_utf16(bytes, length))
         return TEXT_UTF16_ADVICE;
     if (!sniff_is_text(bytes, length))
-        return "binary data";
+        return BINARY_DATA;
     char start[1024] = "";
     memcpy(start, bytes, length < sizeof start ? length : sizeof start - 1);
     return describe_text(text_skip_bom(start, sizeof start));
+}
+
+bool sniff_may_be_log(const char *bytes, size_t length)
+{
+    return sniff_is_text(bytes, length) || sniff_describe(bytes, length) == BINARY_DATA;
+}
+
+bool sniff_is_plain_text(const char *bytes, size_t length)
+{
+    return sniff_describe(bytes, length) == PLAIN_TEXT;
 }

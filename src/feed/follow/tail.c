@@ -76,7 +76,7 @@ static const struct decoder_ops *choose_decoder(const struct tail *tail, const c
     if (length >= 2 && memcmp(head, "\x1f\x8b", 2) == 0)
         return NULL;
     if (tail->role == FILE_LOG)
-        return sniff_is_text(head, length) ? &LOG_DECODER : NULL;
+        return sniff_may_be_log(head, length) ? &LOG_DECODER : NULL;
     const struct decoder_ops *const ops = sniff_decoder(head, length);
     return ops == &LOG_DECODER && tail->role == FILE_FOUND ? NULL : ops;
 }

@@ -345,7 +345,7 @@ static bool note_entry(void *found, const struct feed_event *event, struct error
 {
     (void)error;
     *(bool *)found |= event->kind == EVENT_LOGGED_RUN;
-    *(bool *)found |= event->kind == EVENT_LOG_ENTRY && event->entry->kind != LOG_IGNORED_SETTING;
+    *(bool *)found |= event->kind == EVENT_LOG_ENTRY && !log_entry_may_be_the_jobs(event->entry);
     return true;
 }
 
@@ -355,7 +355,7 @@ static bool log_recognise(const char *bytes, size_t length)
     struct error error;
     void *const log = log_open(&(struct decoder_origin){.path = "", .rank = UNKNOWN},
                                (struct sink){note_entry, &found});
-    if (!memchr(bytes, '\0', length) && log_take(log, bytes, length, &error))
+    if (log_take(log, bytes, length, &error))
         log_finish(log, &error);
     log_close(log);
     return found;

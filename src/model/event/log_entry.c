@@ -31,6 +31,16 @@ void log_entry_free(const struct log_entry *entry)
     free((void *)entry->text);
 }
 
+bool log_entry_may_be_the_jobs(const struct log_entry *entry)
+{
+    const enum log_kind kind = entry->kind;
+    const bool is_outcome = kind == LOG_WENT_ON || kind == LOG_RUN_OVER || kind == LOG_JOB_FAILED;
+    return is_outcome || kind == LOG_IGNORED_SETTING ||
+           (entry->fields[FIELD_LOGGER] == LOGGER_NONE &&
+            (kind == LOG_ERROR || kind == LOG_REQUEST || kind == LOG_POOL_STATE ||
+             (kind == LOG_PROCESS_DIED && !figure_known(entry->fields[FIELD_PID]))));
+}
+
 bool log_time_between(int64_t earlier, int64_t later, int64_t *difference)
 {
     static const int64_t LONGEST_UPTIME = INT64_C(200000000) * SECOND; /* six years */

@@ -133,6 +133,9 @@ struct log_entry log_entry_new(enum log_kind kind);
 struct log_entry log_entry_copy(const struct log_entry *entry);
 void log_entry_free(const struct log_entry *entry);
 
+/* It has no prefix of the runtime's, and words that any program might print. */
+bool log_entry_may_be_the_jobs(const struct log_entry *entry);
+
 /*
  * A time stamp is in nanoseconds, on the monotonic clock or on the calendar with no time zone.
  * Gives `later - earlier`, or false if either is unknown or they are on different clocks.
