@@ -127,6 +127,8 @@ static bool add_processes(struct app *app, enum app_span span, struct error *err
     const struct live_options live = {.pid = (pid_t)app->options->pid,
                                       .names = &app->options->layout,
                                       .once = span == APP_AS_IT_STANDS,
+                                      .logs = app->options->logs.items,
+                                      .log_count = app->options->logs.count,
                                       .timeout = app->options->settings.stall_after};
     if (!live_feed_open(&live, app_sink(app), &app->processes, error))
         return false;

@@ -88,6 +88,8 @@ static bool start_job(struct wrapper *wrapper, struct error *error)
     const struct live_options descendants = {.pid = getpid(),
                                              .names = &wrapper->app.options->layout,
                                              .own_job = true,
+                                             .logs = options->logs.items,
+                                             .log_count = options->logs.count,
                                              .read_hidden = wrapper->taps ? taps_read : NULL,
                                              .hidden_context = wrapper->taps};
     const struct sink sink = app_sink(&wrapper->app);

@@ -16,6 +16,7 @@ struct live {
     struct discovery discovery;
     int64_t poll_due;
     bool reading;         /* some reader has more to do at once */
+    bool has_logs;        /* some are still open */
     bool has_shown;       /* some source, so that ending is no failure */
     int64_t caught_up_at; /* when all that was there at first had been read, or UNKNOWN */
     size_t turn;          /* the target that searches first */
@@ -32,7 +33,6 @@ struct survey {
     const struct target *searching; /* and no runner is known in it yet */
     const struct target *without_runner;
     const struct target *refused;
-    const char *problem;
     bool unsearched;
     double percent;
 };
@@ -43,10 +43,7 @@ static void survey_reader(struct survey *survey, const struct reader *reader)
     survey->sources += reader->announced;
     survey->interval = figure_min(survey->interval, reader_interval(reader));
     survey->undecided += run && !run->has_moved && !figure_known(reader->last_length);
-    if (reader->info.visibility == VISIBILITY_STATS_OFF && !reader->device.layout)
-        survey->problem = reader->info.problem;
-    else
-        survey->with_data += reader->announced;
+    survey->with_data += reader->announced;
 }
 
 static struct survey take_survey(const struct live *live)
@@ -103,8 +100,6 @@ static bool explain_refusal(const struct target *target, struct error *error)
 static bool explain_nothing(const struct live *live, const struct survey *survey,
                             struct error *error)
 {
-    if (survey->problem)
-        return error_set(error, "%s", survey->problem);
     if (survey->refused)
         return explain_refusal(survey->refused, error);
     if (survey->without_runner)
@@ -139,14 +134,16 @@ static bool has_seen_enough(struct live *live, const struct survey *survey)
 static enum feed_state conclude(struct live *live, const struct survey *survey, struct error *error)
 {
     const struct live_options *options = &live->commons.options;
-    const bool over =
-        options->once ? has_seen_enough(live, survey) : !discovery_has_processes(&live->discovery);
+    const bool over = options->once ? has_seen_enough(live, survey)
+                                    : !discovery_has_processes(&live->discovery) && !live->has_logs;
     const struct target *refused = survey->refused;
     const bool root_refused = refused && refused->process.pid == live->discovery.root;
     live->has_shown |= options->once ? over && survey->with_data > 0
                                      : survey->sources > 0 || (refused && !root_refused);
     if (options->own_job)
-        return over ? FEED_DONE : FEED_WAITING;
+        return over ? brief_ranks_step(&live->commons.brief_ranks, live->commons.opened,
+                                       live->commons.sender.sink, error)
+                    : FEED_WAITING;
 
     /* Waiting would not help the very process that was asked for. */
     if (root_refused && !live->has_shown && !live->discovery.in_round && !survey->without_runner &&
@@ -176,6 +173,12 @@ static void poll_targets(struct live *live)
     live->reading = false;
     ARRAY_EACH (target, &live->discovery.targets)
         live->reading |= target_poll(*target);
+    struct event_sender *const sender = &live->commons.sender;
+    const enum feed_state logs =
+        sender->failed ? FEED_FAILED : job_logs_step(&live->commons.logs, &sender->error);
+    sender->failed = logs == FEED_FAILED;
+    live->reading |= logs == FEED_BUSY;
+    live->has_logs = logs != FEED_DONE;
 }
 
 static enum feed_state step(void *self, struct feed_wait *wait, struct error *error)
@@ -201,7 +204,8 @@ static enum feed_state step(void *self, struct feed_wait *wait, struct error *er
         return state;
     if (busy || live->reading)
         return FEED_BUSY;
-    const int64_t due = live->discovery.targets.count ? live->poll_due : live->discovery.round_due;
+    const int64_t due = live->discovery.targets.count || live->has_logs ? live->poll_due
+                                                                        : live->discovery.round_due;
     wait->delay = figure_max(due - clock_now(), MILLISECOND);
     return FEED_WAITING;
 }
@@ -216,12 +220,26 @@ static void close_feed(void *self)
 {
     struct live *live = self;
     discovery_close(&live->discovery);
+    job_logs_free(&live->commons.logs);
+    brief_ranks_free(&live->commons.brief_ranks);
     library_cache_free(&live->commons.libraries);
     prefixes_free(&live->commons.prefixes);
     free(live);
 }
 
 static const struct feed_ops LIVE_FEED = {step, describe, close_feed};
+
+/* The wrapper reads what its job writes to our own output. */
+static void leave_logs_alone(struct job_logs *logs, const struct live_options *options)
+{
+    struct stat file;
+    for (int output = STDOUT_FILENO; options->own_job && output <= STDERR_FILENO; output++)
+        if (fstat(output, &file) == 0)
+            job_logs_leave_alone(logs, &file);
+    for (size_t i = 0; i < options->log_count; i++)
+        if (stat(options->logs[i], &file) == 0)
+            job_logs_leave_alone(logs, &file);
+}
 
 bool live_feed_open(const struct live_options *options, struct sink sink, struct feed *feed,
                     struct error *error)
@@ -232,9 +250,11 @@ bool live_feed_open(const struct live_options *options, struct sink sink, struct
     live->commons =
         (struct target_commons){.options = *options,
                                 .sender = {.sink = sink, .stall_after = options->timeout},
+                                .logs = {.sink = sink},
                                 .libraries = {.extra = options->names},
                                 .host_identity = hash_text(HASH_START, host),
                                 .opened = clock_now()};
+    leave_logs_alone(&live->commons.logs, options);
     live->caught_up_at = UNKNOWN;
     live->percent = -1;
     if (!discovery_open(&live->discovery, &live->commons, error)) {

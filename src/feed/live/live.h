@@ -16,6 +16,9 @@ struct live_options {
     /* `pid` is a job of ours: no refusal is an error, and the feed outlasts a quiet start. */
     bool own_job;
 
+    const char *const *logs; /* from --log: another feed reads these */
+    size_t log_count;
+
     const extra_names *names; /* from --layout; may be NULL */
 
     /* Tried for memory that can't be read from outside. May be NULL. */

@@ -22,17 +22,18 @@ void live_run_send(struct live_run *run, struct feed_event event)
 {
     event.source = run->source;
     event.prefix = run->prefix;
-    event.run = run->mark.epoch;
+    event.run = (uint64_t)run->number;
     event_sender_send(run->sender, event);
 }
 
 struct live_run *live_run_begin(struct event_sender *sender, uint64_t source,
-                                const struct run_mark *mark)
+                                const struct run_mark *mark, int64_t number)
 {
     struct live_run *run = memory_new(1, sizeof *run);
     run->sender = sender;
     run->source = source;
     run->mark = *mark;
+    run->number = number;
     run->caught_up = run->orchestrated_at = UNKNOWN;
     run->scope_stats =
         (struct watched_counters){counters_new(COLLECTOR_SCOPE_STATS), UNKNOWN, false};
@@ -55,7 +56,7 @@ void live_run_distrust_memory(struct live_run *run, const char *what_the_records
     event_sender_warn(run->sender,
                       "run %s: the records in memory %s, so only its scope_stats.jsonl is used; "
                       "please report this, with the output of scopetop doctor",
-                      format_exact((int64_t)run->mark.epoch).text, what_the_records_do);
+                      format_exact(run->number).text, what_the_records_do);
     record_order_free(&run->order);
     run->order = (struct record_order){0};
     run->capacities = (struct capacities){0};
@@ -338,9 +339,9 @@ void live_run_end(struct live_run *run, enum ending ending)
     if (ending == ENDING_SEEN)
         send_last_counters(run);
     if (run->order.misread > 0)
-        event_sender_warn(
-            run->sender, "run %s: %s records were read before the device had written them",
-            format_exact((int64_t)run->mark.epoch).text, format_exact(run->order.misread).text);
+        event_sender_warn(run->sender,
+                          "run %s: %s records were read before the device had written them",
+                          format_exact(run->number).text, format_exact(run->order.misread).text);
     const struct run_end end = {ending, live_run_code(run)};
     live_run_send(run, (struct feed_event){.kind = EVENT_RUN_ENDED, .run_end = &end});
 }

@@ -20,6 +20,8 @@ struct live_run {
     struct event_sender *sender;
     uint64_t source;
     struct run_mark mark;
+    int64_t number;      /* the one that its log, and every output, calls it by */
+    bool began_in_sight; /* it was not there at the look before */
     struct run_info info;
     struct record_order order;
     struct contradictions contradictions;
@@ -44,7 +46,7 @@ struct live_run {
 };
 
 struct live_run *live_run_begin(struct event_sender *sender, uint64_t source,
-                                const struct run_mark *mark);
+                                const struct run_mark *mark, int64_t number);
 void live_run_free(struct live_run *run);
 
 /* Reads for a few milliseconds at most. True if more is waiting. */

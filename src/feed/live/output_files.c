@@ -94,7 +94,8 @@ static void consider_file(struct output_files *files, const char *folder)
     struct stat file;
     if (files->tails.count == FILE_LIMIT || stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
         file.st_mtim.tv_sec * SECOND + file.st_mtim.tv_nsec < files->since ||
-        is_followed(files, path, &file)) {
+        is_followed(files, path, &file) ||
+        (files->wants && !files->wants(files->wants_context, folder))) {
         free(path);
         return;
     }

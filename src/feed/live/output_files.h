@@ -16,6 +16,8 @@ struct output_files {
     size_t next; /* the tail that this round is at */
     int64_t round_due;
     uint64_t instances;
+    bool (*wants)(void *context, const char *prefix); /* NULL takes the files of every prefix */
+    void *wants_context;
 };
 
 /* Starts with the folders in its arguments and its working folder. */

@@ -11,6 +11,8 @@
 #define SHORTEST_INTERVAL (10 * MILLISECOND)
 #define TICK_INTERVAL (100 * MILLISECOND)
 #define IDLE_TICK_INTERVAL (500 * MILLISECOND)
+/* Looks this far apart mean that we were stopped, or starved of the processor. */
+#define ABSENCE SECOND
 #define CLOCK_JUMP (5 * MILLISECOND)
 /* Building and stopping its collector keeps a run of the runtime from being shorter. */
 #define SHORTEST_RUN (100 * MILLISECOND)
@@ -58,7 +60,7 @@ struct reader *reader_new(struct runner runner, struct reader_host host,
     reader->source = hash_number(identity, runner.address);
     reader->info = *info;
     reader->launcher_rank = info->rank;
-    reader->inherited_at = reader->last_length = UNKNOWN;
+    reader->inherited_at = reader->last_length = reader->looked_at = UNKNOWN;
     reader->latest = run_mark_new();
     reader->wall_offset = wall_offset();
     return reader;
@@ -105,6 +107,7 @@ static void describe(struct reader *reader, enum visibility visibility)
         return;
     info->visibility = visibility;
     info->problem = problem;
+    info->stopped = reader->stopped;
     info->rank = rank;
     free((void *)info->job_folder);
     info->job_folder = run_path_job_folder(reader->prefix);
@@ -179,8 +182,11 @@ static bool sample(struct reader *reader, const struct run_mark *mark)
     reader->latest = run->mark = *mark;
     if (mark->active)
         reader->last_seen = reader->sender->now;
-    if (mark->phase == PHASE_PREPARING)
+    run_clock_look(&reader->clock, reader->clock_host, run, reader->prefix);
+    if (mark->phase == PHASE_PREPARING) {
+        describe(reader, reader->info.visibility);
         return false;
+    }
     if (!run->sampled)
         read_configuration(reader);
     const bool more = live_run_sample(run, &reader->runner, reader->device);
@@ -240,10 +246,20 @@ static struct file_backfill *open_own_file(const struct reader *reader)
 static void end_run(struct reader *reader, bool completed)
 {
     struct live_run *run = reader->run;
-    const bool died = reader->died && !figure_known(live_run_code(run));
-    live_run_end(run, completed || (live_run_is_whole(run) && !died) ? ENDING_SEEN
-                      : died                                         ? ENDING_DIED
-                                                                     : ENDING_NOT_SEEN);
+    const bool cut_short =
+        reader->died && !figure_known(live_run_code(run)) && !run->mark.result.failed;
+    const struct command_end exit = cut_short ? run_clock_host_exit(reader->clock_host)
+                                              : (struct command_end){UNKNOWN, UNKNOWN};
+    /* A process that exited with 0, or while we were away, may well have finished its run first. */
+    const bool died =
+        cut_short && exit.status != 0 && (!reader->was_away || command_end_is_bad(exit));
+    const enum ending ending =
+        completed || (live_run_is_whole(run) && !died && (!cut_short || exit.status == 0))
+            ? ENDING_SEEN
+        : died ? ENDING_DIED
+               : ENDING_NOT_SEEN;
+    run_clock_end(&reader->clock, run, ending, exit);
+    live_run_end(run, ending);
     live_run_free(run);
     reader->run = NULL;
     reader->latest.active = false;
@@ -300,6 +316,35 @@ static bool is_new_run(const struct reader *reader, const struct run_mark *mark)
            (mark->context == 0 || mark->started > reader->latest.started);
 }
 
+/* Its `inv`. Where that is out of sight, its epoch, which rises in step with it. */
+static int64_t number_of(const struct reader *reader, const struct run_mark *mark)
+{
+    if (mark->number > 0)
+        return mark->number;
+    return reader->number + (int64_t)(mark->epoch - reader->latest.epoch) > 0
+               ? reader->number + (int64_t)(mark->epoch - reader->latest.epoch)
+               : (int64_t)mark->epoch;
+}
+
+static void begin_run(struct reader *reader, const struct run_mark *mark, bool looked_before)
+{
+    reader->number = number_of(reader, mark);
+    reader->run = live_run_begin(reader->sender, reader->source, mark, reader->number);
+    reader->run->began_in_sight = looked_before && !reader->was_away && mark->active;
+    reader->first_seen = reader->last_seen = reader->sender->now;
+    run_clock_begin(&reader->clock, reader->clock_host, reader->run, &reader->runner);
+}
+
+static void note_absence(struct reader *reader)
+{
+    const int64_t since = reader->looked_at;
+    reader->looked_at = reader->sender->now = clock_now();
+    if (figure_known(since) && reader->looked_at - since >= ABSENCE && reader->announced) {
+        reader->was_away = true;
+        send_own(reader, (struct feed_event){EVENT_UNWATCHED, .unwatched_since = since});
+    }
+}
+
 static enum reader_state follow(struct reader *reader, struct run_mark mark)
 {
     /* On attaching between runs, a later build still has the last one's records. */
@@ -309,8 +354,7 @@ static enum reader_state follow(struct reader *reader, struct run_mark mark)
         mark.phase = PHASE_COMPLETE;
     }
     if (!reader->run && is_new_run(reader, &mark)) {
-        reader->run = live_run_begin(reader->sender, reader->source, &mark);
-        reader->first_seen = reader->last_seen = reader->sender->now;
+        begin_run(reader, &mark, reader->tick_due > 0);
     } else if (!reader->run) {
         reader->wall_offset = wall_offset();
         describe(reader, reader->info.visibility);
@@ -325,6 +369,7 @@ static enum reader_state follow(struct reader *reader, struct run_mark mark)
         return READER_BUSY;
     if (same_run && mark.active)
         return READER_WAITING;
+    run_clock_overtaken(&reader->clock, reader->run, &mark);
     close_run(reader);
     return READER_BUSY;
 }
@@ -340,17 +385,20 @@ static void tick(struct reader *reader)
 enum reader_state reader_poll(struct reader *reader)
 {
     if (reader->backfill) {
+        note_absence(reader);
         go_on_completing(reader);
         return READER_BUSY;
     }
     struct run_mark mark;
     const enum runner_state state =
         reader->gone ? RUNNER_GONE : runner_look(&reader->runner, &reader->latest, &mark);
+    note_absence(reader);
     if (state == RUNNER_GONE && !reader->gone) {
         reader->gone = true;
         reader->died = !reader->host.is_alive(reader->host.context);
     }
     if (reader->gone && reader->run) {
+        run_clock_overtaken(&reader->clock, reader->run, NULL);
         close_run(reader);
         return READER_BUSY;
     }
@@ -362,6 +410,7 @@ enum reader_state reader_poll(struct reader *reader)
     if ((!reader->announced && !announce(reader, &mark)) || state == RUNNER_UNCLEAR)
         return READER_WAITING;
     const enum reader_state result = follow(reader, mark);
+    reader->was_away &= result == READER_BUSY;
     tick(reader);
     return result;
 }

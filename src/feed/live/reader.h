@@ -4,7 +4,7 @@
 #include <limits.h>
 
 #include "base/clock.h"
-#include "feed/live/live_run.h"
+#include "feed/live/run_clock.h"
 
 /* What a reader asks of whoever owns it. */
 struct reader_host {
@@ -31,6 +31,7 @@ enum memory_check {
 struct reader {
     struct runner runner;
     struct reader_host host;
+    const struct run_clock_host *clock_host; /* the owner sets it */
     struct event_sender *sender;
     uint64_t source;
     struct source_info info;
@@ -51,6 +52,10 @@ struct reader {
     int64_t first_seen;     /* of `run`: these two are on the axis of clock_now() */
     int64_t last_seen;
     int64_t wall_offset; /* how far the wall clock was from that axis before the run */
+    struct run_clock clock;
+    int64_t number;    /* of `latest` */
+    int64_t looked_at; /* or UNKNOWN */
+    bool was_away;     /* for long, before the latest look */
     struct device device;
     uint64_t device_path; /* a hash of the file that `device` was found in */
     char prefix[PATH_MAX];

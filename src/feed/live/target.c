@@ -14,7 +14,6 @@
 
 enum {
     READER_LIMIT = 64,
-    EPOCH_GAP_LIMIT = 1 << 30,
 };
 
 struct target *target_new(struct target_commons *commons, struct process process,
@@ -33,7 +32,10 @@ struct target *target_new(struct target_commons *commons, struct process process
     target->launch = launch_of(&process, status);
     const bool seen_from_its_start =
         !status->forked && process_start_time(status) > commons->opened;
-    target->epochs.first = seen_from_its_start ? 0 : UNKNOWN;
+    target->runs = run_count_new(seen_from_its_start);
+    target->clock_host = run_clock_host_open(&target->process, status);
+    target->log_search = log_search_new(&target->process, status, target->root, commons->opened);
+    job_logs_search(&commons->logs, &target->log_search, false); /* it may soon be gone */
     return target;
 }
 
@@ -47,6 +49,8 @@ void target_free(struct target *target)
         runtime_free(*runtime);
     ARRAY_FREE(&target->readers);
     ARRAY_FREE(&target->runtimes);
+    job_logs_forget(&target->commons->logs, &target->log_search);
+    run_clock_host_close(&target->clock_host);
     process_close(&target->process);
     if (target->root >= 0)
         close(target->root);
@@ -66,6 +70,9 @@ static struct source_info describe(const struct target *target, const struct run
     info.platform = runtime ? runtime->platform : NULL;
     info.build = runtime && runtime->library ? runtime->library->description : NULL;
     info.settings = target->settings;
+    info.inner_pid =
+        target->log_search.inner_pid != info.pid ? target->log_search.inner_pid : UNKNOWN;
+    info.first_run = figure_known(target->runs.first) ? target->runs.first + 1 : UNKNOWN;
     info.launcher = target->launch.launcher;
     info.rank = target->launch.rank;
     info.world_size = target->launch.world_size;
@@ -97,6 +104,7 @@ void target_refuse(struct target *target, const struct error *cause)
 static void follow_output_files(struct target *target)
 {
     const int64_t age = clock_now() - process_start_time(&target->status);
+    target->commons->brief_ranks.is_done = true; /* this finds the same files */
     if (!target->files)
         target->files = output_files_new(&target->process, clock_read(CLOCK_REALTIME) - age,
                                          target->commons->sender.sink);
@@ -201,12 +209,14 @@ static bool meet_runner(void *context, const struct runtime *runtime, struct run
             return (*known)->announced || !figure_known((*known)->inherited_at);
     if (target->readers.count == READER_LIMIT)
         return true;
+    run_count_meet(&target->runs, runner_runs_begun(&runner));
     const struct reader_host host = {find_device, resolve, is_shared,
                                      is_alive,    target,  target->root};
     const struct source_info info = describe(target, runtime);
     struct reader *reader =
         reader_new(runner, host, &target->commons->sender, target->identity, &info);
     reader->is_forked = target->status.forked;
+    reader->clock_host = &target->clock_host;
     reader->build_problem = runtime->library->problem;
     if (is_inherited(target, &runner))
         reader->inherited_at = process_start_time(&target->status);
@@ -312,36 +322,44 @@ bool target_search(struct target *target, int64_t deadline)
     return searching;
 }
 
-static void count_run(struct target *target, const struct reader *reader)
+static void send_missed(struct target *target, const struct reader *reader)
 {
-    struct epoch_totals *totals = &target->epochs;
-    const int64_t epoch = (int64_t)reader->latest.epoch;
-    if (!figure_known(totals->first) || epoch - figure_max(totals->highest, 0) > EPOCH_GAP_LIMIT)
-        *totals =
-            (struct epoch_totals){.first = epoch - 1 - totals->missed, .missed = totals->missed};
-    totals->seen += epoch > totals->first;
-    totals->highest = figure_max(totals->highest, epoch);
-    const int64_t missed = figure_max(totals->highest - totals->first - totals->seen, 0);
-    if (missed == totals->missed)
-        return;
-    totals->missed = missed;
-    event_sender_send(&target->commons->sender, (struct feed_event){.kind = EVENT_RUNS_MISSED,
-                                                                    .source = reader->source,
-                                                                    .runs_missed = missed});
+    event_sender_send(
+        &target->commons->sender,
+        (struct feed_event){EVENT_RUNS_MISSED, reader->source, .runs_missed = target->runs.missed});
     search_soon(target); /* the gap may be a runner that we have not met */
+}
+
+static bool is_idle(const struct target *target)
+{
+    ARRAY_EACH (reader, &target->readers)
+        if ((*reader)->run || !(*reader)->announced)
+            return false;
+    return true;
 }
 
 static enum reader_state poll_reader(struct target *target, struct reader *reader)
 {
     struct target_commons *commons = target->commons;
-    const uint64_t epoch = reader->latest.epoch;
+    const int64_t number = reader->number;
+    const bool was_sampled = reader->run && reader->run->sampled;
     commons->sender.now = clock_now();
     reader->stopped = target->status.stopped;
+    /* Once a source has gone, nothing more can be said of it. */
+    if (target->gone && target->readers.count == 1 && is_idle(target) &&
+        run_count_close(&target->runs))
+        send_missed(target, reader);
     const enum reader_state state = reader_poll(reader);
-    if (reader->latest.epoch != epoch)
-        count_run(target, reader);
+    if (reader->number != number
+            ? run_count_see(&target->runs, reader->number)
+            : state == READER_WAITING && is_idle(target) &&
+                  run_count_idle(&target->runs, runner_runs_begun(&reader->runner),
+                                 commons->sender.now))
+        send_missed(target, reader);
     if (*reader->prefix)
         prefixes_note(&commons->prefixes, reader->source, reader->prefix, commons->sender.now);
+    if (commons->options.own_job && !was_sampled && reader->run && reader->run->sampled)
+        brief_ranks_note(&commons->brief_ranks, reader->prefix);
     return state;
 }
 
@@ -373,6 +391,7 @@ bool target_poll(struct target *target)
 {
     /* Reads go by process id, so make sure that it still means this process. */
     target->gone = target->gone || !process_exists(&target->process);
+    job_logs_search(&target->commons->logs, &target->log_search, target->gone);
     bool busy = poll_output_files(target);
     for (size_t i = 0; i < target->readers.count; i++) {
         const enum reader_state state = poll_reader(target, target->readers.items[i]);

@@ -1,10 +1,13 @@
 /* A process that maps the runtime: its libraries, its runners, or why it can't be read. */
 #pragma once
 
+#include "feed/live/brief_ranks.h"
+#include "feed/live/job_logs.h"
 #include "feed/live/live.h"
 #include "feed/live/output_files.h"
 #include "feed/live/prefixes.h"
 #include "feed/live/reader.h"
+#include "feed/live/run_count.h"
 #include "runtime/process/launch.h"
 #include "runtime/read/runtime.h"
 
@@ -14,16 +17,10 @@ struct target_commons {
     struct event_sender sender;
     struct library_cache libraries;
     struct prefixes prefixes;
+    struct job_logs logs;
+    struct brief_ranks brief_ranks; /* only for a job of ours */
     uint64_t host_identity;
     int64_t opened;
-};
-
-/* A process's runners share one epoch counter, so missed runs are counted across them. */
-struct epoch_totals {
-    int64_t first; /* the epoch before those that we could have seen, or UNKNOWN */
-    int64_t highest;
-    int64_t seen;
-    int64_t missed;
 };
 
 struct target {
@@ -43,7 +40,9 @@ struct target {
     ARRAY(struct reader *) readers;
     struct output_files *files; /* NULL unless its runs can't be followed in memory */
     bool files_are_final;       /* they were looked for after the process had gone */
-    struct epoch_totals epochs;
+    struct run_count runs;
+    struct run_clock_host clock_host;
+    struct log_search log_search;
     int64_t device_due; /* when to try again for a device library that could not be used */
 };
 

@@ -128,7 +128,7 @@ static void end_run(struct run *run, enum ending ending)
     /* The rules take far longer than reading a run's lines, and a good run needs none of them. */
     run->end_kind =
         ending == ENDING_SEEN && !run->awaits_log_group ? VERDICT_FINISHED : verdict_kind_of(run);
-    run->failed |= verdict_kind_is_bad(run->end_kind);
+    run->failed = verdict_kind_is_bad(run->end_kind);
 }
 
 static void take_run(struct session *session, struct source *log, struct source *source,
@@ -202,7 +202,9 @@ void logged_runs_follow_log(struct session *session, const struct source *log,
 {
     for (size_t i = 0; log->times_runs && i < session->sources.count; i++) {
         struct source *const source = session->sources.items[i];
-        if (!source->only_logged || source->gone)
+        const bool is_unreadable =
+            source->info.visibility == VISIBILITY_NONE && event->kind == EVENT_TICK;
+        if (!(source->only_logged || is_unreadable) || source->gone)
             continue;
         bool is_its_log = source->logged.log == log->key;
         ARRAY_EACH (run, &source->runs) {

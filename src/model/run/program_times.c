@@ -135,7 +135,7 @@ static int64_t slow_from(const struct program_times *times, int64_t least_excess
                       figure_sum(usual, least_excess));
 }
 
-static int64_t usual_phase(const struct program_times *times, enum timed_phase phase)
+int64_t program_times_usual_phase(const struct program_times *times, enum timed_phase phase)
 {
     int64_t sorted[USUAL_RUNS];
     size_t count = 0;
@@ -154,7 +154,7 @@ struct slowness program_times_judge(const struct program_times *times,
         return slowness;
     slowness.usual = program_times_usual(times);
     for (enum timed_phase phase = 0; phase < TIMED_PHASE_COUNT; phase++) {
-        const int64_t usual = usual_phase(times, phase);
+        const int64_t usual = program_times_usual_phase(times, phase);
         if (figure_known(usual) && figure_known(timing->phases[phase]) &&
             timing->phases[phase] - usual > (timing->duration - slowness.usual) / 2) {
             slowness.phase = phase;

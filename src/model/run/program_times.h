@@ -60,6 +60,8 @@ bool program_times_add(struct program_times *times, const struct run_timing *tim
 /* The median of the recent runs. UNKNOWN while only the warm-up has ended. */
 int64_t program_times_usual(const struct program_times *times);
 
+int64_t program_times_usual_phase(const struct program_times *times, enum timed_phase phase);
+
 struct slowness program_times_judge(const struct program_times *times,
                                     const struct run_timing *timing);
 

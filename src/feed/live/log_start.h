@@ -1,0 +1,9 @@
+/* Where a job's own lines begin in a log that earlier jobs may have written to as well. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* `since` and `now` are on CLOCK_MONOTONIC. Timing lines from outside that span are another job's.
+ */
+size_t log_start_find(const char *text, size_t length, int64_t since, int64_t now);
