@@ -92,7 +92,7 @@ static char *describe_room(const struct headroom *headroom, const struct setting
     if (fills_and_drains(headroom, settings))
         buffer_add_text(&text, ", with work that was waiting to run, which does no harm");
     buffer_add_text(&text, ".");
-    if (headroom->pinned.percent > 0)
+    if (headroom->pinned.percent >= 1)
         buffer_format(&text, " Open scopes pinned at most %s of any pool (%s).",
                       format_percent(headroom->pinned.percent).text,
                       pool_label(headroom->pinned.pool).text);

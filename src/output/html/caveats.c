@@ -6,13 +6,15 @@
 bool caveats_are_the_failure(const struct outline *outline)
 {
     const bool job_failed = outline->jobs.count > 0 && outline->jobs.items[0].is_bad;
-    return !outline->passes && !job_failed && !command_end_is_bad(outline->session->command) &&
-           outline->ranked.count > 0 && !outline_run_fails(outline->ranked.items[0]);
+    return !outline->passes && !job_failed &&
+           (outline->ranked.count == 0 || !outline_run_fails(outline->ranked.items[0]));
 }
 
 static void add_items(struct buffer *items, const struct outline *outline)
 {
     const struct session *const session = outline->session;
+    if (command_end_is_bad(session->command) && !caveats_are_the_failure(outline))
+        buffer_format(items, "<li>The command %s.", command_end_label(session->command).text);
     char *const dropped = session_describe_dropped(session);
     if (dropped)
         markup_element(items, "li", dropped);
@@ -46,14 +48,21 @@ static void add_items(struct buffer *items, const struct outline *outline)
 
 void caveats_add(struct buffer *page, const struct outline *outline)
 {
+    const struct command_end command = outline->session->command;
     struct buffer items = {0};
     add_items(&items, outline);
-    if (items.length > 0 && caveats_are_the_failure(outline))
+    if (caveats_are_the_failure(outline) && command_end_is_bad(command))
+        buffer_format(page,
+                      "<section class=\"verdict crit\"><p class=tags><b "
+                      "class=badge>FAILED</b></p><h2>The command %s</h2>"
+                      "<ul class=caveats><li>No run that was seen failed. Look at the command's "
+                      "own output.%s</ul></section>\n",
+                      command_end_label(command).text, buffer_text(&items));
+    else if (caveats_are_the_failure(outline))
         buffer_format(
             page,
             "<section class=\"verdict warn\"><p class=tags><b class=badge>INCOMPLETE</b></p>"
-            "<h2>The runs below are fine, but they are not all that there was</h2><ul "
-            "class=caveats>%s</ul></section>\n",
+            "<h2>Some of the input is not on this page</h2><ul class=caveats>%s</ul></section>\n",
             buffer_text(&items));
     else if (items.length > 0)
         buffer_format(page,

@@ -158,6 +158,7 @@ void outline_free(struct outline *outline)
     ARRAY_FREE(&outline->runs);
     ARRAY_FREE(&outline->ranked);
     ARRAY_FREE(&outline->sources);
+    ARRAY_FREE(&outline->chosen);
     job_list_free(&outline->jobs);
     free(outline->folder);
 }
@@ -167,12 +168,21 @@ void outline_add_badge(struct buffer *page, const struct outline_run *entry)
     buffer_format(page, "<b class=\"badge %s\">%s</b>", entry->tone, entry->banner);
 }
 
+void outline_add_name(struct buffer *page, const struct outline *outline,
+                      const struct outline_run *entry)
+{
+    if (outline->sources.count == 1 && entry->summary.run->source->info.kind != SOURCE_LOG)
+        names_add_run_in_source(page, entry->summary.run);
+    else
+        names_add_run(page, outline->folder, entry->summary.run);
+}
+
 void outline_add_link(struct buffer *page, const struct outline *outline,
                       const struct outline_run *entry)
 {
     if (entry->in_full)
         buffer_format(page, "<a href=#run%zu>", outline_anchor(outline, entry));
-    names_add_run(page, outline->folder, entry->summary.run);
+    outline_add_name(page, outline, entry);
     buffer_add_text(page, entry->in_full ? "</a>" : "");
 }
 
@@ -203,7 +213,7 @@ static bool has_something_to_show(const struct outline_run *entry)
 }
 
 /* A hundred runs that failed alike must not crowd out the one that failed otherwise. */
-size_t outline_choose(struct outline *outline, size_t limit)
+void outline_choose(struct outline *outline, size_t limit)
 {
     choice chosen = {0};
     ARRAY_EACH (entry, &outline->runs)
@@ -217,7 +227,9 @@ size_t outline_choose(struct outline *outline, size_t limit)
             }
         }
     }
-    const size_t count = chosen.count;
     ARRAY_FREE(&chosen);
-    return count;
+    outline->chosen.count = 0;
+    ARRAY_EACH (entry, &outline->ranked)
+        if ((*entry)->in_full)
+            ARRAY_PUSH(&outline->chosen, *entry);
 }

@@ -37,9 +37,10 @@ struct outline_peak {
 struct outline {
     const struct session *session;
     job_list jobs;
-    ARRAY(struct outline_run) runs;       /* by source, then oldest first */
-    ARRAY(struct outline_run *) ranked;   /* by concern, then the worst or the fullest first */
-    ARRAY(const struct source *) sources; /* those that have runs, by their first in `ranked` */
+    ARRAY(struct outline_run) runs;           /* by source, then oldest first */
+    ARRAY(struct outline_run *) ranked;       /* by concern, then the worst or the fullest first */
+    ARRAY(const struct source *) sources;     /* those that have runs, by their first in `ranked` */
+    ARRAY(const struct outline_run *) chosen; /* those shown in full, in the same order */
     struct outline_peak peaks[POOL_LIMIT];
     bool has_peaks;
     int64_t by_kind[VERDICT_KIND_COUNT]; /* these include the runs that are no longer kept */
@@ -54,11 +55,15 @@ struct outline {
 void outline_of(struct outline *outline, const struct session *session, double fail_over);
 void outline_free(struct outline *outline);
 
-/* Sets `in_full` on at most `limit` runs, and returns on how many. */
-size_t outline_choose(struct outline *outline, size_t limit);
+/* Sets `in_full` on at most `limit` runs, and lists them in `chosen`. */
+void outline_choose(struct outline *outline, size_t limit);
 
 /* NULL if `run` is. */
 struct outline_run *outline_find(const struct outline *outline, const struct run *run);
+
+/* With one source, which the page's header names, a run's number is enough. */
+void outline_add_name(struct buffer *page, const struct outline *outline,
+                      const struct outline_run *entry);
 
 /* The run's name, as a link if it is shown in full. */
 void outline_add_link(struct buffer *page, const struct outline *outline,

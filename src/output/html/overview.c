@@ -141,8 +141,17 @@ static struct group group_of(const struct outline_run *runs, size_t count)
     return group;
 }
 
+/* Bars are scaled to this, so that a healthy job's few percent still show a shape. */
+static double highest_percent(const struct outline *outline)
+{
+    double highest = 0;
+    ARRAY_EACH (entry, &outline->runs)
+        highest = entry->summary.peak.percent > highest ? entry->summary.peak.percent : highest;
+    return highest;
+}
+
 static void add_bar(struct buffer *page, const struct outline *outline,
-                    const struct outline_run *runs, size_t count)
+                    const struct outline_run *runs, size_t count, double top)
 {
     const struct group group = group_of(runs, count);
     const double percent = group.fullest->summary.peak.percent;
@@ -151,7 +160,8 @@ static void add_bar(struct buffer *page, const struct outline *outline,
         buffer_format(page, " href=#run%zu", outline_anchor(outline, group.in_full));
     if (group.worst->concern != CONCERN_NONE)
         buffer_format(page, " class=%s", group.worst->tone);
-    buffer_format(page, " style=--use:%d%% title=\"", percent < 0 ? 0 : (int)percent);
+    buffer_format(page, " style=--use:%d%% title=\"",
+                  percent <= 0 ? 0 : (int)(100 * percent / top));
     names_add_run_in_source(page, runs->summary.run);
     if (count > 1) {
         buffer_add_text(page, " to ");
@@ -170,7 +180,7 @@ static bool shows_bars(const struct outline *outline)
 }
 
 static void add_source_row(struct buffer *page, const struct outline *outline,
-                           const struct source *source, size_t bar_limit)
+                           const struct source *source, size_t bar_limit, double top)
 {
     const struct outline_run *const runs = outline_find(outline, source->runs.items[0]);
     const size_t count = source->runs.count;
@@ -194,7 +204,7 @@ static void add_source_row(struct buffer *page, const struct outline *outline,
         const size_t step = (count + bar_limit - 1) / bar_limit;
         buffer_add_text(page, "<div class=bars>");
         for (size_t i = 0; i < count; i += step)
-            add_bar(page, outline, runs + i, count - i < step ? count - i : step);
+            add_bar(page, outline, runs + i, count - i < step ? count - i : step, top);
         buffer_add_text(page, "</div>");
     } else if (all.worst->concern != CONCERN_NONE) {
         add_summary(page, outline, all.worst);
@@ -208,14 +218,21 @@ void overview_add_sources(struct buffer *page, const struct outline *outline, si
     const size_t bars = (size_t)figure_max(1, figure_min(share, BARS_IN_A_ROW));
     buffer_format(page,
                   "<h2 id=list>Sources, the worst first</h2><div class=table><table class=sources>"
-                  "<thead><tr><th>Source<th>Worst verdict%s%s<th>%s<tbody>\n",
+                  "<thead><tr><th>Source<th>Worst verdict%s%s<th class=wide>",
                   outline->has_peaks ? "<th>Its peak<th>In" : "",
                   count_at_least(outline, SEVERITY_FINE) > (int64_t)outline->sources.count
                       ? "<th class=n>Runs"
-                      : "",
-                  shows_bars(outline) ? "Each run's peak, oldest first" : "Summary");
+                      : "");
+    const double top = highest_percent(outline);
+    if (shows_bars(outline)) {
+        buffer_add_text(page, "Each run's peak, oldest first; the top is ");
+        markup_text(page, format_percent(top).text);
+    } else if (outline->ranked.items[0]->concern != CONCERN_NONE) {
+        buffer_add_text(page, "Summary");
+    }
+    buffer_add_text(page, "<tbody>\n");
     ARRAY_EACH (source, &outline->sources)
-        add_source_row(page, outline, *source, bars);
+        add_source_row(page, outline, *source, bars, top);
     buffer_add_text(page, "</table></div>\n");
 }
 
@@ -230,7 +247,7 @@ void overview_add_other_failures(struct buffer *page, const struct outline *outl
             buffer_add_text(page, "<h2>Other runs that went wrong</h2><div class=table><table>"
                                   "<thead><tr><th>Run<th>Verdict<th>Summary<tbody>\n");
         buffer_add_text(page, "<tr><th class=source>");
-        names_add_run(page, outline->folder, entry->summary.run);
+        outline_add_name(page, outline, entry);
         buffer_format(page, "<td><code>%s</code><td class=wide>",
                       verdict_kind_key(entry->summary.kind));
         add_summary(page, outline, entry);

@@ -54,17 +54,10 @@ static const struct job *leading_job(const struct outline *outline)
     return job && (job->is_bad || (job->kind != JOB_FINE && !run_fails)) ? job : NULL;
 }
 
-/* A failed command is the news only if nothing below says why it failed. */
-static bool command_leads(const struct outline *outline)
-{
-    return command_end_is_bad(outline->session->command) &&
-           (outline->ranked.count == 0 || outline->ranked.items[0]->concern > CONCERN_VICTIM);
-}
-
 static void add_title(struct buffer *page, const struct outline *outline)
 {
     buffer_add_text(page, "<title>");
-    if (command_leads(outline)) {
+    if (caveats_are_the_failure(outline) && command_end_is_bad(outline->session->command)) {
         buffer_format(page, "The command %s", command_end_label(outline->session->command).text);
     } else if (leading_job(outline)) {
         markup_text(page, leading_job(outline)->summary);
@@ -123,9 +116,6 @@ static void add_session_notes(struct buffer *page, const struct outline *outline
     if (!leading_job(outline))
         job_section_add(page, outline);
     add_headroom(page, outline);
-    if (command_end_is_bad(outline->session->command) && !command_leads(outline))
-        buffer_format(page, "<p>The command %s.</p>\n",
-                      command_end_label(outline->session->command).text);
     if (!caveats_are_the_failure(outline))
         caveats_add(page, outline);
 }
@@ -155,7 +145,7 @@ static void add_foldable_run(struct buffer *page, const struct outline *outline,
                   outline_anchor(outline, entry));
     outline_add_badge(page, entry);
     buffer_add_text(page, "<span class=source>");
-    names_add_run(page, outline->folder, summary->run);
+    outline_add_name(page, outline, entry);
     buffer_format(page, "</span><code>%s</code>", verdict_kind_key(summary->kind));
     if (outline->has_peaks)
         markup_peak_bar(page, summary);
@@ -175,20 +165,10 @@ static bool jobs_say_it_all(const struct outline *outline)
     return true;
 }
 
-static void add_several_runs(struct buffer *page, const struct outline *outline, size_t chosen,
-                             struct detail detail)
+static void add_runs_in_full(struct buffer *page, const struct outline *outline,
+                             struct detail detail, const char *back)
 {
-    const bool said = leading_job(outline) && jobs_say_it_all(outline);
-    const bool any_concern = outline->ranked.items[0]->concern != CONCERN_NONE;
-    const bool lists_sources =
-        outline->has_peaks || (outline->sources.count > 1 && any_concern && !said);
-    if (!said)
-        overview_add_verdict(page, outline);
-    add_session_notes(page, outline);
-    if (lists_sources)
-        overview_add_sources(page, outline, detail.bars);
-    run_times_add(page, outline, detail.bars);
-    peak_table_add_all_runs(page, outline);
+    const size_t chosen = outline->chosen.count;
     if (chosen == 0) {
         buffer_add_text(page, "<p class=muted>There are no scope records. With scope stats on, "
                               "they would add each ring's levels and headroom.</p>\n");
@@ -200,33 +180,41 @@ static void add_several_runs(struct buffer *page, const struct outline *outline,
                       "<p class=muted>%zu of %s: one of each verdict, each source's worst, then "
                       "the fullest. To see another, report on it alone.</p>\n",
                       chosen, format_exact((int64_t)outline->runs.count).text);
-    ARRAY_EACH (entry, &outline->ranked) {
-        if ((*entry)->in_full)
-            add_foldable_run(page, outline, *entry, detail.steps / chosen,
-                             lists_sources ? BACK_TO_LIST : BACK_TO_TOP);
-    }
+    ARRAY_EACH (entry, &outline->chosen)
+        add_foldable_run(page, outline, *entry, detail.steps / chosen, back);
     overview_add_other_failures(page, outline, detail.failures);
 }
 
-static void add_command(struct buffer *page, const struct outline *outline)
+static void add_several_runs(struct buffer *page, const struct outline *outline,
+                             struct detail detail)
 {
-    buffer_format(page,
-                  "<section class=\"verdict crit\"><p class=tags><b class=badge>FAILED</b></p>"
-                  "<h2>The command %s</h2><p>No run that was seen failed. Look at the command's "
-                  "own output.</p></section>\n",
-                  command_end_label(outline->session->command).text);
+    const struct outline_run *const first = outline->ranked.items[0];
+    const bool said = leading_job(outline) && jobs_say_it_all(outline);
+    const bool lists_sources = outline->has_peaks || (outline->sources.count > 1 &&
+                                                      first->concern != CONCERN_NONE && !said);
+    if (!said)
+        overview_add_verdict(page, outline);
+    add_session_notes(page, outline);
+    if (lists_sources)
+        overview_add_sources(page, outline, detail.bars);
+    run_times_add(page, outline, detail.bars);
+
+    /* The peaks of good runs must not stand between a failure and its explanation. */
+    if (!outline_run_fails(first))
+        peak_table_add_all_runs(page, outline);
+    add_runs_in_full(page, outline, detail, lists_sources ? BACK_TO_LIST : BACK_TO_TOP);
+    if (outline_run_fails(first))
+        peak_table_add_all_runs(page, outline);
 }
 
 static void add_page(struct buffer *page, struct outline *outline, struct detail detail)
 {
-    const size_t chosen = outline_choose(outline, detail.runs);
+    outline_choose(outline, detail.runs);
     add_head(page, outline);
-    if (command_leads(outline))
-        add_command(page, outline);
-    if (leading_job(outline))
-        job_section_add(page, outline);
     if (caveats_are_the_failure(outline))
         caveats_add(page, outline);
+    if (leading_job(outline))
+        job_section_add(page, outline);
     if (outline->runs.count == 0) {
         buffer_add_text(page,
                         "<section class=\"verdict unclear\"><h2>No run was seen</h2></section>");
@@ -234,7 +222,7 @@ static void add_page(struct buffer *page, struct outline *outline, struct detail
     } else if (has_one_run(outline)) {
         add_run(page, outline, outline->runs.items, detail.steps);
     } else {
-        add_several_runs(page, outline, chosen, detail);
+        add_several_runs(page, outline, detail);
     }
     /* The guide is about records. Every table of their figures links to this term. */
     if (strstr(buffer_text(page), "<a href=#record>"))

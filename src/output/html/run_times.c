@@ -25,10 +25,9 @@ static void add_bar(struct buffer *page, const struct outline *outline, const st
                     struct run_stretch part, int64_t longest)
 {
     buffer_add_text(page, "<a");
-    ARRAY_EACH (entry, &outline->ranked) {
+    ARRAY_EACH (entry, &outline->chosen) {
         const struct run *const run = (*entry)->summary.run;
-        if ((*entry)->in_full && run->source == source && run->number >= part.first &&
-            run->number <= part.last) {
+        if (run->source == source && run->number >= part.first && run->number <= part.last) {
             buffer_format(page, " href=#run%zu", outline_anchor(outline, *entry));
             break;
         }
