@@ -84,6 +84,7 @@ include tests/capture/module.am
 include tests/cli/module.am
 include tests/feed/jsonl/module.am
 include tests/feed/live/module.am
+include tests/feed/log/module.am
 include tests/feed/names/module.am
 include tests/fuzz/module.am
 include tests/install/module.am

@@ -209,7 +209,7 @@ const struct pattern RING_PATTERNS[] = {
     {LOG_SCHEDULER_STALL, "sub_class=S", NULL, "stuck_core=", STALL_CAPTURES, read_stall},
     {LOG_SCHEDULER_STALL, "sub_class=unknown", NULL, "stuck_core=", STALL_CAPTURES, read_stall},
     {LOG_TIMEOUT_EXIT, "TIMEOUT_EXIT after_idle", NULL, NULL, {{0}}, NULL},
-    {LOG_TIMEOUT_EXIT, "SHUTDOWN_SNAPSHOT", "reason=scheduler_timeout", "]", {{0}}, NULL},
+    {LOG_TIMEOUT_EXIT, "[SHUTDOWN_SNAPSHOT", "reason=scheduler_timeout", "]", {{0}}, NULL},
     {LOG_STATUS, "orch_error_code=", "sched_error_code=", "runtime_status=",
      {{"orch_error_code=", FIELD_CODE}, {"sched_error_code=", FIELD_SCHEDULER_CODE}}, read_status},
 

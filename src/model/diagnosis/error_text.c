@@ -280,7 +280,7 @@ static void describe_killed(struct verdict *verdict, const struct verdict_inputs
     const struct label who =
         figure_known(pid) ? label_of("process %" PRId64, pid) : label_of("the process");
     if (figure_known(signal))
-        SUMMARY(verdict, "%s died of signal %" PRId64 " during the run", who.text, signal);
+        SUMMARY(verdict, "%s died of %s during the run", who.text, signal_label(signal).text);
     else if (figure_known(status))
         SUMMARY(verdict, "%s exited with status %" PRId64 " during the run", who.text, status);
     else
