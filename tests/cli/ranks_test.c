@@ -63,6 +63,11 @@ TEST(the_answer_comes_first_and_the_victims_take_one_line)
     assert_contains(text.out, "Others: 3 ranks timed out waiting in task 5\n");
     assert_null(strstr(text.out, "kernel-stalled ("));
     program_free(&text);
+
+    struct program page = SCOPETOP("report", "--html", "--log", "run.log");
+    assert_true(text_starts_with(strstr(page.out, "<h2>"), "<h2>rank 1 (device 6) failed first"));
+    assert_contains(page.out, "3 ranks timed out waiting in task 5");
+    program_free(&page);
 }
 
 TEST(a_wrapped_job_ends_with_the_verdict_and_its_capture_repeats_it)

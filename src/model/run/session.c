@@ -116,3 +116,13 @@ const struct run *source_run_at(const struct source *source, int64_t time)
         count--;
     return count > 0 ? source->runs.items[count - 1] : NULL;
 }
+
+bool source_is_cut_off(const struct session *session, const struct source *source)
+{
+    for (size_t i = 0; source->info.host && source->gone && i < session->sources.count; i++) {
+        const struct source *const link = session->sources.items[i];
+        if (link->info.kind == SOURCE_HOST && source_is_on_host(link, source->info.host))
+            return link->info.visibility == VISIBILITY_NONE;
+    }
+    return false;
+}

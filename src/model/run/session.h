@@ -52,3 +52,6 @@ size_t source_index_of(const struct run *run); /* in its source's `runs` */
 
 /* The last run that had begun by then, else the first. NULL if there are none. */
 const struct run *source_run_at(const struct source *source, int64_t time);
+
+/* The link to the source's host has dropped, so nothing is known of it now. */
+bool source_is_cut_off(const struct session *session, const struct source *source);

@@ -171,7 +171,8 @@ struct job_judgement job_judge(const struct rank_series *series, size_t count)
         job_find_stragglers(series, count, &result);
     }
     for (size_t i = 0; i < count; i++)
-        if (result.ranks[i].role == ROLE_FINE && series[i].count == 0 && !series[i].counted)
+        if (result.ranks[i].role == ROLE_FINE && series[i].count == 0 &&
+            (!series[i].counted || series[i].cut_off))
             result.ranks[i].role = ROLE_UNKNOWN;
     return result;
 }

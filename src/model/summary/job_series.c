@@ -14,16 +14,6 @@ enum {
 
 typedef ARRAY(struct rank_run) rank_run_list;
 
-bool source_is_cut_off(const struct session *session, const struct source *source)
-{
-    for (size_t i = 0; source->info.host && source->gone && i < session->sources.count; i++) {
-        const struct source *const link = session->sources.items[i];
-        if (link->info.kind == SOURCE_HOST && source_is_on_host(link, source->info.host))
-            return link->info.visibility == VISIBILITY_NONE;
-    }
-    return false;
-}
-
 /* With diagnostics on, dispatch K of a rank, counted from 0, writes to PREFIX/rankN/dK/. */
 static int64_t dispatch_in_path(const char *path)
 {
@@ -228,7 +218,7 @@ static struct rank_series series_of(const struct session *session, const struct 
     /* A failed run may leave no file, and a log whose level hides timing lines shows no run. */
     const int64_t next = entries.count > 0 ? ARRAY_LAST(&entries).number + 1 : 1;
     const struct dispatch *const sent = job_member_dispatch(session, member, next);
-    const bool counted = is_process && !cut_off && source->info.visibility != VISIBILITY_NONE &&
+    const bool counted = is_process && source->info.visibility != VISIBILITY_NONE &&
                          (figure_known(time) || !sent || sent->outcome != 0);
     return (struct rank_series){.runs = entries.items,
                                 .count = entries.count,
@@ -236,6 +226,7 @@ static struct rank_series series_of(const struct session *session, const struct 
                                 .seen_until =
                                     figure_min(source->last_seen, figure_or(time, INT64_MAX)),
                                 .counted = counted,
+                                .cut_off = cut_off,
                                 .live = is_process && !gone,
                                 .exited = is_process && gone && !cut_off && !source->only_logged};
 }

@@ -22,6 +22,3 @@ const struct run *job_member_run(const struct job_member *member, const struct r
 /* What the member's parent logged about sending it that run, or NULL. */
 const struct dispatch *job_member_dispatch(const struct session *session,
                                            const struct job_member *member, int64_t number);
-
-/* The link to the source's host has dropped, so nothing is known of it now. */
-bool source_is_cut_off(const struct session *session, const struct source *source);

@@ -32,6 +32,19 @@ static bool exited_during_wait(const struct rank_series *rank, const struct rank
            wait->duration - (rank->seen_until - rank_run_end(last)) > TOGETHER;
 }
 
+/* A link may drop long after the wait that matters, as when the job is over. */
+static bool was_watched_during_wait(const struct rank_series *rank, const struct rank_run *last,
+                                    const struct rank_series *waiter, const struct rank_run *wait)
+{
+    if (!rank->cut_off)
+        return true;
+    if (!last || !figure_known(rank_run_end(last)) || !figure_known(wait->duration) ||
+        rank_run_is_open(wait))
+        return false;
+    return rank->seen_until - rank_run_end(last) >=
+           figure_sum(rank_series_idle_before(waiter, wait), wait->duration / 2);
+}
+
 enum whereabouts {
     UNRELATED, /* it has other work, or is still at work in the same run */
     UNREADABLE,
@@ -61,7 +74,7 @@ static enum whereabouts locate(const struct inquiry *inquiry, size_t index, size
     /* If its own count skips a number here, the run took place and was not seen. */
     const size_t next = rank_series_count_before(rank, wait->dispatch);
     if (next < rank->count ? rank->runs[next].number != (last ? last->number : 0) + 1
-                           : !rank->counted)
+                           : !rank->counted || !was_watched_during_wait(rank, last, waiter, wait))
         return UNREADABLE;
     if (last && !ran_together(rank, last, waiter))
         return UNRELATED;

@@ -32,6 +32,7 @@ struct rank_series {
     uint64_t clock;     /* equal for ranks whose times compare */
     int64_t seen_until; /* when its process was last seen alive, or UNKNOWN */
     bool counted;       /* a run that is missing from the end of `runs` never began */
+    bool cut_off;       /* nothing is known of it after `seen_until` */
     bool live;          /* more runs may come */
     bool exited;        /* its process was seen to end */
 };

@@ -5,7 +5,6 @@
 #include "model/diagnosis/verdict_rules.h"
 #include "model/run/ledger.h"
 #include "model/run/seek.h"
-#include "model/summary/job_series.h"
 
 /* Once a link is back, a run that still goes on is announced again within this time. */
 #define RETURN_TIME (5 * SECOND)

@@ -92,13 +92,7 @@ const char *status_refusal_word(const struct source *source)
 
 const char *status_absence_word(const struct session *session, const struct source *source)
 {
-    ARRAY_EACH (other, &session->sources) {
-        const struct source_info *const link = &(*other)->info;
-        if (link->kind == SOURCE_HOST && link->visibility == VISIBILITY_NONE && source->info.host &&
-            strcmp(link->name, source->info.host) == 0)
-            return "CUT OFF";
-    }
-    return "EXITED";
+    return source_is_cut_off(session, source) ? "CUT OFF" : "EXITED";
 }
 
 struct label status_time(int64_t time)

@@ -177,6 +177,19 @@ TEST(killing_a_healthy_job_gives_no_suspect)
     assert_verdict(JOB_RANK_FAILED_FIRST, ".S.");
 }
 
+TEST(a_rank_whose_link_dropped_is_absent_only_if_it_was_seen_idle_during_the_wait)
+{
+    start_job(3);
+    add_healthy(3, 30);
+    add_trouble("t-t");
+    move_to_other_host(1, 60000);
+    ranks[1].cut_off = true;
+    ranks[1].seen_until = 61 * SECOND;
+    assert_verdict(JOB_NO_ODD_RANK, "v?v");
+    ranks[1].seen_until = 71 * SECOND;
+    assert_verdict(JOB_RANK_ABSENT, "vSv");
+}
+
 TEST(a_rank_that_cannot_be_read_is_unknown_and_not_absent)
 {
     start_job(3);
@@ -347,6 +360,8 @@ int main(void)
         cmocka_unit_test(a_long_first_run_does_not_show_that_a_quicker_rank_left),
         cmocka_unit_test(a_rank_that_came_after_the_others_timed_out_is_late_however_its_run_ended),
         cmocka_unit_test(killing_a_healthy_job_gives_no_suspect),
+        cmocka_unit_test(
+            a_rank_whose_link_dropped_is_absent_only_if_it_was_seen_idle_during_the_wait),
         cmocka_unit_test(a_rank_that_cannot_be_read_is_unknown_and_not_absent),
         cmocka_unit_test(a_rank_that_waits_in_the_next_dispatch_has_left_this_one),
         cmocka_unit_test(
