@@ -49,7 +49,6 @@ static enum part part_of_error(const struct log_entry *entry, const struct verdi
 
 static enum part part_of(const struct log_entry *entry, const struct verdict_inputs *inputs)
 {
-    const bool has_cause = inputs->errors.first || runtime_named_cause(inputs);
     switch (entry->kind) {
     case LOG_HEAP_STATE:
     case LOG_GRAPH_REQUEST:
@@ -62,7 +61,8 @@ static enum part part_of(const struct log_entry *entry, const struct verdict_inp
             return PART_NONE;
         return inputs->errors.first || inputs->entries[LOG_STATUS] ? PART_CONSEQUENCE : PART_CAUSE;
     case LOG_PROCESS_DIED:
-        return has_cause && entry != inputs->errors.death ? PART_CONSEQUENCE : PART_CAUSE;
+        return runtime_named_cause(inputs) || entry != inputs->errors.death ? PART_CONSEQUENCE
+                                                                            : PART_CAUSE;
     case LOG_GRAPH_REFUSED:
         return PART_CONSEQUENCE;
     case LOG_JOB_FAILED:

@@ -27,7 +27,7 @@ static bool see_source(struct session *session, const struct feed_event *event, 
     if (!source &&
         !(source = session_add_source(session, event->source, event->source_info, error)))
         return false;
-    source->key = event->source;
+    session_rekey_source(session, source, event->source);
     source->only_logged = false;
     source_set_info(source, event->source_info);
     source->gone = false;

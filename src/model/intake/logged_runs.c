@@ -54,8 +54,10 @@ static struct source *find_process(const struct session *session, const struct s
 struct source *logged_runs_find_source(const struct session *session,
                                        const struct source_info *info)
 {
+    if (info->kind != SOURCE_PROCESS)
+        return NULL;
     ARRAY_EACH (source, &session->sources)
-        if ((*source)->only_logged && info->kind == SOURCE_PROCESS &&
+        if ((*source)->only_logged &&
             is_process(*source, info->host, figure_or(info->inner_pid, info->pid)))
             return *source;
     return NULL;

@@ -20,8 +20,7 @@ static bool forget_a_process(struct session *session, bool even_failed)
             continue;
         while (source->runs.count > 0)
             eviction_evict_run(session, source, source->runs.count - 1);
-        source_free(source);
-        ARRAY_REMOVE(&session->sources, i, 1);
+        session_remove_source(session, i);
         session->sources_dropped++;
         return true;
     }
@@ -31,9 +30,7 @@ static bool forget_a_process(struct session *session, bool even_failed)
 /* Logs have a limit of their own, since every run in a folder may bring one. */
 static bool make_room(struct session *session, bool for_log, struct error *error)
 {
-    size_t count = 0;
-    ARRAY_EACH (source, &session->sources)
-        count += ((*source)->info.kind == SOURCE_LOG) == for_log;
+    const size_t count = for_log ? session->log_count : session->sources.count - session->log_count;
     if (for_log)
         return count < LOG_LIMIT || error_set(error, "more than the limit of 16,384 logs");
     return count < SOURCE_LIMIT || forget_a_process(session, false) ||
@@ -48,6 +45,6 @@ struct source *session_add_source(struct session *session, uint64_t key,
         return NULL;
     struct source *const source = source_new(key);
     source_set_info(source, info);
-    ARRAY_PUSH(&session->sources, source);
+    session_insert_source(session, source);
     return source;
 }

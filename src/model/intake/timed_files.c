@@ -80,8 +80,7 @@ static void drop_if_all_in_files(struct session *session, size_t index)
 {
     struct source *const source = session->sources.items[index];
     if (source->runs_in_files > 0 && source->runs_in_files == source->series.count) {
-        source_free(source);
-        ARRAY_REMOVE(&session->sources, index, 1);
+        session_remove_source(session, index);
     }
 }
 

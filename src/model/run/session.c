@@ -15,14 +15,17 @@ static void free_run(void *run)
     run_free(run);
 }
 
+static void free_source(void *source)
+{
+    tdestroy(((struct source *)source)->runs_by_key, free_run);
+    source_free(source);
+}
+
 void session_free(struct session *session)
 {
     if (!session)
         return;
-    ARRAY_EACH (source, &session->sources) {
-        tdestroy((*source)->runs_by_key, free_run);
-        source_free(*source);
-    }
+    tdestroy(session->sources_by_key, free_source);
     ARRAY_EACH (warning, &session->warnings)
         free(*warning);
     ARRAY_FREE(&session->sources);
@@ -31,21 +34,45 @@ void session_free(struct session *session)
     free(session);
 }
 
-struct source *session_find_source(const struct session *session, uint64_t key)
-{
-    ARRAY_EACH (source, &session->sources)
-        if ((*source)->key == key)
-            return *source;
-    return NULL;
-}
-
-/* A run starts with its key, so a key alone serves as the run to search for. */
+/* A run and a source start with their key, so a key alone serves as the one to search for. */
 static int compare_keys(const void *left, const void *right)
 {
     _Static_assert(offsetof(struct run, key) == 0, "a run starts with its key");
+    _Static_assert(offsetof(struct source, key) == 0, "and so does a source");
     const uint64_t a = *(const uint64_t *)left;
     const uint64_t b = *(const uint64_t *)right;
     return (a > b) - (a < b);
+}
+
+struct source *session_find_source(const struct session *session, uint64_t key)
+{
+    struct source *const *const found = tfind(&key, &session->sources_by_key, compare_keys);
+    return found ? *found : NULL;
+}
+
+void session_insert_source(struct session *session, struct source *source)
+{
+    ARRAY_PUSH(&session->sources, source);
+    memory_check(tsearch(source, &session->sources_by_key, compare_keys));
+    session->log_count += source->info.kind == SOURCE_LOG;
+}
+
+void session_remove_source(struct session *session, size_t index)
+{
+    struct source *const source = session->sources.items[index];
+    tdelete(source, &session->sources_by_key, compare_keys);
+    session->log_count -= session->log_count > 0 && source->info.kind == SOURCE_LOG;
+    ARRAY_REMOVE(&session->sources, index, 1);
+    source_free(source);
+}
+
+void session_rekey_source(struct session *session, struct source *source, uint64_t key)
+{
+    if (source->key == key)
+        return;
+    tdelete(source, &session->sources_by_key, compare_keys);
+    source->key = key;
+    memory_check(tsearch(source, &session->sources_by_key, compare_keys));
 }
 
 struct run *source_find_run(const struct source *source, uint64_t key)

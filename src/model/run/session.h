@@ -18,7 +18,9 @@ enum {
 struct session {
     struct settings settings;
     ARRAY(struct source *) sources; /* in order of first appearance */
-    ARRAY(char *) warnings;         /* the latest few */
+    void *sources_by_key; /* the same, as a tsearch(3) tree: a folder may bring thousands of logs */
+    size_t log_count;     /* of those */
+    ARRAY(char *) warnings; /* the latest few */
     int64_t warning_count;
     ARRAY(struct gap) gaps; /* in captures; the latest GAPS_KEPT */
     uint64_t
@@ -46,6 +48,12 @@ struct run *session_add_run(struct session *session, struct source *source,
 struct run *session_add_logged_run(struct session *session, struct source *source,
                                    const struct timed_run *timed, bool is_current);
 void session_remove_run(struct session *session, struct source *source, size_t index);
+
+/* Only these three change a session's sources. Removing one frees it. */
+void session_insert_source(struct session *session, struct source *source);
+void session_remove_source(struct session *session, size_t index);
+void session_rekey_source(struct session *session, struct source *source, uint64_t key);
+
 struct source *session_find_source(const struct session *session, uint64_t key);
 struct run *source_find_run(const struct source *source, uint64_t key);
 size_t source_index_of(const struct run *run); /* in its source's `runs` */

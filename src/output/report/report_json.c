@@ -214,7 +214,8 @@ static void write_runs(FILE *out, const struct session *session, const struct ru
     json_print(out, gaps_json(session));
     fputs(", \"headroom\": ", out);
     json_print(out, headroom_json_of_session(session));
-    fprintf(out, ", \"sources_dropped\": %lld}\n", (long long)session->sources_dropped);
+    fprintf(out, ", \"failures_dropped\": %lld, \"sources_dropped\": %lld}\n",
+            (long long)session->failures_dropped, (long long)session->sources_dropped);
 }
 
 void report_json_write(FILE *out, const struct session *session, double fail_over)
