@@ -70,7 +70,7 @@ static const struct layout VECTOR_LAYOUT =
         .runner = {.whole = WHOLE(runner),
                    .device = IN(runner, device),
                    .stats_enabled = IN(runner, enabled),
-                   .prefix = {IN(runner, text)},
+                   .prefix = {IN(runner, text), false},
                    .sizes_valid = IN(runner, enabled),
                    .sizes = VECTOR(sizes_begin, sizes_end, 1),
                    .registers = IN(runner, active),
@@ -301,6 +301,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct reader_host host = {
         .find_device = find_device, .resolve = resolve, .is_alive = is_alive, .root = -1};
     struct reader *reader = reader_new(runner, host, &sender, 1, &info);
+    const struct process no_process = {.directory = -1, .memory = -1};
+    const struct run_clock_host clock_host = {&no_process, -1, UNKNOWN, UNKNOWN};
+    reader->clock_host = &clock_host;
     enum reader_state state = READER_BUSY;
     /* Once the memory stands still, the reader must come to rest. */
     for (int rests = 0; state != READER_DONE && rests < 3; sender.now += 30 * MILLISECOND) {

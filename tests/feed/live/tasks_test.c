@@ -1,5 +1,6 @@
 /* A simulator's tasks as they are read from memory, and the verdict that follows from them. */
 #include "base/clock.h"
+#include "fuzz/fuzz_tasks.h"
 #include "model/diagnosis/unfinished.h"
 #include "support/fake_simulator.h"
 #include "support/play.h"
@@ -203,6 +204,18 @@ TEST(one_source_for_many_kernels_names_none)
     assert_blamed(hung, UNKNOWN, "kernel 1 has run");
 }
 
+/* fuzz_tasks() aborts on a wrong kernel or name, and on too many reads. */
+TEST(random_damage_during_a_read_names_no_wrong_kernel)
+{
+    uint64_t seed = 16;
+    for (int round = 0; round < 1000; round++) {
+        uint8_t script[20];
+        for (size_t i = 0; i < sizeof script; i++)
+            script[i] = (uint8_t)random_below(&seed, i % 5 == 0 ? 40 : 256);
+        fuzz_tasks(script, 5 * (1 + random_below(&seed, sizeof script / 5)));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -213,6 +226,7 @@ int main(void)
         cmocka_unit_test(a_reused_slot_names_no_kernel),
         cmocka_unit_test(a_list_that_loops_leaves_the_waits_unknown),
         cmocka_unit_test(state_that_moves_or_makes_no_sense_is_refused),
+        cmocka_unit_test(random_damage_during_a_read_names_no_wrong_kernel),
         cmocka_unit_test(one_source_for_many_kernels_names_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
