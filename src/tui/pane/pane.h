@@ -25,7 +25,7 @@ struct pane {
 /* The pane's name, a summary or NULL, and a key hint as chrome_hints() takes it, if that fits. */
 void pane_draw_title(struct canvas title, const char *name, const char *summary, const char *hint);
 
-/* A hint that names the view's key: "9:all". */
+/* A hint that names the view's key: "8:all". */
 struct label pane_hint(enum view_id view, const char *words);
 
 extern const struct pane RANKS_PANE;

@@ -1,5 +1,6 @@
 /* The main screen: which panes it has, what its sparklines show, and that nothing contradicts. */
 #include "base/clock.h"
+#include "support/job_log.h"
 #include "tui/stage.h"
 
 static const int64_t NOON = (20000 * INT64_C(86400) + 43200) * SECOND;
@@ -144,6 +145,55 @@ TEST(peaks_and_scopes_follow_the_playhead)
     stage_free(stage);
 }
 
+/* Frees the log. */
+static struct stage *logged_stage(struct job_log *log)
+{
+    struct stage *const stage = stage_new((struct dashboard_setup){0});
+    play_log(stage->play, "run.log", buffer_text(&log->text));
+    buffer_free(&log->text);
+    free(log);
+    return stage;
+}
+
+TEST(with_stats_off_there_are_runs_and_no_rings)
+{
+    struct job_log *const log = job_log_new(100, 1, 0);
+    job_log_healthy(log, 80);
+    struct stage *const stage = logged_stage(log);
+    static const int SIZES[][2] = {{80, 24}, {120, 40}, {200, 60}};
+    for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
+        const char *const screen = stage_resize(stage, SIZES[i][0], SIZES[i][1]);
+        assert_shows(screen, "run 80 ENDED scope stats off");
+        assert_shows(screen, "┌─ runs ─ 80 seen, usually 30 ms; this one 30 ms");
+        assert_shows(screen, "▸ 80 *30 ms FINISHED");
+        assert_shows(screen, "└─ --enable-scope-stats would add ring levels");
+        assert_lacks(screen, "rings");
+        assert_lacks(screen, "\n│ │\n");
+    }
+    assert_shows(stage_type(stage, "3"), "This view needs scope records");
+    stage_free(stage);
+}
+
+TEST(a_job_opens_on_its_verdict_with_the_suspect_selected)
+{
+    struct job_log *const log = job_log_new(100, 4, 0);
+    job_log_healthy(log, 5);
+    job_log_dispatch(log, 't', 2, '-');
+    struct stage *const stage = logged_stage(log);
+    const char *screen = stage_look(stage);
+    assert_shows(screen, "FAILED rank 2 *never began run 6");
+    assert_shows(screen, "next: ");
+    assert_shows(screen, "┌─ ranks ─*\n*\n│▸! 2 *5 absent");
+
+    /* A rank that only waited has a verdict of its own, which must not take the headline. */
+    screen = stage_type(stage, "<Tab>");
+    assert_shows(screen, "▸ 0 *6 timed out");
+    assert_shows(screen, "FAILED rank 2 *never began run 6");
+    assert_shows(stage_type(stage, "d"), "FAILED rank 2 *never began run 6");
+    assert_shows(stage_look(stage), "job rank-absent");
+    stage_free(stage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +203,8 @@ int main(void)
         cmocka_unit_test(live_sparklines_roll_with_the_clock_across_runs),
         cmocka_unit_test(after_a_long_standstill_the_sparklines_show_how_it_came_about),
         cmocka_unit_test(after_a_step_back_no_view_contradicts_the_headline),
+        cmocka_unit_test(with_stats_off_there_are_runs_and_no_rings),
+        cmocka_unit_test(a_job_opens_on_its_verdict_with_the_suspect_selected),
         cmocka_unit_test(peaks_and_scopes_follow_the_playhead),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -106,9 +106,20 @@ TEST(with_no_tasks_it_says_what_would_show_them)
     stage_free(stage);
 }
 
+TEST(the_main_screen_has_the_stuck_task_and_with_room_the_cores)
+{
+    struct stage *const stage = stalled_run(2);
+    assert_shows(stage_look(stage), "┌─ tasks ─*8 all ─┐\n*\n│ ● norm 3 1 running on core 2");
+    assert_shows(stage_look(stage), "├─ rings");
+    assert_lacks(stage_look(stage), "Cores");
+    assert_shows(stage_resize(stage, 120, 40), "aiv0 ●2 norm ·3");
+    stage_free(stage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_main_screen_has_the_stuck_task_and_with_room_the_cores),
         cmocka_unit_test(it_shows_the_cores_and_who_waits_for_whom),
         cmocka_unit_test(enter_selects_the_scope_that_submitted_the_task),
         cmocka_unit_test(every_core_of_a_large_device_fits_at_any_size),
