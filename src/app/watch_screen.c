@@ -134,6 +134,7 @@ bool watch_screen_run(struct app *app, struct error *error)
     struct watch watch = {.app = app, .live = options->paths.count == 0 || options->follow};
     watch.dashboard = dashboard_new(&(struct dashboard_setup){.session = app->session,
                                                               .live = watch.live,
+                                                              .refresh = options->delay,
                                                               .source_dir = options->source_dir,
                                                               .start_saving = start_saving,
                                                               .describe = describe_feeds,

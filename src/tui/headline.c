@@ -84,7 +84,7 @@ static struct document gather_notes(const struct ui_state *ui, const struct fram
 static int draw_summary(const struct ui_state *ui, const struct frame_data *frame,
                         struct canvas canvas)
 {
-    if (frame_leading_job(frame) || !frame->run)
+    if (!frame->run || frame_leading_job(frame))
         return status_draw_job(canvas, frame->job, frame->shows_outcome);
     if (!ui->player.live && !ui->activity.done && !frame->run->ended && !run_is_timed(frame->run))
         return status_draw_answer(canvas, STYLE_BADGE, "LOADING",
@@ -108,9 +108,9 @@ static int draw_fullest(const struct snapshot *snapshot, struct canvas canvas)
     return 1;
 }
 
-static bool has_problem(const struct source *source)
+static bool is_unreadable(const struct source *source)
 {
-    return source->info.problem && source->info.visibility != VISIBILITY_STORE_ONLY;
+    return source->info.problem && source->info.visibility == VISIBILITY_NONE;
 }
 
 static int draw_labelled(struct canvas canvas, const char *label, const char *text)
@@ -177,7 +177,7 @@ void headline_draw_wait(const struct ui_state *ui, const struct frame_data *fram
     const struct source *const source = frame->source;
     struct buffer text = {0};
     struct badge state = {ui->player.live ? "WAITING" : "LOADING", STYLE_BADGE};
-    if (source && has_problem(source)) {
+    if (source && is_unreadable(source)) {
         state = (struct badge){status_refusal_word(source), STYLE_BADGE_WARN};
         buffer_add_text(&text, source->info.problem);
     } else if (ui->activity.failure) {
@@ -188,6 +188,8 @@ void headline_draw_wait(const struct ui_state *ui, const struct frame_data *fram
         buffer_add_text(&text, "It ended before any run was seen.");
     } else if (source && ui->player.live) {
         buffer_add_text(&text, "Attached. Waiting for a run to begin.");
+        if (source->info.problem)
+            buffer_format(&text, " Note: %s", source->info.problem);
     } else if (ui->activity.done) {
         state.text = "NO DATA";
         buffer_add_text(&text, "There is no run in this input.");

@@ -7,9 +7,10 @@
 #include "model/run/run.h"
 
 struct clock_columns {
-    int zoom;      /* how many times the usual span is halved, or doubled if negative */
-    int64_t step;  /* nanoseconds in a column */
-    int64_t first; /* the leftmost column, counted from time 0 */
+    int64_t least_step; /* unless zoomed in; may be 0 */
+    int zoom;           /* how many times the usual span is halved, or doubled if negative */
+    int64_t step;       /* nanoseconds in a column */
+    int64_t first;      /* the leftmost column, counted from time 0 */
     int count;
 
     /* What was measured, so that a frame measures only its newest columns. */

@@ -182,9 +182,8 @@ static void draw_source(const void *context, int index, struct table_row row)
     const struct source_summary *const summary = &devices->ranking.sources.items[index];
     const struct source *const source = summary->source;
     const bool exited = source->gone && source->info.kind == SOURCE_PROCESS;
-    const bool refused = source->info.problem && source->info.visibility != VISIBILITY_STORE_ONLY &&
-                         (!summary->current.run || (source->info.visibility == VISIBILITY_NONE &&
-                                                    summary->severity < SEVERITY_LOSS));
+    const bool refused = source->info.problem && source->info.visibility == VISIBILITY_NONE &&
+                         (!summary->current.run || summary->severity < SEVERITY_LOSS);
     table_text(row, NAME, exited ? STYLE_DIM : STYLE_PLAIN,
                source->label + devices->ranking.shared_folder);
     table_text(row, COUNT, STYLE_PLAIN, format_count(source->runs_begun).text);

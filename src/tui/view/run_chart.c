@@ -19,12 +19,23 @@ static column_list list_columns(const struct frame_data *frame, int width)
     const struct run_series *const series = &frame->source->series;
     const struct run *const run = frame->run;
     const bool under_way = run && !frame_judged(frame)->ended;
-    const size_t count = (size_t)int_clamp((int)series->stretches.count, 0, width - 1);
     column_list columns = {0};
-    for (size_t i = 0; i < count; i++) {
-        const struct run_stretch column = run_series_column(series, i, count);
-        if (!under_way || column.last < run->number)
-            ARRAY_PUSH(&columns, column);
+
+    /* In twos, fours and so on, so that the columns stay as they are while runs are added. */
+    size_t per_column = 1;
+    while (series->stretches.count > per_column * (size_t)int_max(width - 1, 1))
+        per_column *= 2;
+    for (size_t i = 0; i < series->stretches.count; i++) {
+        const struct run_stretch *const stretch = &series->stretches.items[i];
+        if (under_way && stretch->last >= run->number)
+            break;
+        if (i % per_column == 0)
+            ARRAY_PUSH(&columns, (struct run_stretch){.first = stretch->first});
+        struct run_stretch *const column = &ARRAY_LAST(&columns);
+        column->last = stretch->last;
+        column->failed += stretch->failed;
+        column->slow += stretch->slow;
+        column->longest = figure_max(column->longest, stretch->longest);
     }
 
     /* A polled time joins the stretches only later, in case a log gives the exact one. */

@@ -85,9 +85,7 @@ int status_draw_job(struct canvas canvas, const struct job *job, bool shows_outc
 
 const char *status_refusal_word(const struct source *source)
 {
-    if (source->info.kind == SOURCE_HOST)
-        return "NO LINK";
-    return source->info.visibility == VISIBILITY_STATS_OFF ? "STATS OFF" : "REFUSED";
+    return source->info.kind == SOURCE_HOST ? "NO LINK" : "REFUSED";
 }
 
 const char *status_absence_word(const struct session *session, const struct source *source)

@@ -29,7 +29,7 @@ int status_draw_answer(struct canvas canvas, enum style badge, const char *word,
 int status_draw_job(struct canvas canvas, const struct job *job, bool shows_outcome);
 int status_draw_verdict(struct canvas canvas, const struct verdict *verdict, bool shows_outcome);
 
-/* A word for a source that has a problem in place of runs. */
+/* A word for a source that can't be read. */
 const char *status_refusal_word(const struct source *source);
 
 /* For a process that is gone: it exited, or the link to its host is down. */
