@@ -15,6 +15,7 @@ struct rings {
     struct ui_state *ui;
     const struct frame_data *frame;
     struct pools pools;
+    bool is_context; /* the headline is about something else, or no pool moves */
     int by_interest[POOL_LIMIT];
     bool unfolded[POOL_LIMIT]; /* for each pool; the same for all of one ring */
     int extra_rows[POOL_LIMIT];
@@ -95,7 +96,9 @@ static void fold_all(struct rings *rings, int height)
         rings->extra_rows[i] = 0;
     }
     const int first = rings->by_interest[0];
-    set_unfolded(rings, rings->pools.chosen, true);
+    if (!rings->is_context ||
+        pool_equal(rings->ui->pool, rings->pools.rows[rings->pools.chosen].pool))
+        set_unfolded(rings, rings->pools.chosen, true);
     if (rings->pools.rows[first].blamed) {
         set_unfolded(rings, first, true);
         rings->extra_rows[first] = rows_taken(rings) < height;
@@ -131,16 +134,20 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
             rings->pools.rows);
 
     const bool blamed = rings->pools.rows[rings->by_interest[0]].blamed;
-    const bool has_graphs = frame->run->records > 0 || !frame->run->log_only;
+    const bool has_graphs =
+        rings->pools.matter && (frame->run->records > 0 || !frame->run->log_only);
+    const bool in_trouble =
+        frame_leading_job(frame) || verdict_kind_is_bad(frame_verdict(frame)->kind);
+    rings->is_context = !blamed && (in_trouble || !rings->pools.matter);
     fold_all(rings, INT16_MAX);
     rows->useful = rows_taken(rings);
     rows->least = int_min(rows->useful, LEAST_ROWS);
     unfold_moving(rings, INT16_MAX);
     rows->all = rows_taken(rings);
-    if (!verdict_kind_is_bad(frame_verdict(frame)->kind))
+    if (!in_trouble)
         rows->useful = rows->all;
     rows->growth = has_graphs ? GROWTH : 0;
-    rows->priority = blamed ? PRIORITY_CAUSE : 0;
+    rows->priority = blamed ? PRIORITY_CAUSE : rings->is_context ? PRIORITY_CONTEXT : 0;
     return rings;
 }
 
@@ -165,7 +172,7 @@ static void draw_rows(const struct rings *rings, const struct gauge_rows *rows, 
     struct list *const list = &rings->ui->views[VIEW_MAIN].list;
     int count = 0;
     for (int i = 0; i < pools->count; i += rings->unfolded[i] ? 1 : ring_length(pools, i)) {
-        list->selected = i == pools->chosen ? count : list->selected;
+        list->selected = i <= pools->chosen ? count : list->selected;
         starts[count++] = i;
     }
     list_fit(list, count, body.height);

@@ -49,7 +49,7 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
         return NULL;
     struct pools pools;
     pools_gather(&pools, ui, frame);
-    const bool has_rings = pools.count > 0 && (frame->run->records > 0 || !frame->run->log_only);
+    const bool has_rings = pools.matter && (frame->run->records > 0 || !frame->run->log_only);
     const bool has_several = frame->source->series.runs.count > 1;
     if (has_rings && !has_several)
         return NULL;

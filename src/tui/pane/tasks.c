@@ -41,7 +41,7 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
 
     const bool has_grid =
         canvas.height >= LEAST_HEIGHT_FOR_GRID && core_grid_has_cores(&tasks->unfinished);
-    tasks->table_rows = 1 + int_min(count, canvas.height / 4);
+    tasks->table_rows = 1 + int_min(count, canvas.height / 3);
     *rows = (struct pane_rows){
         .least = 2,
         .useful = 1 + int_min(count, USEFUL_TASKS),

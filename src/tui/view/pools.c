@@ -47,6 +47,7 @@ void pools_gather(struct pools *pools, struct ui_state *ui, const struct frame_d
     const struct verdict *const verdict = frame_verdict(frame);
     forget_other_runs(&ui->pool_interest, ui, frame->run);
     pools->count = pools->chosen = 0;
+    pools->matter = frame->run->records > 0;
     for (int i = 1; i <= POOL_LIMIT; i++) {
         const struct pool pool = pool_at(i % POOL_LIMIT);
         double *const highest = &ui->pool_interest.of[pool_index(pool)];
@@ -59,6 +60,7 @@ void pools_gather(struct pools *pools, struct ui_state *ui, const struct frame_d
             row.interest += INTEREST_BLAMED;
         else if (pool.resource == RESOURCE_TASK_WINDOW && pool.ring == verdict->pool.ring)
             row.interest += INTEREST_BLAMED_RING;
+        pools->matter |= row.moves || row.blamed;
         pools->rows[pools->count] = row;
         if (row.interest > pools->rows[pools->chosen].interest)
             pools->chosen = pools->count;
