@@ -14,6 +14,28 @@ groups:
             has not moved for {{ $value | humanizeDuration }}
           description: Run `scopetop report` on that host while the run still hangs.
 
+      # With scope stats off, hardware shows no progress, and only the clock tells of a hang.
+      - alert: ScopetopRunOverdue
+        expr: scopetop_run_age_seconds > 5 and scopetop_run_overdue == 1
+        labels:
+          severity: critical
+        annotations:
+          summary: >-
+            A run on {{ or $labels.host $labels.instance }} device {{ $labels.device }}
+            has gone on for {{ $value | humanizeDuration }}, far past its usual time
+          description: Run `scopetop report` on that host while the run still hangs.
+
+      - alert: ScopetopSlowdown
+        expr: scopetop_slowdown_ratio >= 1.5
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            Runs on {{ or $labels.host $labels.instance }} device {{ $labels.device }} take
+            {{ $value | printf "%.1f" }} times as long as they did
+          description: Run `scopetop report` on a capture or a log of the job, for when it began.
+
       # A deadlock is over within a second, so only the counter shows it. The second half catches
       # a device's very first run, which increase() has nothing to compare with.
       - alert: ScopetopRunFailed

@@ -28,6 +28,49 @@ tests:
               summary: A run on b device 0 has not moved for 8s
               description: Run `scopetop report` on that host while the run still hangs.
 
+  - name: an overdue run fires, and one that is merely long does not
+    interval: 1m
+    input_series:
+      - { series: 'scopetop_run_age_seconds{instance="a", device="0"}', values: 0 3 9 0 }
+      - { series: 'scopetop_run_overdue{instance="a", device="0"}', values: 0 1 1 0 }
+      - { series: 'scopetop_run_age_seconds{instance="a", device="1"}', values: 0 60 120 180 }
+      - { series: 'scopetop_run_overdue{instance="a", device="1"}', values: 0 0 0 0 }
+    alert_rule_test:
+      - { eval_time: 1m, alertname: ScopetopRunOverdue, exp_alerts: [] }
+      - eval_time: 2m
+        alertname: ScopetopRunOverdue
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: a, device: "0" }
+            exp_annotations:
+              summary: A run on a device 0 has gone on for 9s, far past its usual time
+              description: Run `scopetop report` on that host while the run still hangs.
+      - { eval_time: 3m, alertname: ScopetopRunOverdue, exp_alerts: [] }
+
+  - name: a slowdown fires once it has lasted
+    interval: 1m
+    input_series:
+      - { series: 'scopetop_slowdown_ratio{instance="a", device="0"}', values: 1+0x4 2.5+0x20 }
+    alert_rule_test:
+      - { eval_time: 10m, alertname: ScopetopSlowdown, exp_alerts: [] }
+      - eval_time: 16m
+        alertname: ScopetopSlowdown
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a, device: "0" }
+            exp_annotations:
+              summary: Runs on a device 0 take 2.5 times as long as they did
+              description: Run `scopetop report` on a capture or a log of the job, for when it began.
+
+  - name: a kill, a driver's error and a graph that is too large are failures
+    interval: 1m
+    input_series:
+      - { series: 'scopetop_runs_total{instance="a", device="0", verdict="killed"}', values: 0 0 1 }
+      - { series: 'scopetop_runs_total{instance="a", device="0", verdict="driver-error"}', values: 0 0 1 }
+      - { series: 'scopetop_runs_total{instance="a", device="0", verdict="graph-too-large"}', values: 0 0 1 }
+    promql_expr_test:
+      - expr: count(ALERTS{alertname="ScopetopRunFailed", alertstate="firing"})
+        eval_time: 2m
+        exp_samples: [{ labels: "{}", value: 3 }]
+
   - name: a failure fires for ten minutes, also a device's first run
     interval: 1m
     input_series:

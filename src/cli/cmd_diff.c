@@ -14,17 +14,41 @@ struct side {
 
 typedef ARRAY(struct comparison *) comparisons;
 
+static bool is_recorded(const struct source *source)
+{
+    return source->info.kind != SOURCE_LOG && !source->only_logged;
+}
+
+static int compare_devices(const void *left, const void *right)
+{
+    const struct source_summary *const a = left;
+    const struct source_summary *const b = right;
+    const int64_t first = a->source->info.device;
+    const int64_t second = b->source->info.device;
+    return first != second ? (first > second) - (first < second)
+                           : (a->arrival > b->arrival) - (a->arrival < b->arrival);
+}
+
 /* A failed run may write no file, so a failure in a log outranks the file, which may be older. */
 static void choose_runs(struct side *side)
 {
     struct source_ranking ranking = source_ranking_of(side->app.session, UNKNOWN);
     size_t recorded = 0;
-    ARRAY_EACH (summary, &ranking.sources)
-        recorded += summary->worst.run && !summary->worst.run->log_only;
+    size_t logged = 0;
+    ARRAY_EACH (summary, &ranking.sources) {
+        recorded += summary->worst.run && is_recorded(summary->source);
+        logged += summary->worst.run && summary->source->only_logged;
+    }
+    if (recorded == 0 && logged > 1) /* ranks start in any order */
+        qsort(ranking.sources.items, ranking.sources.count, sizeof *ranking.sources.items,
+              compare_devices);
     const struct run_summary *const gravest = source_ranking_worst(&ranking);
     ARRAY_EACH (summary, &ranking.sources) {
         const struct run *const run = summary->worst.run;
-        if (run && (recorded > 1 ? !run->log_only : &summary->worst == gravest))
+        const bool is_wanted = recorded > 1                  ? is_recorded(summary->source)
+                               : recorded == 0 && logged > 1 ? summary->source->only_logged
+                                                             : &summary->worst == gravest;
+        if (run && is_wanted)
             ARRAY_PUSH(&side->runs, run);
     }
     source_ranking_free(&ranking);

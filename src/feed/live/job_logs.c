@@ -97,6 +97,16 @@ static bool relay(void *context, const struct feed_event *event, struct error *e
     return sink_send(log->sink, &dated, error);
 }
 
+/* A shell makes the file a moment before it starts the job. */
+static bool is_older(int file, int64_t job_age)
+{
+    struct statx status;
+    return statx(file, "", AT_EMPTY_PATH, STATX_BTIME, &status) == 0 &&
+           status.stx_mask & STATX_BTIME &&
+           status.stx_btime.tv_sec * SECOND + status.stx_btime.tv_nsec <
+               clock_read(CLOCK_REALTIME) - job_age - SECOND;
+}
+
 static off_t find_start(int file, const struct stat *status, const struct log_search *search)
 {
     const int64_t now = clock_now();
@@ -109,7 +119,8 @@ static off_t find_start(int file, const struct stat *status, const struct log_se
     const size_t length =
         (size_t)figure_max(pread(file, text, (size_t)(status->st_size - first), first), 0);
     const int64_t monotonic = clock_read(CLOCK_MONOTONIC);
-    const size_t start = log_start_find(text, length, monotonic - age, monotonic);
+    const size_t start =
+        log_start_find(text, length, monotonic - age, monotonic, is_older(file, age));
     free(text);
     return first + (off_t)start;
 }

@@ -14,9 +14,9 @@ static int64_t time_of(struct line line)
     return span.text && !strace_after(span, "clk=dev").text ? strace_number(span, " ts=") : UNKNOWN;
 }
 
-size_t log_start_find(const char *text, size_t length, int64_t since, int64_t now)
+size_t log_start_find(const char *text, size_t length, int64_t since, int64_t now, bool is_older)
 {
-    size_t start = 0;
+    size_t start = is_older ? length : 0;
     for (size_t at = 0; at < length;) {
         const char *const end = memchr(text + at, '\n', length - at);
         if (!end)

@@ -15,7 +15,9 @@ static void add_result(string_list *evidence, const struct verdict_inputs *input
                         "read from the process: orchestrator error %" PRId64
                         ", scheduler error %" PRId64,
                         figure_or(reading->code, 0), figure_or(reading->scheduler_code, 0));
-    if (snapshot->ended && figure_known(end.code))
+    if (snapshot->ended && end.code == 0 && snapshot->run->log_only)
+        string_list_add(evidence, "its log has the device_wall span, which only a good run prints");
+    else if (snapshot->ended && figure_known(end.code))
         string_list_add(evidence, "the run's result code is %s%" PRId64,
                         end.code > 0 && end.code < CODE_FIRST_OF_DRIVER ? "-" : "", end.code);
     if (snapshot->ended && end.ending == ENDING_DIED)
@@ -64,7 +66,7 @@ static void add_holder(string_list *evidence, const struct verdict *verdict,
                        const struct snapshot *snapshot)
 {
     const struct holder holder = verdict->holder;
-    const char *const site = run_site_label(snapshot->run, holder.site);
+    const char *const site = run_scope_label(snapshot->run, holder.site, holder.depth);
     const char *const state =
         totals_is_open(&snapshot->totals, holder.record) ? "still open" : "closed";
     if (figure_known(holder.record) && figure_known(verdict->task))

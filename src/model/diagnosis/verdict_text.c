@@ -230,7 +230,8 @@ static void describe_died_in_scope(const struct verdict_text *words)
         SUMMARY(words, "ended inside %s; the records don't show why", site);
     list_causes_of_death(words);
     suggest_the_log(words);
-    NEXT(words, "Or run the job again under scopetop record -o FILE -- COMMAND.");
+    if (!words->snapshot->run->feed_times_it)
+        NEXT(words, "Or run the job again under scopetop record -o FILE -- COMMAND.");
 }
 
 static void describe_waiting_log(const struct verdict_text *words)
@@ -403,7 +404,7 @@ void verdict_text_write(struct verdict *verdict, const struct verdict_inputs *in
     struct buffer task = {0};
     if (has_holder)
         buffer_format(&from, ", from %s (#%" PRId64 ")",
-                      run_site_label(snapshot->run, verdict->holder.site),
+                      run_scope_label(snapshot->run, verdict->holder.site, verdict->holder.depth),
                       run_record_number(snapshot->run, verdict->holder.record));
     if (figure_known(verdict->task))
         buffer_format(&task, "task %" PRId64, verdict->task);

@@ -140,10 +140,21 @@ const char *run_site(const struct run *run, uint16_t site)
     return sites_name(&run->sites, site);
 }
 
-const char *run_site_label(const struct run *run, uint16_t site)
+/* The runtime gives this site to the root scope, and to any opened with rt_scope_begin(). */
+static bool is_unnamed(const struct run *run, uint16_t site)
 {
     const char *const name = run_site(run, site);
-    return strcmp(name, "(unknown):0") == 0 ? "root" : name;
+    return *name == '(' && strcmp(name, "(unknown):0") == 0;
+}
+
+const char *run_scope_label(const struct run *run, uint16_t site, int depth)
+{
+    return !is_unnamed(run, site) ? run_site(run, site) : depth == 0 ? "root" : "unnamed scope";
+}
+
+const char *run_site_label(const struct run *run, uint16_t site)
+{
+    return run_scope_label(run, site, run->has_unnamed_scopes ? 1 : 0);
 }
 
 static void note_progress(struct run *run)
@@ -183,6 +194,7 @@ static void add_record(struct run *run, const struct record *record)
         owners_add(owners, &range);
     }
 
+    run->has_unnamed_scopes |= record->depth > 0 && is_unnamed(run, record->site);
     struct sample sample;
     if (run->history)
         history_add_record(run->history, run->totals, record);

@@ -47,6 +47,7 @@ struct run {
 
     struct capacities capacities;
     struct sites sites;
+    bool has_unnamed_scopes; /* others than the root */
     int64_t records;
     int ring_count;            /* the highest ring with a record, plus one */
     struct run_totals *totals; /* while it goes on; read it through run_current_totals() */
@@ -109,5 +110,8 @@ bool run_ends_in_gap(const struct run *run);
 
 const char *run_site(const struct run *run, uint16_t site);
 
-/* The same, but the root scope's "(unknown):0" reads "root". */
+/* The same, but "(unknown):0" reads "root", or "unnamed scope" if others have that site too. */
 const char *run_site_label(const struct run *run, uint16_t site);
+
+/* The same, where the depth is known, which tells the root from other scopes with no name. */
+const char *run_scope_label(const struct run *run, uint16_t site, int depth);

@@ -10,7 +10,7 @@
 struct source *source_new(uint64_t key)
 {
     struct source *const source = memory_new(1, sizeof *source);
-    source->key = key;
+    source->key = source->first_key = key;
     source->last_seen = UNKNOWN;
     source->logged = (struct logged_identity){0, UNKNOWN, UNKNOWN, UNKNOWN};
     return source;

@@ -23,6 +23,7 @@ struct logged_identity {
 
 struct source {
     uint64_t key;
+    uint64_t first_key;      /* stays when a feed finds a process that was known from its log */
     struct source_info info; /* safe text */
     char *label;             /* "host pid 15290 dev 0 a2a3", or the path */
     bool gone;

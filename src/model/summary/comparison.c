@@ -182,7 +182,16 @@ struct comparison *comparison_new(const struct run *before, const struct run *af
     comparison->same_task = at_same_task(comparison);
     comparison->larger_ring =
         has_failed(&comparison->verdicts[BEFORE]) && has_larger_ring(comparison);
+    comparison->times = timing_changes_of(before->source, after->source);
     comparison->conclusion = conclude(comparison);
+    char *const on_times = timing_changes_describe(&comparison->times);
+    if (on_times && !has_failed(&comparison->verdicts[BEFORE]) &&
+        !has_failed(&comparison->verdicts[AFTER])) {
+        char *const on_verdicts = comparison->conclusion;
+        comparison->conclusion = memory_format("%s %s", on_verdicts, on_times);
+        free(on_verdicts);
+    }
+    free(on_times);
     return comparison;
 }
 
@@ -192,6 +201,7 @@ void comparison_free(struct comparison *comparison)
         verdict_free(&comparison->verdicts[side]);
     ARRAY_FREE(&comparison->pools);
     ARRAY_FREE(&comparison->sites);
+    ARRAY_FREE(&comparison->times);
     free(comparison->conclusion);
     free(comparison);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/diagnosis/verdict.h"
+#include "model/summary/timing_change.h"
 
 enum {
     BEFORE,
@@ -27,6 +28,7 @@ struct comparison {
     struct verdict verdicts[SIDES];
     ARRAY(struct pool_change) pools; /* all that either run has */
     ARRAY(struct site_change) sites; /* those that differ, the largest change first */
+    timing_changes times;            /* over all the runs of the two sources */
     bool same_task;                  /* both failed at the very same task */
     bool larger_ring;                /* the pool that failed before is larger now */
     char *conclusion;

@@ -31,8 +31,11 @@ struct run_report *run_report_at(const struct snapshot *snapshot, double fail_ov
     unfinished_of(&report->unfinished, snapshot, report->verdict.stuck.id);
     if (fail_over >= 0)
         check_limit(report, fail_over);
-    if (report->run->source->info.problem)
-        string_list_add(&report->advice.warnings, "%s", report->run->source->info.problem);
+    /* Scope stats are off by default. They are missed only where they would name a ring's scope. */
+    const struct source_info *const info = &report->run->source->info;
+    const bool is_about_a_ring = report->verdict.pool.resource != RESOURCE_NONE;
+    if (info->problem && (info->visibility != VISIBILITY_STATS_OFF || is_about_a_ring))
+        string_list_add(&report->advice.warnings, "%s", info->problem);
 
     report->gauge_count = snapshot_gauges(snapshot, report->gauges);
     report->peak_count = verdict_gauges(snapshot, &report->verdict, report->peaks);

@@ -8,6 +8,7 @@ struct exporter {
     const struct export_format *format;
     struct export_request request;
     struct tracker tracker; /* its context is the format's own */
+    bool has_logged_runs;   /* and the format writes them */
 };
 
 static const struct export_format *find_format(const char *name, struct error *error)
@@ -31,7 +32,8 @@ struct exporter *export_open(const struct export_request *request, const struct 
     if (!format)
         return NULL;
     struct exporter *const exporter = memory_new(1, sizeof *exporter);
-    *exporter = (struct exporter){format, *request, {.session = session, .ops = &format->runs}};
+    *exporter =
+        (struct exporter){format, *request, .tracker = {.session = session, .ops = &format->runs}};
     exporter->tracker.context = format->open(&exporter->request, session, error);
     if (exporter->tracker.context)
         return exporter;
@@ -47,6 +49,9 @@ bool export_has_stopped(const struct exporter *exporter)
 static bool take_event(void *context, const struct feed_event *event, struct error *error)
 {
     struct exporter *const exporter = context;
+    if (exporter->format->observe)
+        exporter->format->observe(exporter->tracker.context, event);
+    exporter->has_logged_runs |= exporter->format->observe && event->kind == EVENT_LOGGED_RUN;
     tracker_take(&exporter->tracker, event);
     return !export_has_stopped(exporter) || error_set(error, "the output has stopped");
 }
@@ -58,7 +63,8 @@ struct sink export_sink(struct exporter *exporter)
 
 bool export_finish(struct exporter *exporter, struct error *error)
 {
-    if (exporter->tracker.next_order == 0 && !export_has_stopped(exporter))
+    if (exporter->tracker.next_order == 0 && !exporter->has_logged_runs &&
+        !export_has_stopped(exporter))
         return error_set(error, "the input has no run to export");
     tracker_close(&exporter->tracker);
     return exporter->format->finish(exporter->tracker.context, error);

@@ -11,6 +11,8 @@ struct export_format {
                   struct error *error);
     /* Receives the runs. */
     struct tracker_ops runs;
+    /* Gets every event first, for runs that only logs show. May be NULL. */
+    void (*observe)(void *self, const struct feed_event *event);
     /* Is writing more pointless? */
     bool (*has_stopped)(const void *self);
     /* Every run has been released: puts the result in place. */

@@ -10,6 +10,7 @@
 #include "model/run/seek.h"
 #include "output/export/fields.h"
 #include "output/export/format.h"
+#include "output/export/trace_runs.h"
 #include "output/output_file.h"
 
 /* Records that were observed together are set this far apart, to keep their order. */
@@ -30,6 +31,7 @@ struct trace {
     int64_t origin;             /* the first time observed, or UNKNOWN */
     bool has_untimed;
     bool has_events;
+    struct trace_runs runs;
 };
 
 struct trace_run {
@@ -80,6 +82,9 @@ static void *trace_open(const struct export_request *request, const struct sessi
     struct trace *const trace = memory_new(1, sizeof *trace);
     trace->session = session;
     trace->origin = UNKNOWN;
+    trace->runs = (struct trace_runs){
+        .events = &trace->events, .has_events = &trace->has_events, .origin = &trace->origin};
+    trace_runs_open(&trace->runs, session);
     if (output_file_open(&trace->output, request->path, error))
         return trace;
     free(trace);
@@ -93,7 +98,9 @@ static int64_t choose_origin(struct trace *trace, const struct run *run)
         trace->has_untimed = true;
         return UNKNOWN;
     }
-    trace->origin = figure_or(trace->origin, run->first_seen);
+    trace->origin = figure_known(trace->origin)
+                        ? trace->origin
+                        : trace_runs_earliest(trace->session, run->first_seen);
     return figure_min(trace->origin, run->first_seen);
 }
 
@@ -191,7 +198,7 @@ static void add_record(struct trace *trace, struct trace_run *state, const struc
 {
     struct sample sample;
     run_totals_add(&state->totals, record, &run->capacities, run->settings, &sample);
-    follow_scopes(trace, state, &sample, run_site_label(run, record->site));
+    follow_scopes(trace, state, &sample, run_scope_label(run, record->site, record->depth));
     for (enum resource resource = 0; resource <= RESOURCE_TENSORMAP; resource++) {
         const struct pool pool = {resource, record->ring};
         add_level(trace, state, pool_index(pool), sample.values[resource][METRIC_LEVEL]);
@@ -228,6 +235,13 @@ static void trace_take(void *self, void *own, const struct run *run, const struc
     fields_flush(&trace->events, trace->output.stream);
 }
 
+static void trace_observe(void *self, const struct feed_event *event)
+{
+    struct trace *const trace = self;
+    settled_runs_take(&trace->runs.settled, event);
+    fields_flush(&trace->events, trace->output.stream);
+}
+
 static void trace_release(void *self, void *own)
 {
     struct trace *const trace = self;
@@ -247,6 +261,8 @@ static int compare_order(const void *order, const void *track)
 /* This waits for the end of the input, since a log that explains a run may come after it. */
 static void add_bad_verdict(struct trace *trace, const struct run *run)
 {
+    if (trace->tracks.count == 0)
+        return;
     const struct track *const track = bsearch(&run->order, trace->tracks.items, trace->tracks.count,
                                               sizeof *track, compare_order);
     if (!track || !verdict_kind_is_bad(verdict_kind_of(run)))
@@ -269,6 +285,8 @@ static bool trace_finish(void *self, struct error *error)
     ARRAY_EACH (source, &trace->session->sources)
         ARRAY_EACH (run, &(*source)->runs)
             add_bad_verdict(trace, *run);
+    settled_runs_flush(&trace->runs.settled, true);
+    buffer_add_text(&trace->events, trace->has_events ? "" : "{\"traceEvents\":[");
     const char *const axis = !figure_known(trace->origin) ? "record-order"
                              : trace->has_untimed         ? "mixed"
                                                           : "observed";
@@ -288,6 +306,7 @@ static void trace_close(void *self)
     output_file_discard(&trace->output);
     buffer_free(&trace->events);
     ARRAY_FREE(&trace->tracks);
+    trace_runs_free(&trace->runs);
     free(trace);
 }
 
@@ -295,6 +314,7 @@ const struct export_format TRACE_EXPORT = {
     .name = "trace",
     .open = trace_open,
     .runs = {trace_begin, trace_take, trace_release},
+    .observe = trace_observe,
     .has_stopped = trace_has_stopped,
     .finish = trace_finish,
     .close = trace_close,

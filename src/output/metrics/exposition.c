@@ -91,6 +91,11 @@ static void add_figure(struct buffer *out, const char *start, const struct devic
     }
 }
 
+static void add_times(struct buffer *out, const char *start, const struct device *device, int which)
+{
+    run_times_write(out, start, &device->times, (enum run_times_metric)which);
+}
+
 static const struct family FAMILIES[] = {
     {"scopetop_ring_level", "gauge", "In use now: bytes of a heap, entries of the others.",
      add_pools, POOL_LEVEL},
@@ -105,6 +110,19 @@ static const struct family FAMILIES[] = {
     {"scopetop_no_progress_seconds", "gauge", "For how long a run in progress has not moved.",
      add_figure, DEVICE_STILL_FOR},
     {"scopetop_runs_total", "counter", "Runs that have ended, by verdict.", add_verdicts, 0},
+    {"scopetop_run_duration_seconds", "histogram", "How long runs took.", add_times,
+     TIMES_DURATION},
+    {"scopetop_runs_slow_total", "counter",
+     "Runs that took far longer than is usual for their program.", add_times, TIMES_SLOW},
+    {"scopetop_run_age_seconds", "gauge", "The age of the oldest run in progress; 0 between runs.",
+     add_times, TIMES_AGE},
+    {"scopetop_run_usual_seconds", "gauge", "The median of the recent runs of the current program.",
+     add_times, TIMES_USUAL},
+    {"scopetop_run_overdue", "gauge",
+     "1 if a run is far past its usual time, and shows no progress.", add_times, TIMES_OVERDUE},
+    {"scopetop_slowdown_ratio", "gauge",
+     "How many times as long runs take as before a lasting slowdown; else 1.", add_times,
+     TIMES_SLOWDOWN},
     {"scopetop_runs_missed_total", "counter", "Runs that came and went between two looks.",
      add_figure, DEVICE_RUNS_MISSED},
     {"scopetop_records_collected_total", "counter", "Records that arrived.", add_records,

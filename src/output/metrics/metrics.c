@@ -36,6 +36,7 @@ static struct device *device_of(struct metrics *metrics, const struct source *so
     device->host = memory_copy_text(source->info.host);
     device->id = id;
     device->still_for = UNKNOWN;
+    run_times_reset_gauges(&device->times);
     for (int i = 0; i < POOL_LIMIT; i++)
         device->pools[i] =
             (struct device_pool){UNKNOWN, UNKNOWN, NO_PEAK, .last_capacity = UNKNOWN};
@@ -161,11 +162,32 @@ static void release_run(void *context, void *own)
     free(state);
 }
 
+/* The tracker follows the runs that were seen in memory. A log also has those between two looks. */
+static void count_settled_run(void *context, const struct source *source,
+                              const struct timed_run *timed)
+{
+    if (source->info.kind != SOURCE_PROCESS ||
+        (!timed->watched && timed->timing.number < source->info.first_run))
+        return;
+    struct device *const device = device_of(context, source);
+    const struct run *const run = source_find_run(source, (uint64_t)timed->timing.number);
+    run_times_count(&device->times, timed);
+    if (timed->watched)
+        return;
+    const enum verdict_kind kind = run ? verdict_kind_of(run) : VERDICT_FINISHED;
+    const bool failed = timed->timing.outcome == OUTCOME_FAILED && !verdict_kind_is_bad(kind);
+    device->runs[failed                    ? VERDICT_RUNTIME_ERROR
+                 : kind == VERDICT_RUNNING ? VERDICT_END_NOT_SEEN
+                                           : kind]++;
+}
+
 struct metrics *metrics_new(const struct session *session, int64_t window)
 {
     static const struct tracker_ops OPS = {begin_run, take_run_event, release_run};
     struct metrics *const metrics = memory_new(1, sizeof *metrics);
     metrics->tracker = (struct tracker){.session = session, .ops = &OPS, .context = metrics};
+    metrics->settled =
+        (struct settled_runs){.session = session, .take = count_settled_run, .context = metrics};
     metrics->window = window;
     return metrics;
 }
@@ -173,6 +195,7 @@ struct metrics *metrics_new(const struct session *session, int64_t window)
 void metrics_free(struct metrics *metrics)
 {
     tracker_close(&metrics->tracker);
+    settled_runs_free(&metrics->settled);
     ARRAY_EACH (device, &metrics->devices) {
         free((*device)->host);
         free(*device);
@@ -195,7 +218,8 @@ static void count_missed_runs(struct metrics *metrics, const struct source *sour
     }
     struct device *const device = device_of(metrics, source);
     device->runs_missed = figure_sum(device->runs_missed, source->runs_missed - counted);
-    ARRAY_PUSH(&metrics->missed, (struct missed_runs){source->key, source->runs_missed});
+    ARRAY_PUSH(&metrics->missed,
+               (struct missed_runs){source->key, figure_max(source->runs_missed, counted)});
 }
 
 static void note_link_change(const struct metrics *metrics, const char *host)
@@ -211,19 +235,22 @@ void metrics_take(struct metrics *metrics, const struct feed_event *event, int64
 {
     metrics->now = now;
     tracker_take(&metrics->tracker, event);
+    settled_runs_take(&metrics->settled, event);
     if (event->kind == EVENT_SOURCE_SEEN && event->source_info->kind == SOURCE_HOST)
         note_link_change(metrics, event->source_info->host);
     const struct source *const source =
         event->kind == EVENT_RUNS_MISSED
             ? session_find_source(metrics->tracker.session, event->source)
             : NULL;
-    if (source)
+    /* Where a log is read, it will soon have those runs after all. */
+    if (source && !source->series.has_exact)
         count_missed_runs(metrics, source);
 }
 
 static void reset_gauges(const struct metrics *metrics, struct device *device)
 {
     device->running = 0;
+    run_times_reset_gauges(&device->times);
     device->still_for = UNKNOWN;
     for (struct device_pool *pool = device->pools; pool < device->pools + POOL_LIMIT; pool++) {
         pool->peak = peak_window_read(&pool->window, metrics->window, metrics->now);
@@ -248,6 +275,7 @@ static void add_running(struct metered_run *state, const struct run *run)
     snapshot_latest(&snapshot, run);
     count_records(state, &snapshot);
     device->running++;
+    run_times_add_running(&device->times, &snapshot);
     if (shows_progress(&snapshot))
         device->still_for = figure_max(device->still_for, snapshot.still_for);
 
@@ -290,6 +318,10 @@ void metrics_refresh(struct metrics *metrics, int64_t now)
 {
     metrics->now = now;
 
+    settled_runs_flush(&metrics->settled, false);
+    ARRAY_EACH (source, &metrics->tracker.session->sources)
+        if ((*source)->runs_missed > 0)
+            count_missed_runs(metrics, *source);
     ARRAY_EACH (device, &metrics->devices)
         reset_gauges(metrics, *device);
     ARRAY_EACH (tracked, &metrics->tracker.runs) {
@@ -302,6 +334,8 @@ void metrics_refresh(struct metrics *metrics, int64_t now)
     /* This also makes a device's counters appear, at zero, before its first run ends. */
     ARRAY_EACH (source, &metrics->tracker.session->sources) {
         struct device *const device = is_visible(*source) ? device_of(metrics, *source) : NULL;
+        if (device)
+            run_times_add_source(&device->times, *source);
         if (device && device->running == 0)
             mark_idle(device);
     }

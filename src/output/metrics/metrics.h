@@ -6,6 +6,8 @@
 
 #include "model/run/session.h"
 #include "output/metrics/peak_window.h"
+#include "output/metrics/run_times.h"
+#include "output/settled_runs.h"
 #include "output/tracker.h"
 
 enum {
@@ -32,6 +34,7 @@ struct device {
     int64_t id;
     int64_t runs[VERDICT_KIND_COUNT]; /* that have ended */
     int64_t runs_missed;
+    struct run_times times;
     int64_t records[LIVE_COLLECTORS][FATE_COUNT];
 
     /* As of the last metrics_refresh(). */
@@ -47,6 +50,7 @@ struct missed_runs {
 
 struct metrics {
     struct tracker tracker;
+    struct settled_runs settled;
     int64_t window;
     int64_t now;
     ARRAY(struct device *) devices;

@@ -20,6 +20,20 @@ static void put_side(json_object *out, const struct comparison *comparison, int 
     json_put_verdict(object, &comparison->verdicts[side], run);
 }
 
+static void put_times(json_object *row, const char *key, const struct program_summary *program)
+{
+    if (program->count == 0) {
+        json_put_text(row, key, NULL);
+        return;
+    }
+    json_object *const side = json_put_object(row, key);
+    json_put_text(side, "program", program->times->has_program ? program->name.text : NULL);
+    json_put_figure(side, "count", program->count);
+    json_put_seconds(side, "median_s", program->median);
+    json_put_seconds(side, "p99_s", program->p99);
+    json_put_seconds(side, "max_s", program->max);
+}
+
 static void put_comparison(json_object *out, const struct comparison *comparison)
 {
     json_put_text(out, "conclusion", comparison->conclusion);
@@ -28,6 +42,12 @@ static void put_comparison(json_object *out, const struct comparison *comparison
     put_side(out, comparison, BEFORE);
     put_side(out, comparison, AFTER);
 
+    json_object *const times = json_put_array(out, "timing");
+    ARRAY_EACH (change, &comparison->times) {
+        json_object *const row = json_push_object(times);
+        put_times(row, "before", &change->before);
+        put_times(row, "after", &change->after);
+    }
     json_object *const pools = json_put_array(out, "rings");
     ARRAY_EACH (change, &comparison->pools) {
         json_object *const row = json_push_object(pools);

@@ -52,6 +52,26 @@ static void write_sites(FILE *out, const struct comparison *comparison)
         fprintf(out, "  and %zu smaller changes; --json has them all\n", count - SITES_SHOWN);
 }
 
+static void write_durations(FILE *out, int64_t before, int64_t after)
+{
+    write_change(out, format_duration(before), format_duration(after), true);
+}
+
+static void write_times(FILE *out, const struct comparison *comparison)
+{
+    if (comparison->times.count > 0)
+        fprintf(out, "\n%-15s %9s %21s %17s\n", "Run times", "median", "p99", "runs");
+    ARRAY_EACH (change, &comparison->times) {
+        const struct program_summary *const named =
+            change->after.count > 0 ? &change->after : &change->before;
+        fprintf(out, "  program %-5.5s", named->name.text);
+        write_durations(out, change->before.median, change->after.median);
+        write_durations(out, change->before.p99, change->after.p99);
+        fprintf(out, " %5s > %s\n", format_count(change->before.count).text,
+                format_count(change->after.count).text);
+    }
+}
+
 static void write_comparison(FILE *out, const struct comparison *comparison)
 {
     text_wrap(out, "", comparison->conclusion);
@@ -64,6 +84,7 @@ static void write_comparison(FILE *out, const struct comparison *comparison)
                 format_exact(comparison->snapshots[side].totals.records).text);
         text_wrap(out, "        ", verdict->summary);
     }
+    write_times(out, comparison);
     write_pools(out, comparison);
     write_sites(out, comparison);
 }

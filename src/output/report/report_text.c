@@ -21,9 +21,9 @@ static void write_source(FILE *out, const struct source_summary *summary, size_t
 {
     const struct source *const source = summary->source;
     const struct run_summary *const worst = &summary->worst;
-    fprintf(out, "%c %-*s %5lld %4lld  %-21s", summary->differs ? '*' : ' ', width,
+    fprintf(out, "%c %-*s %5lld %4lld  %-*s", summary->differs ? '*' : ' ', width,
             source->label + skipped, (long long)source_run_count(source),
-            (long long)summary->bad_runs,
+            (long long)summary->bad_runs, worst->peak.percent >= 0 ? 21 : 0,
             worst->run ? verdict_kind_key(worst->kind) : "no run seen");
     if (worst->peak.percent >= 0)
         fprintf(out, " %4s %s", format_percent(worst->peak.percent).text,
@@ -37,7 +37,7 @@ static void write_source(FILE *out, const struct source_summary *summary, size_t
                 "    %s older run%s left out to stay within --history; the fullest reached %s\n",
                 format_exact(source->evicted.count).text, text_plural(source->evicted.count),
                 format_percent(source->evicted.fullest).text);
-    if (source->info.problem && !worst->run)
+    if (source->info.problem && !worst->run && source->info.visibility != VISIBILITY_STATS_OFF)
         text_wrap(out, "    ", source->info.problem);
 }
 
@@ -45,13 +45,15 @@ static void write_overview(FILE *out, const struct source_ranking *ranking)
 {
     int64_t width = (int64_t)strlen("source");
     bool any_differs = false;
+    bool any_peak = false;
     ARRAY_EACH (summary, &ranking->sources) {
         const size_t length = strlen(summary->source->label + ranking->shared_folder);
         width = figure_max(width, figure_min((int64_t)length, NAME_WIDTH_LIMIT));
         any_differs |= summary->differs;
+        any_peak |= summary->worst.peak.percent >= 0;
     }
-    fprintf(out, "  %-*s %5s %4s  %-21s %s\n", (int)width, "source", "runs", "bad", "worst verdict",
-            "its peak");
+    fprintf(out, "  %-*s %5s %4s  %s\n", (int)width, "source", "runs", "bad",
+            any_peak ? "worst verdict         its peak" : "worst verdict");
     ARRAY_EACH (summary, &ranking->sources)
         write_source(out, summary, ranking->shared_folder, (int)width);
     if (any_differs)
@@ -68,6 +70,7 @@ static void write_run(FILE *out, const struct run *run, double fail_over)
 struct notable_runs {
     ARRAY(uint64_t) written; /* their verdicts' signatures */
     ARRAY(struct run_summary) repeats;
+    bool leads; /* nothing stands above the first */
 };
 
 static void write_if_notable(FILE *out, struct notable_runs *notable, const struct run *run,
@@ -81,8 +84,9 @@ static void write_if_notable(FILE *out, struct notable_runs *notable, const stru
     if (is_notable && repeats) {
         ARRAY_PUSH(&notable->repeats, report->summary);
     } else if (is_notable) {
+        if (notable->written.count > 0 || !notable->leads)
+            text_write_rule(out);
         ARRAY_PUSH(&notable->written, report->summary.signature);
-        text_write_rule(out);
         run_text_write(out, report);
     }
     run_report_free(report);
@@ -123,9 +127,9 @@ static void write_good_run(FILE *out, const struct run *worst, double fail_over)
 }
 
 static void write_many(FILE *out, const struct report_order *order, const struct run *worst,
-                       double fail_over)
+                       double fail_over, bool leads)
 {
-    struct notable_runs notable = {0};
+    struct notable_runs notable = {.leads = leads};
     write_if_notable(out, &notable, worst, fail_over);
     ARRAY_EACH (run, &order->runs)
         if (*run != worst)
@@ -186,6 +190,14 @@ void report_text_write(FILE *out, const struct session *session, double fail_ove
     source_ranking_mark_outliers(&ranking);
     job_list_write_text(out, &jobs);
     timing_text_write_command(out, session);
+    /* With no job to speak first, a failure does, and the tables follow it. */
+    const struct run_summary *const worst = source_ranking_worst(&ranking);
+    const bool failure_leads =
+        jobs.count == 0 && !just_one && worst && verdict_kind_is_bad(worst->kind);
+    if (failure_leads) {
+        write_many(out, &order, worst->run, fail_over, true);
+        text_write_rule(out);
+    }
     if (dropped)
         text_wrap(out, "", dropped);
     if (ranking.sources.count == 0)
@@ -200,9 +212,9 @@ void report_text_write(FILE *out, const struct session *session, double fail_ove
 
     if (blames_a_rank) {
         write_job_runs(out, &jobs, &order, fail_over);
-    } else if (order.runs.count > ALL_IN_FULL_UP_TO) {
-        write_many(out, &order, source_ranking_worst(&ranking)->run, fail_over);
-    } else {
+    } else if (!failure_leads && order.runs.count > ALL_IN_FULL_UP_TO) {
+        write_many(out, &order, worst->run, fail_over, false);
+    } else if (!failure_leads) {
         ARRAY_EACH (run, &order.runs) {
             if (!just_one)
                 text_write_rule(out);

@@ -95,12 +95,18 @@ static void write_ledger(FILE *out, const struct ledger *ledger)
     buffer_free(&text);
 }
 
+static bool is_turned_off(const struct run_report *report, const struct ledger *ledger)
+{
+    return ledger->collector == COLLECTOR_SCOPE_STATS && !figure_known(ledger->total) &&
+           report->run->visibility == VISIBILITY_STATS_OFF && !ledger_has_loss(ledger);
+}
+
 static void write_records(FILE *out, const struct run_report *report)
 {
     const char *heading = "\nRecords\n";
     for (enum collector collector = 0; collector < COLLECTOR_COUNT; collector++) {
         const struct ledger ledger = report->ledgers[collector];
-        if (ledger.present) {
+        if (ledger.present && !is_turned_off(report, &ledger)) {
             fputs(heading, out);
             heading = "";
             write_ledger(out, &ledger);
@@ -112,7 +118,8 @@ static void write_records(FILE *out, const struct run_report *report)
     buffer_format(&scopes, "%s closed", format_exact(report->snapshot.totals.scopes).text);
     for (int i = 0; i < report->snapshot.totals.open_count; i++)
         buffer_format(&scopes, "%s%s", i ? " > " : "; open: ",
-                      run_site_label(report->run, report->snapshot.totals.open[i].site));
+                      run_scope_label(report->run, report->snapshot.totals.open[i].site,
+                                      report->snapshot.totals.open[i].depth));
     text_wrap(out, "  scopes        ", buffer_text(&scopes));
     buffer_free(&scopes);
 }

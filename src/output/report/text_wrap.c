@@ -1,10 +1,27 @@
 #include "output/report/text_wrap.h"
 
+#include <ctype.h>
 #include <string.h>
+
+#include "base/text.h"
 
 enum {
     WIDTH = 80
 };
+
+/* A number stays with its unit. */
+static size_t word_length(const char *text)
+{
+    static const char *const UNITS[] = {"us", "ms", "s", "min", "h", "B", "KiB", "MiB", "GiB"};
+    const size_t length = strcspn(text, " ");
+    if (text[length] != ' ' || !isdigit((unsigned char)text[length - 1]))
+        return length;
+    const char *const next = text + length + 1;
+    for (size_t i = 0; i < COUNT_OF(UNITS); i++)
+        if (text_starts_with(next, UNITS[i]) && !isalnum((unsigned char)next[strlen(UNITS[i])]))
+            return length + 1 + strcspn(next, " ");
+    return length;
+}
 
 void text_wrap(FILE *out, const char *lead, const char *text)
 {
@@ -12,7 +29,7 @@ void text_wrap(FILE *out, const char *lead, const char *text)
     size_t column = indent;
     fputs(lead, out);
     while (*(text += strspn(text, " "))) {
-        const size_t word = strcspn(text, " ");
+        const size_t word = word_length(text);
         if (column > indent && column + 1 + word > WIDTH) {
             fprintf(out, "\n%*s", (int)indent, "");
             column = indent;

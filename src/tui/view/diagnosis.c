@@ -30,8 +30,8 @@ static void add_verdict(struct document *text, const struct run *run, const stru
                   verdict_kind_key(verdict->kind), confidence_key(verdict->confidence));
     if (figure_known(verdict->holder.record))
         document_item(text, STYLE_DIM, "look at", LABEL_MARGIN, "%s, depth %d, begun at record %s",
-                      run_site_label(run, verdict->holder.site), verdict->holder.depth,
-                      run_record_label(run, verdict->holder.record).text);
+                      run_scope_label(run, verdict->holder.site, verdict->holder.depth),
+                      verdict->holder.depth, run_record_label(run, verdict->holder.record).text);
     if (verdict->resize != RESIZE_UNKNOWN)
         document_item(text, STYLE_DIM, "larger rings", LABEL_MARGIN, "%s",
                       RESIZES[verdict->resize]);

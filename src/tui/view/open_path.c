@@ -8,7 +8,8 @@ static void write_path(struct buffer *path, const struct snapshot *now, int firs
     buffer_clear(path);
     buffer_add_text(path, first > 0 ? "…" : "");
     for (int i = first; i < now->totals.open_count; i++) {
-        const char *const site = run_site_label(now->run, now->totals.open[i].site);
+        const char *const site =
+            run_scope_label(now->run, now->totals.open[i].site, now->totals.open[i].depth);
         const char *const line = strrchr(site, ':');
         const bool same_file = line && strncmp(site, before, (size_t)(line - site) + 1) == 0;
         buffer_format(path, "%s%s", i > 0 ? " › " : "", in_short && same_file ? line : site);
