@@ -160,7 +160,7 @@ static void draw(void *self, struct frame *output)
     navigate_keep_up(ui, !dashboard->touched);
     player_advance(&ui->player, output->now);
 
-    struct frame_data *const frame = frame_new(&ui->player);
+    struct frame_data *const frame = frame_new(&ui->player, &ui->jobs);
     struct canvas canvas = output->canvas;
     ui->unfinished = false;
     title_row_draw(ui, frame, canvas_take_top(&canvas, 1));
@@ -246,7 +246,7 @@ static enum screen_reply press(void *self, int key)
         return SCREEN_STAY;
     }
 
-    struct frame_data *const frame = frame_new(&ui->player);
+    struct frame_data *const frame = frame_new(&ui->player, &ui->jobs);
     ui->message[0] = '\0';
     dashboard->touched = true;
     if (ui->prompt.question)

@@ -101,10 +101,9 @@ void navigate_keep_up(struct ui_state *ui, bool may_change_view)
 
     struct source_ranking ranking = source_ranking_of(ui->session, UNKNOWN);
     source_ranking_sort_worst_first(&ranking);
-    job_list jobs = job_list_at(ui->session, UNKNOWN);
+    const job_list jobs = job_cache_get(&ui->jobs, ui->session, UNKNOWN);
     if (ranking.sources.count > 0)
         show_worst(ui, &ranking, &jobs, may_change_view);
-    job_list_free(&jobs);
     source_ranking_free(&ranking);
 }
 

@@ -110,6 +110,24 @@ TEST(two_jobs_in_one_log_are_judged_apart_and_the_worst_leads)
     assert_job(&report, "rank-left", "6", 1);
 }
 
+TEST(the_logs_of_hosts_with_skewed_clocks_give_the_same_verdict)
+{
+    for (int rank = 0; rank < 3; rank++) {
+        struct job_log *const log = job_log_new(100 * (rank + 1), 1, rank);
+        log->now += 7000 * (int64_t)rank;
+        job_log_healthy(log, 3);
+        job_log_dispatch(log, '-', 0, rank == 0 ? '.' : 't');
+        job_log_save(log, "whole");
+        assert_int_equal(
+            shell_run(
+                "mkdir -p out/rank%d; grep -v node.dispatch whole >out/rank%d/a.log; rm whole",
+                rank, rank),
+            0);
+    }
+    struct report report = REPORT("out");
+    assert_job(&report, "rank-left", "0", 1);
+}
+
 TEST(one_device_is_no_job)
 {
     struct job_log *const log = job_log_new(100, 1, 0);
@@ -195,6 +213,7 @@ int main(void)
         SHELL_TEST(a_wrapped_job_ends_with_the_verdict_and_its_capture_repeats_it),
         SHELL_TEST(a_run_that_one_rank_does_alone_does_not_shift_the_others),
         SHELL_TEST(two_jobs_in_one_log_are_judged_apart_and_the_worst_leads),
+        SHELL_TEST(the_logs_of_hosts_with_skewed_clocks_give_the_same_verdict),
         SHELL_TEST(one_device_is_no_job),
         SHELL_TEST(a_job_is_not_fine_when_its_log_has_a_failure_and_no_timing_lines),
         SHELL_TEST(a_late_run_is_found_long_after_it),

@@ -12,6 +12,7 @@ static const char *state_in_run(const struct rank_run *run, const struct rank_se
     case RANK_RUN_UNSEEN:
         return series->live ? "idle" : "unknown";
     case RANK_RUN_RUNNING:
+    case RANK_RUN_PAUSED:
     case RANK_RUN_OVERDUE:
         return role == ROLE_VICTIM ? "waiting" : "running";
     case RANK_RUN_STALLED:

@@ -122,7 +122,7 @@ static bool same_known(int64_t a, int64_t b)
 
 static bool share_process(const struct job_member *a, const struct job_member *b)
 {
-    return same_known(a->source->info.pid, b->source->info.pid) && a->clock == b->clock;
+    return same_known(a->source->info.pid, b->source->info.pid) && a->host == b->host;
 }
 
 /* Can't both be in one job? One of them is then from a restart, or the launcher's next job. */
@@ -132,7 +132,7 @@ static bool collide(const struct job_member *a, const struct job_member *b)
         return !figure_known(a->device) || !figure_known(b->device) || a->device == b->device;
     if (figure_known(a->rank) && figure_known(b->rank))
         return a->rank == b->rank;
-    return same_known(a->device, b->device) && a->clock == b->clock;
+    return same_known(a->device, b->device) && a->host == b->host;
 }
 
 /* Processes that one parent forks after all its earlier ones have ended are another job. */
@@ -189,6 +189,17 @@ static void add_member(group_list *groups, struct ties ties, struct job_member m
     ARRAY_PUSH(&group->job.members, member);
 }
 
+/* Logs don't name their host, and a launcher joins the output of all its hosts. */
+static uint64_t clock_of(const struct source *source, struct ties ties)
+{
+    const struct source_info *const info = &source->info;
+    if ((info->kind == SOURCE_PROCESS && !source->only_logged) || figure_known(info->launcher))
+        return ties.host;
+    if (figure_known(info->rank) || info->kind == SOURCE_FILE)
+        return source->key;
+    return text_starts_with(basename(info->name), "host.") ? ties.local : source->logged.log;
+}
+
 static void add_source(group_list *groups, const struct session *session,
                        const struct source *source)
 {
@@ -209,7 +220,9 @@ static void add_source(group_list *groups, const struct session *session,
     if (is_idle && !figure_known(info->device) && !figure_known(info->rank) &&
         info->visibility != VISIBILITY_NONE)
         return;
-    add_member(groups, ties, (struct job_member){source, info->rank, info->device, ties.host, {0}});
+    add_member(groups, ties,
+               (struct job_member){
+                   source, info->rank, info->device, ties.host, clock_of(source, ties), {0}});
 }
 
 /* A failure that only a log shows. It belongs to a member if the log says whose it is. */
@@ -217,8 +230,8 @@ static void add_logged_run(group_list *groups, const struct run *run, bool is_on
 {
     const struct source *const log = run->source;
     const struct ties ties = ties_of_log(host_of(log), log->info.name, is_only_sender);
-    struct job_member sender = {
-        log, run_rank(run), run_logged_field(run, FIELD_DEVICE), ties.host, {0}};
+    struct job_member sender = {log,       run_rank(run), run_logged_field(run, FIELD_DEVICE),
+                                ties.host, log->key,      {0}};
     if (!figure_known(sender.rank) && !figure_known(sender.device))
         return;
     const struct group *const group = latest_group(groups, ties);
@@ -306,7 +319,7 @@ static void rank_by_pid(struct job_members *job)
     const struct job_member *const first = job->members.items;
     ARRAY_EACH (member, &job->members)
         if (figure_known(member->rank) || !figure_known(member->device) ||
-            member->clock != first->clock ||
+            member->host != first->host ||
             !same_known(member->source->info.launcher, first->source->info.launcher) ||
             (member > first && share_process(member, member - 1)))
             return;

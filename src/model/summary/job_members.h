@@ -8,7 +8,8 @@ struct job_member {
     const struct source *source; /* a SOURCE_LOG if only errors in a log show it */
     int64_t rank;                /* either may be UNKNOWN */
     int64_t device;
-    uint64_t clock;                   /* equal for members whose times compare */
+    uint64_t host;  /* equal for members that may be on one host */
+    uint64_t clock; /* equal for those that surely are, so that their times compare */
     ARRAY(const struct run *) logged; /* its failed runs that another source holds */
 };
 

@@ -8,6 +8,8 @@
 
 enum {
     RECENT_RUNS = 256,
+    MANY_RANKS = 64,
+    RECENT_RUNS_OF_MANY = 48,
     OVERDUE_FACTOR = 5, /* times the usual duration */
     BAD_RUNS_JUDGED = 4 /* at each end of a series: only those can decide the verdict */
 };
@@ -141,22 +143,41 @@ static void judge_run(struct rank_run *entry, const struct run *run, int64_t tim
     if (entry->outcome == RANK_RUN_RUNNING && entry->duration >= run->settings->stall_after &&
         entry->duration / OVERDUE_FACTOR >= usual)
         entry->outcome = RANK_RUN_OVERDUE;
+    else if (entry->outcome == RANK_RUN_RUNNING &&
+             (outlived_input || !figure_known(snapshot.still_for) ||
+              snapshot.still_for >= run->settings->stall_after / 2))
+        entry->outcome = RANK_RUN_PAUSED;
+}
+
+/* Counts through the earlier runs, and on through the recent ones. */
+static struct rank_run entry_at(const struct run_series *series, size_t index)
+{
+    const size_t earlier = series->earlier.count;
+    return entry_of(index < earlier ? series->earlier.items[index]
+                                    : earlier_run_of(&series->runs.items[index - earlier].timing));
+}
+
+static size_t count_begun(const struct run_series *series, int64_t time)
+{
+    size_t low = 0;
+    for (size_t high = series->earlier.count + series->runs.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (entry_at(series, middle).started <= figure_or(time, INT64_MAX))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 static void add_times(rank_run_list *entries, const struct source *source, int64_t time,
                       size_t limit)
 {
-    const struct run_series *const series = &source->series;
-    const size_t total = series->earlier.count + series->runs.count;
-    const size_t first = total > limit && !figure_known(time) ? total - limit : 0;
-    ARRAY_RESERVE(entries, total - first + 1);
-    for (size_t i = first; i < total; i++) {
-        const size_t earlier = series->earlier.count;
-        struct rank_run entry =
-            entry_of(i < earlier ? series->earlier.items[i]
-                                 : earlier_run_of(&series->runs.items[i - earlier].timing));
-        if (figure_known(time) && entry.started > time)
-            break;
+    const size_t end = count_begun(&source->series, time);
+    const size_t first = end > limit ? end - limit : 0;
+    ARRAY_RESERVE(entries, end - first + 1);
+    for (size_t i = first; i < end; i++) {
+        struct rank_run entry = entry_at(&source->series, i);
         if (figure_known(time) && rank_run_end(&entry) > time) {
             entry.duration = UNKNOWN;
             entry.outcome = RANK_RUN_RUNNING;
@@ -193,7 +214,7 @@ static void add_verdicts(rank_run_list *entries, const struct source *source, in
 }
 
 static struct rank_series series_of(const struct session *session, const struct job_member *member,
-                                    int64_t time, bool recent_only)
+                                    int64_t time, size_t recent)
 {
     const struct source *const source = member->source;
     const bool is_process = source->info.kind == SOURCE_PROCESS;
@@ -201,7 +222,7 @@ static struct rank_series series_of(const struct session *session, const struct 
     const bool cut_off = gone && source_is_cut_off(session, source);
     rank_run_list entries = {0};
     if (source->info.kind != SOURCE_LOG) {
-        add_times(&entries, source, time, recent_only && !gone ? RECENT_RUNS : SIZE_MAX);
+        add_times(&entries, source, time, gone && !figure_known(time) ? SIZE_MAX : recent);
         add_verdicts(&entries, source, time);
     }
     ARRAY_EACH (run, &member->logged) {
@@ -313,8 +334,10 @@ struct job_series job_series_of(const struct session *session, const struct job_
 {
     const struct job_series series = {session, job, time,
                                       memory_new(job->members.count, sizeof *series.ranks)};
+    const size_t recent = job->members.count > MANY_RANKS ? RECENT_RUNS_OF_MANY : RECENT_RUNS;
     for (size_t i = 0; i < job->members.count; i++)
-        series.ranks[i] = series_of(session, &job->members.items[i], time, recent_only);
+        series.ranks[i] =
+            series_of(session, &job->members.items[i], time, recent_only ? recent : SIZE_MAX);
     line_up_by_parent(&series);
     return series;
 }

@@ -42,8 +42,9 @@ struct victims victims_of(const struct job *job, const struct job_judgement *jud
 
 static const char *what_victims_did(const struct victims *victims)
 {
-    const size_t waiting =
-        victims->by_outcome[RANK_RUN_OVERDUE] + victims->by_outcome[RANK_RUN_STALLED];
+    const size_t waiting = victims->by_outcome[RANK_RUN_PAUSED] +
+                           victims->by_outcome[RANK_RUN_OVERDUE] +
+                           victims->by_outcome[RANK_RUN_STALLED];
     if (waiting == victims->count)
         return victims->count == 1 ? "is waiting" : "are waiting";
     if (victims->by_outcome[RANK_RUN_TIMED_OUT] == victims->count)

@@ -109,7 +109,7 @@ static struct waits waits_in_dispatch(const struct inquiry *inquiry, int64_t dis
             continue;
         waits.count++;
         waits.stuck |= run->outcome == RANK_RUN_STALLED || run->outcome == RANK_RUN_TIMED_OUT;
-        waits.failed |= run->outcome != RANK_RUN_OVERDUE;
+        waits.failed |= run->outcome > RANK_RUN_OVERDUE;
         const struct rank_run *const previous = rank_series_before(&inquiry->series[i], dispatch);
         waits.long_enough |=
             waits.stuck || run->outcome == RANK_RUN_OVERDUE ||
@@ -181,10 +181,13 @@ static int64_t lag_behind(const struct rank_series *a, const struct rank_series 
     const struct rank_run *const second = rank_series_find(b, dispatch);
     if (!first || !second || rank_runs_differ_in_program(first, second))
         return 0;
-    const bool same_clock = a->clock == b->clock;
-    const int64_t of_a = same_clock ? first->started : rank_series_idle_before(a, first);
-    const int64_t of_b = same_clock ? second->started : rank_series_idle_before(b, second);
-    return figure_known(of_a) && figure_known(of_b) ? of_a - of_b : 0;
+    const int64_t idle_a = rank_series_idle_before(a, first);
+    const int64_t idle_b = rank_series_idle_before(b, second);
+    if (figure_known(idle_a) && figure_known(idle_b))
+        return idle_a - idle_b;
+    return a->clock == b->clock && figure_known(first->started) && figure_known(second->started)
+               ? first->started - second->started
+               : 0;
 }
 
 /* A rank may begin so late that the others time out first. Its own run may then end either way. */
@@ -213,10 +216,21 @@ static bool blame_latecomers(const struct inquiry *inquiry, size_t waiter)
     return true;
 }
 
+/* Ranks that wait alike don't all cross the limit for a stall at the same moment. */
+static void add_paused_ranks(const struct inquiry *inquiry, int64_t dispatch)
+{
+    for (size_t i = 0; i < inquiry->count; i++) {
+        const struct rank_run *const run = rank_series_find(&inquiry->series[i], dispatch);
+        if (run && run->outcome == RANK_RUN_PAUSED && inquiry->ranks[i].role == ROLE_FINE)
+            inquiry->ranks[i] = (struct rank_finding){ROLE_VICTIM, .run = run};
+    }
+}
+
 enum job_kind job_judge_waits(const struct inquiry *inquiry)
 {
     const size_t waiter = inquiry_earliest(inquiry, ROLE_VICTIM);
     const int64_t dispatch = inquiry->result->dispatch = inquiry->ranks[waiter].run->dispatch;
+    add_paused_ranks(inquiry, dispatch);
     const struct waits waits = waits_in_dispatch(inquiry, dispatch);
     const struct rank_run *shown = NULL;
     size_t found[WHEREABOUTS_COUNT] = {0};

@@ -9,6 +9,7 @@ enum rank_outcome {
     RANK_RUN_FINISHED,
     RANK_RUN_UNSEEN,    /* it is over, and how it ended is not known */
     RANK_RUN_RUNNING,   /* and there is no reason to worry yet */
+    RANK_RUN_PAUSED,    /* the same, but it is not seen to move, so it may be waiting */
     RANK_RUN_OVERDUE,   /* running for far longer than usual, which alone proves nothing */
     RANK_RUN_STALLED,   /* running, and nothing moves */
     RANK_RUN_TIMED_OUT, /* it gave up waiting, as it would for another rank */

@@ -25,20 +25,31 @@ void job_write_answer(FILE *out, const struct job *job, const char *lead)
         text_wrap(out, "  Others: ", job->victims);
 }
 
+/* Frees the line. Its last columns may be empty. */
+static void write_trimmed(FILE *out, char *line)
+{
+    size_t length = strlen(line);
+    while (length > 0 && line[length - 1] == ' ')
+        length--;
+    fprintf(out, "%.*s\n", (int)length, line);
+    free(line);
+}
+
 static void write_rows(FILE *out, const struct job *job)
 {
+#define COLUMNS "%c %-*s %4s %8s %7s  %-10s %10s %10s  %s"
     job_row_list rows = job_rows_of(job, ROW_LIMIT);
     int width = (int)strlen("rank");
     ARRAY_EACH (row, &rows)
         width = int_max(width, (int)strlen(row->ranks.text));
-    fprintf(out, "\n  %-*s %4s %8s %7s  %-10s %10s %10s%s\n", width, "rank", "dev", "pid", "run",
-            "state", "for", "usual", job->hosts > 1 ? "  host" : "");
+    fputs("\n", out);
+    write_trimmed(out, memory_format(COLUMNS, ' ', width, "rank", "dev", "pid", "run", "state",
+                                     "for", "usual", job->hosts > 1 ? "host" : ""));
     ARRAY_EACH (row, &rows)
-        fprintf(out, "%c %-*s %4s %8s %7s  %-10s %10s %10s%s%s\n",
-                row->first->role == ROLE_SUSPECT ? '>' : ' ', width, row->ranks.text,
-                row->device.text, row->pid.text, row->run.text, row->first->state,
-                row->state_for.text, row->usual.text, job->hosts > 1 ? "  " : "",
-                job->hosts > 1 ? row->host : "");
+        write_trimmed(out, memory_format(COLUMNS, row->first->role == ROLE_SUSPECT ? '>' : ' ',
+                                         width, row->ranks.text, row->device.text, row->pid.text,
+                                         row->run.text, row->first->state, row->state_for.text,
+                                         row->usual.text, job->hosts > 1 ? row->host : ""));
     ARRAY_FREE(&rows);
 }
 

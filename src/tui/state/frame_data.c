@@ -56,7 +56,7 @@ static void measure_headroom(struct frame_data *frame)
     ARRAY_FREE(&sources);
 }
 
-struct frame_data *frame_new(const struct player *player)
+struct frame_data *frame_new(const struct player *player, struct job_cache *jobs)
 {
     struct frame_data *const frame = memory_new(1, sizeof *frame);
     frame->source = player_source(player);
@@ -65,7 +65,7 @@ struct frame_data *frame_new(const struct player *player)
         judge_run(frame, player);
 
     const bool is_past = frame->run && !frame_judged(frame)->latest;
-    frame->jobs = job_list_at(player->session, is_past ? frame->now.time : UNKNOWN);
+    frame->jobs = job_cache_get(jobs, player->session, is_past ? frame->now.time : UNKNOWN);
     ARRAY_EACH (job, &frame->jobs) {
         if (!frame->job && find_rank(job, frame))
             frame->job = job;
@@ -82,6 +82,5 @@ void frame_free(struct frame_data *frame)
     if (frame->shows_outcome)
         verdict_free(&frame->outcome);
     headroom_free(&frame->headroom);
-    job_list_free(&frame->jobs);
     free(frame);
 }

@@ -3,7 +3,7 @@
 
 #include "model/diagnosis/verdict.h"
 #include "model/summary/headroom_survey.h"
-#include "model/summary/job_list.h"
+#include "tui/state/job_cache.h"
 #include "tui/state/player.h"
 
 struct frame_data {
@@ -27,7 +27,7 @@ struct frame_data {
 /* Whether the screen gives a run's outcome at a moment `now` whose verdict is `kind`. */
 bool frame_shows_outcome(const struct snapshot *now, enum verdict_kind kind);
 
-struct frame_data *frame_new(const struct player *player);
+struct frame_data *frame_new(const struct player *player, struct job_cache *jobs);
 void frame_free(struct frame_data *frame);
 
 /* The row of `job` for the source and run, or NULL. */

@@ -46,5 +46,6 @@ void ui_free(struct ui_state *ui)
     sites_so_far_free(&ui->sites);
     source_tree_free(ui->source_tree);
     free(ui->code_site);
+    job_cache_free(&ui->jobs);
     ARRAY_FREE(&ui->trail);
 }

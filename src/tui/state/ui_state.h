@@ -4,6 +4,7 @@
 #include "model/summary/job.h"
 #include "tui/state/chart_columns.h"
 #include "tui/state/clock_columns.h"
+#include "tui/state/job_cache.h"
 #include "tui/state/player.h"
 #include "tui/state/sites_so_far.h"
 #include "tui/state/source_tree.h"
@@ -74,6 +75,7 @@ struct ui_state {
     const struct session *session;
     struct activity activity;
     struct player player;
+    struct job_cache jobs;
     bool source_chosen; /* by the user; until then the worst is shown */
     struct pool pool;   /* the user's choice in Main and Chart, or NO_POOL */
     struct pool_interest pool_interest;

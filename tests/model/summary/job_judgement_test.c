@@ -55,13 +55,14 @@ static void add_trouble(const char *letters)
         char letter;
         enum rank_outcome outcome;
         int64_t duration;
-    } KINDS[] = {{'.', RANK_RUN_FINISHED, 30},  {'?', RANK_RUN_UNSEEN, 30},
-                 {'r', RANK_RUN_RUNNING, 20},   {'o', RANK_RUN_OVERDUE, 5000},
-                 {'s', RANK_RUN_STALLED, 5000}, {'t', RANK_RUN_TIMED_OUT, 10000},
-                 {'k', RANK_RUN_CUT_SHORT, 20}, {'K', RANK_RUN_CUT_SHORT, 10000},
-                 {'f', RANK_RUN_FAILED, 20},    {'F', RANK_RUN_FAILED, 20000}};
+    } KINDS[] = {{'.', RANK_RUN_FINISHED, 30},     {'?', RANK_RUN_UNSEEN, 30},
+                 {'r', RANK_RUN_RUNNING, 20},      {'p', RANK_RUN_PAUSED, 4990},
+                 {'o', RANK_RUN_OVERDUE, 5000},    {'s', RANK_RUN_STALLED, 5000},
+                 {'t', RANK_RUN_TIMED_OUT, 10000}, {'k', RANK_RUN_CUT_SHORT, 20},
+                 {'K', RANK_RUN_CUT_SHORT, 10000}, {'f', RANK_RUN_FAILED, 20},
+                 {'F', RANK_RUN_FAILED, 20000}};
     for (size_t i = 0; i < rank_count; i++) {
-        ranks[i].live |= strpbrk(letters, "ros") != NULL;
+        ranks[i].live |= strpbrk(letters, "rpos") != NULL;
         for (size_t kind = 0; kind < COUNT_OF(KINDS); kind++)
             if (KINDS[kind].letter == letters[i])
                 add_run(i, 0, KINDS[kind].duration, KINDS[kind].outcome);
@@ -117,6 +118,10 @@ TEST(one_troubled_dispatch_is_judged_alike_on_one_host_and_on_two)
         {"ttt.", JOB_RANK_LEFT, "vvvS"},
         {"sss.", JOB_RANK_LEFT, "vvvS"},
         {"t.", JOB_RANK_LEFT, "vS"},
+        {"pspp", JOB_NO_ODD_RANK, "vvvv"},
+        {"rsrr", JOB_RANK_FAILED_FIRST, ".S.."},
+        {"ps-p", JOB_RANK_ABSENT, "vvSv"},
+        {"pp-p", JOB_FINE, "...."},
         {"tttt", JOB_NO_ODD_RANK, "vvvv"},
         {"ffff", JOB_NO_ODD_RANK, "vvvv"},
         {"tttF", JOB_NO_ODD_RANK, "vvvv"},
