@@ -30,7 +30,7 @@ static void check(bool has_worked)
     exit(1);
 }
 
-static void send(struct sink sink, struct feed_event event)
+static void send_now(struct sink sink, struct feed_event event)
 {
     event.time = now;
     check(sink_send(sink, &event, &error));
@@ -51,11 +51,11 @@ static void send_run(struct sink sink, uint64_t source, uint64_t run, const stru
     const struct batch batch = {0, records, RUN_RECORDS, sites};
     struct counters counters = counters_new(COLLECTOR_SCOPE_STATS);
     counters.total = counters.collected = RUN_RECORDS;
-    send(sink, (struct feed_event){EVENT_RUN_BEGAN, source, run, .run_info = &info});
-    send(sink, (struct feed_event){EVENT_RECORDS, source, run, .batch = &batch});
-    send(sink, (struct feed_event){EVENT_COUNTERS, source, run, .counters = &counters});
-    send(sink, (struct feed_event){EVENT_RUN_ENDED, source, run,
-                                   .run_end = &(struct run_end){ENDING_SEEN, 0}});
+    send_now(sink, (struct feed_event){EVENT_RUN_BEGAN, source, run, .run_info = &info});
+    send_now(sink, (struct feed_event){EVENT_RECORDS, source, run, .batch = &batch});
+    send_now(sink, (struct feed_event){EVENT_COUNTERS, source, run, .counters = &counters});
+    send_now(sink, (struct feed_event){EVENT_RUN_ENDED, source, run,
+                                       .run_end = &(struct run_end){ENDING_SEEN, 0}});
 }
 
 int main(int argc, char **argv)
@@ -80,13 +80,13 @@ int main(int argc, char **argv)
         struct source_info info = source_info_new(SOURCE_PROCESS, "python train.py");
         info.pid = 1000 + (int64_t)source;
         info.device = (int64_t)source - 1;
-        send(sink, (struct feed_event){EVENT_SOURCE_SEEN, source, .source_info = &info});
+        send_now(sink, (struct feed_event){EVENT_SOURCE_SEEN, source, .source_info = &info});
     }
     for (uint64_t second = 0; second < seconds; second++, now += SECOND) {
         for (uint64_t source = 1; source <= devices; source++) {
             if (second % RUN_SPACING == 0)
                 send_run(sink, source, second / RUN_SPACING + 1, &sites);
-            send(sink, (struct feed_event){.kind = EVENT_TICK, .source = source});
+            send_now(sink, (struct feed_event){.kind = EVENT_TICK, .source = source});
         }
         check(capture_writer_flush(writer, &error));
     }

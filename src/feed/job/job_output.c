@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -11,15 +12,10 @@
 #include "base/format.h"
 #include "feed/decoder.h"
 #include "feed/job/helper.h"
-#include "feed/job/output_copy.h"
 
 #define SLICE (2 * MILLISECOND)
-#define FILE_INTERVAL (10 * MILLISECOND)
+#define READ_INTERVAL (10 * MILLISECOND)
 #define CATCH_UP_LIMIT SECOND /* after the job has ended; then only a file's end is searched */
-
-enum {
-    FILE_END_BYTES = 8 << 20
-};
 
 static bool is_null_device(const struct stat *status)
 {
@@ -40,7 +36,7 @@ static void open_file(struct job_output *output, int destination, const struct s
 bool job_output_open(struct job_output *output, int destination, bool takes_keys,
                      struct error *error)
 {
-    *output = (struct job_output){.relay = {.job_end = -1, .copy = -1, .stops = -1},
+    *output = (struct job_output){.relay = {.job_end = -1, .link = -1, .stops = -1},
                                   .job_end = destination,
                                   .file = -1,
                                   .job_ended_at = UNKNOWN};
@@ -71,18 +67,18 @@ void job_output_hand_over(struct job_output *output)
 void job_output_end(struct job_output *output)
 {
     output->job_ended_at = clock_now();
-    if (output->relay.copy >= 0)
-        shutdown(output->relay.copy, SHUT_WR);
+    if (output->relay.link >= 0)
+        shutdown(output->relay.link, SHUT_WR);
 }
 
 bool job_output_is_over(const struct job_output *output)
 {
-    return output->relay.copy < 0 && output->file < 0;
+    return output->relay.link < 0 && output->file < 0;
 }
 
 static void stop_reading(struct job_output *output)
 {
-    close_once(&output->relay.copy);
+    close_once(&output->relay.link);
     close_once(&output->file);
 }
 
@@ -90,6 +86,8 @@ void job_output_close(struct job_output *output)
 {
     job_output_hand_over(output);
     stop_reading(output);
+    output_copy_free(output->relay.copy);
+    output->relay.copy = NULL;
     free(output->problem);
     output->problem = NULL;
 }
@@ -101,43 +99,46 @@ struct output_feed {
     void *decoder; /* NULL once it has failed */
     bool has_skipped;
     int64_t file_end; /* its size when the job was seen to have ended, or UNKNOWN */
-    char message[1 + COPY_MESSAGE_BYTES];
+    char bytes[COPY_CHUNK_BYTES];
 };
 
-/* Both readers give a message as output_copy.h has it, and return what recv() would. */
-static ssize_t read_relay(struct output_feed *feed, struct feed_wait *wait)
+struct portion {
+    size_t length;
+    bool follows_skip;
+    bool is_last; /* if it is empty: nothing more will come */
+};
+
+static struct portion read_relay(struct output_feed *feed)
 {
-    wait->fd = feed->output->relay.copy;
-    return recv(wait->fd, feed->message, sizeof feed->message, MSG_DONTWAIT);
+    const struct relay *const relay = &feed->output->relay;
+    struct portion portion = {
+        .is_last = poll(&(struct pollfd){.fd = relay->link, .events = POLLIN}, 1, 0) > 0};
+    portion.length = output_copy_read(relay->copy, feed->bytes, &portion.follows_skip);
+    return portion;
 }
 
-static ssize_t read_file(struct output_feed *feed, struct feed_wait *wait)
+static struct portion read_file(struct output_feed *feed)
 {
     struct job_output *const output = feed->output;
     struct stat status;
     if (fstat(output->file, &status) != 0)
-        return 0;
+        return (struct portion){.is_last = true};
     if (status.st_size < output->offset)
         output->offset = 0; /* it was truncated, as logrotate may do */
     if (figure_known(output->job_ended_at))
         feed->file_end = figure_or(feed->file_end, status.st_size);
 
     const int64_t end = figure_min(status.st_size, figure_or(feed->file_end, INT64_MAX));
-    feed->message[0] = COPY_IN_ORDER;
-    if (figure_known(feed->file_end) && end - output->offset > FILE_END_BYTES &&
-        clock_now() - output->job_ended_at > CATCH_UP_LIMIT) {
-        output->offset = end - FILE_END_BYTES;
-        feed->message[0] = COPY_AFTER_SKIP;
-    }
-    const size_t wanted = (size_t)figure_min(end - output->offset, COPY_MESSAGE_BYTES);
-    const ssize_t length = pread(output->file, feed->message + 1, wanted, output->offset);
-    if (length > 0) {
-        output->offset += length;
-        return 1 + length;
-    }
-    wait->delay = FILE_INTERVAL;
-    errno = EAGAIN;
-    return figure_known(feed->file_end) ? 0 : -1;
+    struct portion portion = {.is_last = figure_known(feed->file_end)};
+    portion.follows_skip = portion.is_last && end - output->offset > COPY_END_BYTES &&
+                           clock_now() - output->job_ended_at > CATCH_UP_LIMIT;
+    if (portion.follows_skip)
+        output->offset = end - COPY_END_BYTES;
+    const size_t wanted = (size_t)figure_min(end - output->offset, COPY_CHUNK_BYTES);
+    portion.length =
+        (size_t)figure_max(pread(output->file, feed->bytes, wanted, output->offset), 0);
+    output->offset += (int64_t)portion.length;
+    return portion;
 }
 
 static bool note_skip(struct output_feed *feed, struct error *error)
@@ -150,11 +151,11 @@ static bool note_skip(struct output_feed *feed, struct error *error)
                       "%s: it came too fast, so some was not searched for failures", feed->name));
 }
 
-static void take_message(struct output_feed *feed, size_t length, struct error *error)
+static void search(struct output_feed *feed, struct portion portion, struct error *error)
 {
     struct error cause;
-    if (!feed->decoder || ((feed->message[0] == COPY_IN_ORDER || note_skip(feed, &cause)) &&
-                           LOG_DECODER.take(feed->decoder, feed->message + 1, length - 1, &cause)))
+    if (!feed->decoder || ((!portion.follows_skip || note_skip(feed, &cause)) &&
+                           LOG_DECODER.take(feed->decoder, feed->bytes, portion.length, &cause)))
         return;
     LOG_DECODER.close(feed->decoder);
     feed->decoder = NULL;
@@ -177,13 +178,15 @@ static enum feed_state step(void *self, struct feed_wait *wait, struct error *er
 {
     struct output_feed *const feed = self;
     for (const int64_t until = clock_now() + SLICE; clock_now() < until;) {
-        const ssize_t length =
-            feed->output->file >= 0 ? read_file(feed, wait) : read_relay(feed, wait);
-        if (length < 0 && (errno == EAGAIN || errno == EINTR))
-            return FEED_WAITING;
-        if (length <= 0)
+        const struct portion portion =
+            feed->output->relay.copy ? read_relay(feed) : read_file(feed);
+        if (portion.length == 0 && portion.is_last)
             return finish(feed, error);
-        take_message(feed, (size_t)length, error);
+        if (portion.length == 0) {
+            *wait = (struct feed_wait){feed->output->relay.link, READ_INTERVAL};
+            return FEED_WAITING;
+        }
+        search(feed, portion, error);
     }
     return FEED_BUSY;
 }

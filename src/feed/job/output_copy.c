@@ -1,47 +1,73 @@
 #include "feed/job/output_copy.h"
 
-#include <errno.h>
-#include <sys/socket.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/mman.h>
 
-#include "feed/job/helper.h"
+#include "base/figure.h"
 
-/* Returns how many of the bytes no longer need sending. */
-static size_t send_some(struct output_copy *copy, const char *bytes, size_t length)
+/* Positions only grow. The byte at a position lies at that position modulo COPY_BYTES. */
+struct output_copy {
+    _Atomic int64_t start; /* where the relay last went back to the first byte; see below */
+    _Atomic int64_t written;
+    _Atomic int64_t read;
+    char bytes[COPY_BYTES];
+};
+
+struct output_copy *output_copy_new(void)
 {
-    size_t done = 0;
-    while (done < length && copy->socket >= 0) {
-        const size_t part = length - done < COPY_MESSAGE_BYTES ? length - done : COPY_MESSAGE_BYTES;
-        struct iovec parts[] = {{&copy->mark, 1}, {(void *)(bytes + done), part}};
-        const struct msghdr message = {.msg_iov = parts, .msg_iovlen = 2};
-        if (sendmsg(copy->socket, &message, MSG_DONTWAIT | MSG_NOSIGNAL) >= 0) {
-            copy->mark = COPY_IN_ORDER;
-            done += part;
-        } else if (errno == EAGAIN || errno == EINTR || errno == ENOBUFS) {
-            return done;
-        } else {
-            close_once(&copy->socket);
+    void *const shared = mmap(NULL, sizeof(struct output_copy), PROT_READ | PROT_WRITE,
+                              MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return shared == MAP_FAILED ? NULL : shared;
+}
+
+void output_copy_free(struct output_copy *copy)
+{
+    if (copy)
+        munmap(copy, sizeof *copy);
+}
+
+static size_t chunk_at(int64_t position, int64_t available)
+{
+    return (size_t)figure_min(figure_min(available, COPY_CHUNK_BYTES),
+                              COPY_BYTES - position % COPY_BYTES);
+}
+
+/* Whenever all has been read it goes back to the start, so that few pages are ever touched. */
+char *output_copy_reserve(struct output_copy *copy, size_t *room)
+{
+    int64_t written = copy->written;
+    if (copy->read == written && written % COPY_BYTES > COPY_CHUNK_BYTES) {
+        written += COPY_BYTES - written % COPY_BYTES;
+        copy->start = written;
+        copy->written = written;
+    }
+    *room = chunk_at(written, COPY_CHUNK_BYTES);
+    return copy->bytes + written % COPY_BYTES;
+}
+
+void output_copy_commit(struct output_copy *copy, size_t length)
+{
+    copy->written += (int64_t)length;
+}
+
+size_t output_copy_read(struct output_copy *copy, char bytes[COPY_CHUNK_BYTES], bool *skipped)
+{
+    const int64_t written = copy->written;
+    int64_t position = figure_max(copy->read, copy->start);
+    *skipped = false;
+    for (int64_t end = written; position < end;) {
+        const size_t length = chunk_at(position, end - position);
+        memcpy(bytes, copy->bytes + position % COPY_BYTES, length);
+        atomic_thread_fence(memory_order_acquire);
+        /* The bytes are sound unless the relay, or the chunk that it is filling, has come round. */
+        end = copy->written;
+        if (end + COPY_CHUNK_BYTES <= position + COPY_BYTES) {
+            copy->read = position + (int64_t)length;
+            return length;
         }
+        position = end - COPY_END_BYTES; /* a job's failure is usually the last that it prints */
+        *skipped = true;
     }
-    return length;
-}
-
-void output_copy_send(struct output_copy *copy)
-{
-    copy->sent += send_some(copy, buffer_text(&copy->queue) + copy->sent, output_copy_queued(copy));
-    if (copy->sent > output_copy_queued(copy)) {
-        buffer_drop_front(&copy->queue, copy->sent);
-        copy->sent = 0;
-    }
-}
-
-void output_copy_add(struct output_copy *copy, const char *bytes, size_t length)
-{
-    const size_t done = output_copy_queued(copy) ? 0 : send_some(copy, bytes, length);
-    buffer_add(&copy->queue, bytes + done, length - done);
-    if (output_copy_queued(copy) <= COPY_QUEUE_LIMIT)
-        return;
-    /* The oldest goes, since a job's failure is usually the last thing that it prints. */
-    buffer_drop_front(&copy->queue, copy->queue.length - COPY_QUEUE_LIMIT / 4);
-    copy->sent = 0;
-    copy->mark = COPY_AFTER_SKIP;
+    return 0;
 }

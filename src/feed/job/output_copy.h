@@ -1,35 +1,27 @@
 /*
- * The copy of a job's output that a relay sends to the recorder, over a socket of messages.
- * Sending never waits: what the recorder has no time for is queued, and past a limit skipped.
+ * The copy of a job's output that a relay leaves for the recorder: a circular buffer in memory
+ * that both share. The relay never waits for the recorder, and overwrites what it has not read.
  */
 #pragma once
 
-#include "base/buffer.h"
+#include <stdbool.h>
+#include <stddef.h>
 
 enum {
-    COPY_MESSAGE_BYTES = 64 << 10,
-    COPY_QUEUE_LIMIT = 32 << 20,
+    COPY_CHUNK_BYTES = 64 << 10,
+    COPY_BYTES = 32 << 20,
+    COPY_END_BYTES = 8 << 20, /* that a reader who has fallen too far behind goes on with */
 };
 
-/* A message is one of these bytes, then up to COPY_MESSAGE_BYTES of output. */
-enum copy_mark {
-    COPY_IN_ORDER,
-    COPY_AFTER_SKIP
-};
+struct output_copy;
 
-struct output_copy {
-    int socket; /* -1 once the recorder has gone */
-    struct buffer queue;
-    size_t sent; /* of the queue */
-    char mark;   /* for the next message */
-};
+/* NULL with errno set on failure. Make it before the relay is forked. */
+struct output_copy *output_copy_new(void);
+void output_copy_free(struct output_copy *copy);
 
-void output_copy_add(struct output_copy *copy, const char *bytes, size_t length);
+/* For the relay: where its next bytes go, and how many fit there. Then it says how many came. */
+char *output_copy_reserve(struct output_copy *copy, size_t *room);
+void output_copy_commit(struct output_copy *copy, size_t length);
 
-/* Sends as much of the queue as the socket has room for. */
-void output_copy_send(struct output_copy *copy);
-
-static inline size_t output_copy_queued(const struct output_copy *copy)
-{
-    return copy->queue.length - copy->sent;
-}
+/* For the recorder. Returns how many bytes it got, and sets `skipped` if others were missed. */
+size_t output_copy_read(struct output_copy *copy, char bytes[COPY_CHUNK_BYTES], bool *skipped);

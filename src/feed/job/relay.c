@@ -13,7 +13,6 @@
 #include "base/descriptor.h"
 #include "feed/job/helper.h"
 #include "feed/job/keyboard.h"
-#include "feed/job/output_copy.h"
 #include "feed/job/signals.h"
 
 enum {
@@ -37,8 +36,8 @@ struct carrier {
     enum relay_kind kind;
     int from; /* -1 once the job's end is closed, or the destination is */
     int to;
-    struct output_copy copy;
-    bool job_has_ended; /* what comes now is from processes that it left, and is not copied */
+    struct output_copy *copy;
+    int link; /* -1 once the job has ended; what processes that it left write is not copied */
     struct keyboard keyboard;
 };
 
@@ -68,12 +67,13 @@ static bool deliver(const struct carrier *carrier, const char *bytes, size_t len
 /* Returns how many bytes there were. If the destination fails, so does the job's next write. */
 static size_t carry(struct carrier *carrier)
 {
-    char bytes[COPY_MESSAGE_BYTES];
-    const ssize_t length = carrier->from < 0 ? 0 : read(carrier->from, bytes, sizeof bytes);
+    size_t room = 0;
+    char *const bytes = output_copy_reserve(carrier->copy, &room);
+    const ssize_t length = carrier->from < 0 ? 0 : read(carrier->from, bytes, room);
     if (length < 0 && (errno == EAGAIN || errno == EINTR))
         return 0;
-    if (length > 0 && !carrier->job_has_ended)
-        output_copy_add(&carrier->copy, bytes, (size_t)length);
+    if (length > 0 && carrier->link >= 0)
+        output_copy_commit(carrier->copy, (size_t)length);
     if (length <= 0 || !deliver(carrier, bytes, (size_t)length))
         end_carrying(carrier);
     return length > 0 ? (size_t)length : 0;
@@ -138,13 +138,10 @@ static void suspend(struct carrier *carrier, int number, const sigset_t *unblock
 
 static void carry_some(struct carrier *carrier, const sigset_t *unblocked)
 {
-    const short room = output_copy_queued(&carrier->copy) ? POLLOUT : 0;
-    const bool watches_reader = carrier->kind == RELAY_PIPE && carrier->from >= 0;
     struct pollfd fds[POLL_COUNT] = {
         [POLL_JOB] = {.fd = carrier->from, .events = POLLIN},
-        [POLL_DESTINATION] = {.fd = watches_reader ? carrier->to : -1},
-        [POLL_RECORDER] = {.fd = carrier->copy.socket,
-                           .events = (short)(room | (carrier->job_has_ended ? 0 : POLLIN))},
+        [POLL_DESTINATION] = {.fd = carrier->kind == RELAY_PIPE ? carrier->to : -1},
+        [POLL_RECORDER] = {.fd = carrier->link, .events = POLLIN},
     };
     const int timeout = keyboard_prepare(&carrier->keyboard, fds + POLL_KEYBOARD);
     const struct timespec limit = {0, timeout * MILLISECOND};
@@ -162,29 +159,22 @@ static void carry_some(struct carrier *carrier, const sigset_t *unblocked)
         carry(carrier); /* what the job wrote last is still worth searching */
         end_carrying(carrier);
     }
-    if (fds[POLL_RECORDER].revents & ~POLLOUT && !carrier->job_has_ended) {
+    if (fds[POLL_RECORDER].revents) {
         drain(carrier);
         keyboard_release(&carrier->keyboard);
-        carrier->job_has_ended = true;
+        close_once(&carrier->link);
     }
-    if (fds[POLL_RECORDER].revents)
-        output_copy_send(&carrier->copy);
 }
 
 static void run_relay(struct carrier *carrier)
 {
-    const int kept[] = {carrier->from, carrier->to, carrier->copy.socket, carrier->keyboard.stops,
+    const int kept[] = {carrier->from, carrier->to, carrier->link, carrier->keyboard.stops,
                         carrier->keyboard.terminal};
     helper_detach("output-relay", kept, COUNT_OF(kept));
     signals_ignore();
     const sigset_t unblocked = catch_terminal_signals(carrier->kind);
-    while (carrier->from >= 0 || carrier->copy.socket >= 0) {
+    while (carrier->from >= 0)
         carry_some(carrier, &unblocked);
-        if (carrier->from < 0)
-            close_once(&carrier->to); /* its reader sees the end when the job closes its output */
-        if ((carrier->job_has_ended || carrier->from < 0) && !output_copy_queued(&carrier->copy))
-            close_once(&carrier->copy.socket);
-    }
 }
 
 /* A job that writes to a terminal must still see one, or it would buffer and drop its colours. */
@@ -216,10 +206,11 @@ static bool open_pipe(int *reading_end, int *writing_end)
 static bool open_descriptors(struct carrier *carrier, struct relay *relay)
 {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+    relay->copy = carrier->copy = output_copy_new();
+    if (!relay->copy || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
-    relay->copy = ends[0];
-    carrier->copy.socket = ends[1];
+    relay->link = ends[0];
+    carrier->link = ends[1];
     if (!(is_terminal(carrier->kind) ? open_terminal(carrier, &relay->job_end)
                                      : open_pipe(&carrier->from, &relay->job_end)))
         return false;
@@ -237,25 +228,21 @@ static bool open_descriptors(struct carrier *carrier, struct relay *relay)
 
 bool relay_start(struct relay *relay, enum relay_kind kind, int destination, struct error *error)
 {
-    *relay = (struct relay){.job_end = -1, .copy = -1, .stops = -1};
+    *relay = (struct relay){.job_end = -1, .link = -1, .stops = -1};
     struct carrier carrier = {.kind = kind,
                               .from = -1,
                               .to = destination,
-                              .copy = {.socket = -1},
+                              .link = -1,
                               .keyboard = {.terminal = -1, .master = -1, .stops = -1}};
     relay->pid = open_descriptors(&carrier, relay) ? fork() : -1;
     if (relay->pid == 0) {
         run_relay(&carrier);
         _exit(0);
     }
-    if (relay->pid < 0) {
+    if (relay->pid < 0)
         error_format(error, "cannot relay the job's output: %s", strerror(errno));
-        close_once(&relay->job_end);
-        close_once(&relay->copy);
-        close_once(&relay->stops);
-    }
     close_once(&carrier.from);
-    close_once(&carrier.copy.socket);
+    close_once(&carrier.link);
     close_once(&carrier.keyboard.stops);
     return relay->pid > 0;
 }

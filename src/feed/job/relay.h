@@ -1,5 +1,5 @@
 /*
- * Carries one output of a job to a pipe or a terminal, and sends a copy to the recorder.
+ * Carries one output of a job to a pipe or a terminal, and leaves a copy for the recorder.
  * It is a process of its own, so the output keeps arriving whatever happens to the recorder.
  */
 #pragma once
@@ -7,6 +7,7 @@
 #include <sys/types.h>
 
 #include "base/error.h"
+#include "feed/job/output_copy.h"
 
 enum relay_kind {
     RELAY_PIPE,
@@ -19,11 +20,14 @@ struct relay {
     pid_t pid;
     int job_end;
 
-    /* See output_copy.h. Shut down its sending side to get what is left, and then its end. */
-    int copy;
+    struct output_copy *copy;
+
+    /* A socket. Shut down its sending side when the job has ended. It ends once the copy is whole.
+     */
+    int link;
 
     int stops; /* with RELAY_TERMINAL, for job_session_enter(); else -1 */
 };
 
-/* The caller closes the three descriptors. */
+/* The caller closes the three descriptors and frees the copy, even on failure. */
 bool relay_start(struct relay *relay, enum relay_kind kind, int destination, struct error *error);
