@@ -144,6 +144,15 @@ TEST(stalls_that_are_not_in_a_kernel_are_told_apart)
     report_free(&report);
 }
 
+TEST(a_dump_alone_is_no_failure_but_gives_a_lead)
+{
+    struct report report = report_on(DUMP("ack"));
+    assert_status(&report.program, 0);
+    assert_verdict(&report, "kernel", "null");
+    assert_says(&report, "next/0", "Start with kernel 1: the last stall dump has it on core 9");
+    report_free(&report);
+}
+
 TEST(a_cut_list_is_said_to_be_cut)
 {
     struct report report = report_on(TIMEOUT("") RUNNING(T17, "fanin_refcount") WAITING(
@@ -280,6 +289,7 @@ int main(void)
         SCRATCH_TEST(the_headline_names_the_kernel_its_core_and_what_waits),
         SCRATCH_TEST(every_generation_and_both_runtimes_give_the_same_task),
         SCRATCH_TEST(stalls_that_are_not_in_a_kernel_are_told_apart),
+        SCRATCH_TEST(a_dump_alone_is_no_failure_but_gives_a_lead),
         SCRATCH_TEST(a_cut_list_is_said_to_be_cut),
         SCRATCH_TEST(counts_of_reused_slots_are_not_believed),
         SCRATCH_TEST(ranks_that_interleave_keep_their_own_dumps),

@@ -222,3 +222,23 @@ bool kernel_text_write(struct verdict *verdict, const struct verdict_inputs *inp
     free(text.task);
     return true;
 }
+
+void kernel_text_add_last_dump(struct verdict *verdict, const struct verdict_inputs *inputs)
+{
+    const struct stuck_task *const stuck = &inputs->root_cause;
+    const enum verdict_kind kind = verdict->kind;
+    const bool has_no_cause = kind == VERDICT_END_NOT_SEEN || kind == VERDICT_NO_RECORDS ||
+                              kind == VERDICT_KILLED || kind == VERDICT_DRIVER_ERROR ||
+                              kind == VERDICT_DIED_IN_SCOPE;
+    if (!has_no_cause || !inputs->entries[LOG_STALL_DUMP] || stuck->kind != STALL_IN_KERNEL ||
+        !figure_known(stuck->core))
+        return;
+    char *const kernel = kernel_phrase(stuck->kernel);
+    char *const task = task_phrase(stuck, inputs->snapshot->run);
+    string_list_add(&verdict->next,
+                    "Start with %s: the last stall dump has it on core %" PRId64
+                    ", as %s. It may only have been slow.",
+                    kernel, stuck->core, task);
+    free(kernel);
+    free(task);
+}

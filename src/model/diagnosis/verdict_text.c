@@ -426,6 +426,7 @@ void verdict_text_write(struct verdict *verdict, const struct verdict_inputs *in
         verdict->resize != RESIZE_YES)
         NEXT(&words,
              "Fix the AICore exception first: it is the real cause, and the rest follows from it.");
+    kernel_text_add_last_dump(verdict, inputs);
     if (!timing_text_write(verdict, inputs) && !error_text_write(verdict, inputs) &&
         !kernel_text_write(verdict, inputs))
         WRITERS[verdict->kind](&words);
