@@ -4,7 +4,7 @@
 
 /* Sets `into` to the value below `count` whose name, by the function `key_of`, is `value`. */
 #define READ_CHOICE(into, value, key_of, count)                                                    \
-    for (int choice = 0; choice < (count); choice++)                                               \
+    for (__typeof__(into) choice = 0; choice < (count); choice++)                                  \
         if (value_is(value, key_of(choice)))                                                       \
     (into) = choice
 

@@ -149,6 +149,7 @@ TEST(a_dump_alone_is_no_failure_but_gives_a_lead)
     struct report report = report_on(DUMP("ack"));
     assert_status(&report.program, 0);
     assert_verdict(&report, "kernel", "null");
+    assert_says(&report, "summary", "a stall dump, but no timeout");
     assert_says(&report, "next/0", "Start with kernel 1: the last stall dump has it on core 9");
     report_free(&report);
 }

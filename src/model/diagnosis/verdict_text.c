@@ -340,6 +340,8 @@ static void describe_no_records(const struct verdict_text *words)
         SUMMARY(words, "%s",
                 words->inputs->entries[LOG_ERROR] || words->inputs->entries[LOG_DRIVER_ERROR]
                     ? "the log has an error, but no sign that a run failed"
+                : words->inputs->entries[LOG_STALL_DUMP]
+                    ? "the log has a stall dump, but no timeout or other failure"
                     : "the log has no line about a failure, a stall or a loss");
         NEXT(words,
              "If the job failed all the same, its errors are elsewhere: on its standard error, "
