@@ -156,6 +156,7 @@ TEST(a_dropped_link_is_not_taken_for_an_exit)
     stage_deadlock(stage);
     play_send(stage->play, (struct feed_event){.kind = EVENT_SOURCE_GONE});
     info = source_info_new(SOURCE_HOST, "npu7");
+    info.host = "npu7";
     info.visibility = VISIBILITY_NONE;
     info.problem = "connection reset";
     stage_source(stage, 2, info);

@@ -54,11 +54,10 @@ static void add_changed_sizes(struct document *text, const struct sizing *sizing
     }
 }
 
-static void add_advice(struct document *text, const struct run_report *report)
+static void add_steps(struct document *text, const struct verdict *verdict, size_t first,
+                      size_t end)
 {
-    const struct verdict *const verdict = &report->verdict;
-    add_changed_sizes(text, &report->advice.sizing, report->run);
-    for (size_t i = 1; i < verdict->next.count && verdict_kind_is_bad(verdict->kind); i++)
+    for (size_t i = first; i < end && i < verdict->next.count; i++)
         document_item(text, STYLE_KEY, "then", 5, "%s", verdict->next.items[i]);
 }
 
@@ -91,10 +90,15 @@ static size_t add_run(struct evidence *evidence, const struct frame_data *frame)
     const bool only_waited = frame_leading_job(frame) && frame_rank(frame)->role == ROLE_VICTIM;
     evidence->is_diagnosis |= in_doubt;
     add_alerts(text, frame);
-    if (in_doubt && !only_waited)
-        add_advice(text, report);
+    const bool advises = verdict_kind_is_bad(report->verdict.kind) && !only_waited;
+    if (advises) {
+        add_changed_sizes(text, &report->advice.sizing, report->run);
+        add_steps(text, &report->verdict, 1, 2);
+    }
     if (in_doubt)
         diagnosis_add_list(text, NULL, &report->verdict.evidence);
+    if (advises)
+        add_steps(text, &report->verdict, 2, SIZE_MAX);
     ARRAY_EACH (candidate, &report->verdict.candidates)
         document_item(text, STYLE_KEY, "or", 5, "%s", *candidate);
     add_warnings(text, report);
@@ -124,9 +128,6 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
     struct document start = *text;
     start.paragraphs.count = essential_count;
     const int essential = document_height(&start, page);
-    if (evidence.is_diagnosis && frame->run && frame->run->records == 0 &&
-        canvas.height >= TALL_SCREEN)
-        diagnosis_add_log(text, frame_judged(frame));
     if (text->paragraphs.count == 0)
         return NULL;
 
@@ -138,6 +139,10 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
                                .useful = int_min(essential, USEFUL_ROWS),
                                .all = int_min(height, int_max(canvas.height / 2, USEFUL_ROWS)),
                                .priority = PRIORITY_EVIDENCE};
+
+    /* This asks for no rows, and is seen only where no other pane has a use for them. */
+    if (evidence.is_diagnosis && frame->run)
+        diagnosis_add_log(text, frame_judged(frame));
     return memory_copy(&evidence, sizeof evidence);
 }
 

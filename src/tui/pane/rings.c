@@ -96,7 +96,7 @@ static void fold_all(struct rings *rings, int height)
         rings->extra_rows[i] = 0;
     }
     const int first = rings->by_interest[0];
-    if (!rings->is_context ||
+    if (!rings->is_context || rings->frame->run->records > 0 ||
         pool_equal(rings->ui->pool, rings->pools.rows[rings->pools.chosen].pool))
         set_unfolded(rings, rings->pools.chosen, true);
     if (rings->pools.rows[first].blamed) {
