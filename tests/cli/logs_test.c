@@ -97,6 +97,8 @@ TEST(bytes_that_are_no_text_are_skipped_and_counted)
     assert_one_hang(REPORT("--log", "binary.log"), NULL);
     write_after("bar.log", "\r50%", 4, 300000, "\n" HANG);
     assert_one_hang(REPORT("--log", "bar.log"), "1 line of over 1 MiB, from line 1");
+    scratch_write_text("lossy.log", HANG "[HOSTLOG_DROPS] v=1 pid=9 new=12 total=12\n");
+    assert_one_hang(REPORT("lossy.log"), "lossy.log:4: the runtime dropped 12 lines");
     write_after("chatty.log", "step 1\n", 7, 50000, HANG);
     assert_one_hang(REPORT("chatty.log"), NULL);
 }

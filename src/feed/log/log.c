@@ -45,8 +45,8 @@ static const struct keywords *log_keywords(void)
     static const char *const TIMING[] = {"[STRACE]", "[CLOCK_ANCHOR]", "[chip_process pid="};
     /* Beside the patterns' own phrases, which wrapping or a colour code (...m) may break. */
     static const char *const MESSAGES[] = {
-        "[ERROR",  "mERROR",     "FATAL",           "Error:", "reconcile",
-        "BLOCKED", "PTO2_RING_", "idle_iterations", "[STALL", "[ASYNC_WAIT"};
+        "[ERROR",     "mERROR",          "FATAL",  "Error:",      "reconcile",      "BLOCKED",
+        "PTO2_RING_", "idle_iterations", "[STALL", "[ASYNC_WAIT", "[HOSTLOG_DROPS]"};
     static struct keywords keywords;
     if (keywords.count == 0) {
         for (size_t i = 0; i < COUNT_OF(TIMING); i++)
@@ -196,13 +196,25 @@ static void carry_core_number(struct log *log, struct log_entry *entry)
         log->reported_core = entry->kind == LOG_CORE_REPORT ? entry->fields[FIELD_CORE] : UNKNOWN;
 }
 
+/* The runtime's logger drops lines when its queue is full, and says so at a fork or at exit. */
+static bool warn_of_dropped_lines(const struct log *log, struct error *error)
+{
+    const struct message *const message = &log->joiner.message;
+    const int64_t count =
+        message_has(message, "[HOSTLOG_DROPS]") ? message_number_after(message, "new=") : 0;
+    return count <= 0 ||
+           sink_warn(log->sink, error, "%s:%" PRId64 ": the runtime dropped %s line%s of this log",
+                     log->path, log->joiner.rows[0].line, format_exact(count).text,
+                     text_plural(count));
+}
+
 /* Reads one whole message, with its wrapped rows joined. */
 static bool take_message(struct log *log, struct error *error)
 {
     const struct joiner *const joiner = &log->joiner;
     struct log_entry entry;
     read_dump_line(log);
-    if (!send_ring_variables(log, error))
+    if (!send_ring_variables(log, error) || !warn_of_dropped_lines(log, error))
         return false;
     if (pattern_read(joiner->pattern, &joiner->message, &entry)) {
         carry_core_number(log, &entry);

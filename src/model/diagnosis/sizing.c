@@ -138,6 +138,8 @@ void sizing_of(struct sizing *sizing, const struct snapshot *snapshot,
         return;
 
     sizing_add_settings(sizing);
+    if (verdict->kind == VERDICT_GRAPH_TOO_LARGE)
+        sizing->extra_bytes /= RUNTIME_RINGS; /* host_build_graph has only one */
     string_list_add(&sizing->reasons, "this takes about %s more device memory",
                     format_size(sizing->extra_bytes).text);
     sizing->lower_bound = failed || snapshot->totals.open_count > 0;
