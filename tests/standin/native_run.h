@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "host.h"
+#include "host_log.h"
 
 namespace simpler::strace
 {
@@ -61,6 +62,7 @@ class NativeRun
     {
         open = true;
         number = simpler::strace::StraceScope::allocate_inv();
+        started = monotonic_ns();
         fill_context();
 #if HAS_RESERVATIONS
         runner.native_run_reservations_[slot].owner = &context;
@@ -82,6 +84,8 @@ class NativeRun
         claim();
 #endif
         registers() = 0x7000;
+        launched = monotonic_ns();
+        log(".bind", started, launched - started);
 #if GENERATION >= 4
         context.runner_trace_start_ns = monotonic_ns();
 #endif
@@ -108,8 +112,11 @@ class NativeRun
     }
 
     // `code` is the runtime's own, negated.
-    void complete([[maybe_unused]] int code)
+    void complete(int code)
     {
+        log(".runner_run", launched, monotonic_ns() - launched);
+        if (code == 0)
+            log(".runner_run.device_wall", 0, monotonic_ns() - launched);
         [[maybe_unused]] const int result = HARDWARE && code != 0 ? DRIVER_TIMEOUT_CODE : code;
 #if GENERATION >= 7 || HAS_CLAIMS
         result_region() = {number, 0, code == 0 ? 1U : 2U, code, 0, {}};
@@ -127,6 +134,7 @@ class NativeRun
 
     void finalize()
     {
+        log("", started, monotonic_ns() - started);
         open = false;
         release();
 #if GENERATION >= 7 && HARDWARE
@@ -231,6 +239,14 @@ class NativeRun
     DeviceRunner &runner;
     const RunnerSetup &setup;
     size_t slot;
+    void log(const char *part, long long start, long long duration) const
+    {
+        if (setup.plan->timing)
+            log_span(number, PROGRAM_HASH, part, start, duration);
+    }
+
+    long long started = 0;
+    long long launched = 0;
     uint64_t number = 0;
     bool open = false;
 #if GENERATION == 2

@@ -66,6 +66,7 @@ const Option<bool> flag_options[] = {
     {"--no-scope-stats", &Plan::no_scope_stats, "leave scope stats off"},
     {"--no-file", &Plan::no_file, "write no scope_stats.jsonl"},
     {"--no-device-library", &Plan::no_device_library, "map no aicpu_sim_* library"},
+    {"--timing", &Plan::timing, "log each run's timing lines"},
     {"--quiet", &Plan::quiet, "announce pauses only"},
 };
 

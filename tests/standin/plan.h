@@ -49,6 +49,7 @@ struct Plan {
     bool no_scope_stats = false;
     bool no_file = false;
     bool no_device_library = false;
+    bool timing = false;
     bool quiet = false;
 };
 

@@ -32,6 +32,7 @@ struct target *target_new(struct target_commons *commons, struct process process
     target->launch = launch_of(&process, status);
     const bool seen_from_its_start =
         !status->forked && process_start_time(status) > commons->opened;
+    target->memory_log.sender = &commons->sender;
     target->runs = run_count_new(seen_from_its_start);
     target->clock_host = run_clock_host_open(&target->process, status);
     target->log_search = log_search_new(&target->process, status, target->root, commons->opened);
@@ -50,6 +51,7 @@ void target_free(struct target *target)
     ARRAY_FREE(&target->readers);
     ARRAY_FREE(&target->runtimes);
     job_logs_forget(&target->commons->logs, &target->log_search);
+    memory_log_free(&target->memory_log);
     run_clock_host_close(&target->clock_host);
     process_close(&target->process);
     if (target->root >= 0)
@@ -387,12 +389,25 @@ static bool poll_output_files(struct target *target)
     return state == FEED_BUSY;
 }
 
+/* The logger is one for the process, whichever of its libraries leads to it. */
+static bool poll_memory_log(struct target *target)
+{
+    if (target->gone)
+        memory_log_finish(&target->memory_log);
+    ARRAY_EACH (runtime, &target->runtimes)
+        if (!target->gone && (*runtime)->model.layout)
+            return memory_log_poll(&target->memory_log, &(*runtime)->model, &target->log_search,
+                                   target->commons->options.own_job);
+    return false;
+}
+
 bool target_poll(struct target *target)
 {
     /* Reads go by process id, so make sure that it still means this process. */
     target->gone = target->gone || !process_exists(&target->process);
     job_logs_search(&target->commons->logs, &target->log_search, target->gone);
     bool busy = poll_output_files(target);
+    busy |= poll_memory_log(target);
     for (size_t i = 0; i < target->readers.count; i++) {
         const enum reader_state state = poll_reader(target, target->readers.items[i]);
         busy |= state == READER_BUSY;

@@ -4,6 +4,7 @@
 #include "feed/live/brief_ranks.h"
 #include "feed/live/job_logs.h"
 #include "feed/live/live.h"
+#include "feed/live/memory_log.h"
 #include "feed/live/output_files.h"
 #include "feed/live/prefixes.h"
 #include "feed/live/reader.h"
@@ -43,6 +44,7 @@ struct target {
     struct run_count runs;
     struct run_clock_host clock_host;
     struct log_search log_search;
+    struct memory_log memory_log;
     int64_t device_due; /* when to try again for a device library that could not be used */
 };
 

@@ -129,10 +129,10 @@ static int64_t slow_from(const struct program_times *times, int64_t least_excess
     const int64_t by_ratio =
         figure_min(times_over(usual, SLOW_RATIO),
                    figure_max(times_over(usual, LONG_RATIO), figure_sum(usual, LONG_EXCESS)));
-    /* Where a quarter of the runs are long, as with inputs of several sizes, that is usual too. */
-    const int64_t upper_quartile = times->sorted[(recent_held(times) - 1) * 3 / 4];
-    return figure_max(figure_max(by_ratio, times_over(upper_quartile, 2)),
-                      figure_sum(usual, least_excess));
+    /* Where a fifth of the runs are long, as with inputs of several sizes, that is usual too. */
+    const size_t held = recent_held(times);
+    const int64_t upper = held < BASELINE_RUNS ? usual : times->sorted[held * 4 / 5];
+    return figure_max(figure_max(by_ratio, times_over(upper, 2)), figure_sum(usual, least_excess));
 }
 
 int64_t program_times_usual_phase(const struct program_times *times, enum timed_phase phase)

@@ -142,6 +142,19 @@ struct store_layout {
     } receipts;
 };
 
+/* The queue that the log's lines pass through. */
+struct host_log_layout {
+    struct symbol logger;
+    struct field state; /* in the logger */
+    struct field queue; /* in the state; the next three are in the queue */
+    struct field pid;
+    struct field end;
+    struct list_field slots;
+    struct field sequence; /* these three are in a slot */
+    struct field size;
+    struct field text;
+};
+
 struct layout {
     enum presence parts[PART_COUNT];
     bool can[CAPABILITY_COUNT];
@@ -151,6 +164,7 @@ struct layout {
     struct runner_layout runner;
     struct context_layout context;
     struct results_layout results;
+    struct host_log_layout host_log;
     struct transport_layout scope_stats;
     struct transport_layout dep_gen;
     struct record_layout record;

@@ -64,6 +64,17 @@ const struct name NAMES[] = {
     NUMBER(PART_TIMEOUTS, "timeout.stream", runner.timeouts.stream_ms, "{runner}.timeout_config_.stream_sync_timeout_ms"),
     NUMBER(PART_TIMEOUTS, "timeout.scheduler", runner.timeouts.scheduler_ms, "{runner}.timeout_config_.scheduler_timeout_ms"),
 
+    /* The log's latest lines. */
+    SYMBOL(PART_HOST_LOG, "log", host_log.logger, "_ZZN10HostLogger12get_instanceEvE8instance"),
+    NUMBER(PART_HOST_LOG, "log.state", host_log.state, "HostLogger.state_"),
+    NUMBER(PART_HOST_LOG, "log.queue", host_log.queue, "SimplerHostLogState.sink_context"),
+    NUMBER(PART_HOST_LOG, "log.pid", host_log.pid, "HostLogAsyncSink.pid"),
+    NUMBER(PART_HOST_LOG, "log.end", host_log.end, "HostLogAsyncSink.enqueue_position"),
+    LIST(PART_HOST_LOG, "log.slots", host_log.slots, "HostLogAsyncSink.queue"),
+    NUMBER(PART_HOST_LOG, "log.sequence", host_log.sequence, "{log.slots}.*.sequence"),
+    NUMBER(PART_HOST_LOG, "log.size", host_log.size, "{log.slots}.*.record.size"),
+    OBJECT(PART_HOST_LOG, "log.text", host_log.text, "{log.slots}.*.record.data"),
+
     /* Which run it is on. */
     SYMBOL(PART_RUN_COUNTER, "run_counter", run_counter, "_ZZN*11StraceScope*10global_inv"),
     NUMBER(PART_REGISTERS, "runner.registers", runner.registers, "{runner}.kernel_args_.regs | {runner}.kernel_args_.args.regs"),
