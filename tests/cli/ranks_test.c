@@ -128,6 +128,23 @@ TEST(the_logs_of_hosts_with_skewed_clocks_give_the_same_verdict)
     assert_job(&report, "rank-left", "0", 1);
 }
 
+TEST(a_folder_of_the_runs_that_finished_and_the_joined_log_are_one_job)
+{
+    char *const records = report_read_capture("paged-attention");
+    for (int i = 0; i < 4 * 3; i++) {
+        char *const path =
+            memory_format("out/rank%d/d%d/scope_stats/scope_stats.jsonl", i / 3, i % 3);
+        scratch_write_text(path, records);
+        free(path);
+    }
+    free(records);
+    write_job("run.log", 't', '-', 1);
+    struct report report = REPORT("out", "--log", "run.log");
+    assert_int_equal(json_object_array_length(json_object_object_get(report.json, "jobs")), 1);
+    assert_field(&report, "/job/victims", "3 ranks timed out waiting in task 5");
+    assert_job(&report, "rank-absent", "6", 1);
+}
+
 TEST(one_device_is_no_job)
 {
     struct job_log *const log = job_log_new(100, 1, 0);
@@ -214,6 +231,7 @@ int main(void)
         SHELL_TEST(a_run_that_one_rank_does_alone_does_not_shift_the_others),
         SHELL_TEST(two_jobs_in_one_log_are_judged_apart_and_the_worst_leads),
         SHELL_TEST(the_logs_of_hosts_with_skewed_clocks_give_the_same_verdict),
+        SHELL_TEST(a_folder_of_the_runs_that_finished_and_the_joined_log_are_one_job),
         SHELL_TEST(one_device_is_no_job),
         SHELL_TEST(a_job_is_not_fine_when_its_log_has_a_failure_and_no_timing_lines),
         SHELL_TEST(a_late_run_is_found_long_after_it),

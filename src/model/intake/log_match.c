@@ -7,6 +7,7 @@
 #include "model/intake/log_match_line.h"
 #include "model/intake/log_match_score.h"
 #include "model/intake/log_parts.h"
+#include "model/summary/job_series.h"
 
 /* A log group, and the runs that fit it best. */
 struct claim {
@@ -215,13 +216,22 @@ static void find_rivals(struct matching *matching)
     ARRAY_FREE(&failures);
 }
 
+/* A finished file fits any timeout, but not if its folder says that it is of another dispatch. */
+static bool has_file_for(const struct claim *claim, const struct run *logged)
+{
+    ARRAY_EACH (file, &claim->best)
+        if (figure_or(dispatch_in_path((*file)->info.path), logged->number) == logged->number)
+            return true;
+    return false;
+}
+
 /* Its place among the log's timing lines says which run it is about. */
 static void match_by_line(struct matching *matching, const struct claim *claim)
 {
     struct run *const run = log_group_is_harmless(claim->group)
                                 ? NULL
                                 : logged_run_of_group(matching->session, claim->log, claim->group);
-    const bool may_have_a_file = run && run->source->only_logged && claim->best.count > 0;
+    const bool may_have_a_file = run && run->source->only_logged && has_file_for(claim, run);
     if (run && !may_have_a_file && log_parts_can_join(claim->group, run))
         attach(matching, claim->group, run);
 }

@@ -313,6 +313,46 @@ static int compare_members(const void *left, const void *right)
     return strverscmp(a->source->label, b->source->label);
 }
 
+static bool is_only_files(const struct group *group)
+{
+    ARRAY_EACH (member, &group->job.members)
+        if (member->source->info.kind != SOURCE_FILE || member->source->logged.log != 0)
+            return false;
+    return group->job.members.count > 0;
+}
+
+static struct job_member *find_logged_rank(const struct group *group, int64_t rank)
+{
+    ARRAY_EACH (member, &group->job.members)
+        if (member->source->only_logged && same_known(member->rank, rank))
+            return member;
+    return NULL;
+}
+
+/* A folder that is given with a joined log is the same job, if just one job has all its ranks. */
+static void join_folder_to_log(const group_list *groups, struct group *folder)
+{
+    const struct group *logged = NULL;
+    ARRAY_EACH (group, groups) {
+        bool has_all = true;
+        for (size_t i = 0; has_all && i < folder->job.members.count; i++)
+            has_all = find_logged_rank(group, folder->job.members.items[i].rank);
+        if (has_all && logged)
+            return;
+        logged = has_all ? group : logged;
+    }
+    if (!logged)
+        return;
+    ARRAY_EACH (files, &folder->job.members) {
+        struct job_member *const member = find_logged_rank(logged, files->rank);
+        join_files_and_log(member, *files);
+        ARRAY_EACH (run, &files->logged)
+            ARRAY_PUSH(&member->logged, *run);
+        ARRAY_FREE(&files->logged);
+    }
+    folder->job.members.count = 0;
+}
+
 /* The runtime forks its children in the order of their ranks, so their pids rise with them. */
 static void rank_by_pid(struct job_members *job)
 {
@@ -345,6 +385,13 @@ job_members_list job_members_of(const struct session *session)
     ARRAY_EACH (source, &session->sources)
         if ((*source)->info.kind == SOURCE_LOG)
             add_log(&groups, *source);
+
+    size_t folders = 0;
+    ARRAY_EACH (group, &groups)
+        folders += is_only_files(group);
+    ARRAY_EACH (group, &groups)
+        if (folders == 1 && is_only_files(group))
+            join_folder_to_log(&groups, group);
 
     job_members_list jobs = {0};
     ARRAY_EACH (group, &groups) {

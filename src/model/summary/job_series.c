@@ -16,8 +16,7 @@ enum {
 
 typedef ARRAY(struct rank_run) rank_run_list;
 
-/* With diagnostics on, dispatch K of a rank, counted from 0, writes to PREFIX/rankN/dK/. */
-static int64_t dispatch_in_path(const char *path)
+int64_t dispatch_in_path(const char *path)
 {
     const char *const rank = path ? strstr(path, "rank") : NULL;
     for (const char *at = rank; at && (at = strstr(at, "/d")); at++) {
@@ -239,7 +238,8 @@ static struct rank_series series_of(const struct session *session, const struct 
     /* A failed run may leave no file, and a log whose level hides timing lines shows no run. */
     const int64_t next = entries.count > 0 ? ARRAY_LAST(&entries).number + 1 : 1;
     const struct dispatch *const sent = job_member_dispatch(session, member, next);
-    const bool counted = is_process && source->info.visibility != VISIBILITY_NONE &&
+    const bool counted = (is_process || source->logged.log != 0) &&
+                         source->info.visibility != VISIBILITY_NONE &&
                          (figure_known(time) || !sent || sent->outcome != 0);
     return (struct rank_series){.runs = entries.items,
                                 .count = entries.count,

@@ -22,3 +22,6 @@ const struct run *job_member_run(const struct job_member *member, const struct r
 /* What the member's parent logged about sending it that run, or NULL. */
 const struct dispatch *job_member_dispatch(const struct session *session,
                                            const struct job_member *member, int64_t number);
+
+/* K + 1 for a path under rankN/dK/, where a rank's dispatches count from 0; else UNKNOWN. */
+int64_t dispatch_in_path(const char *path);
