@@ -24,7 +24,7 @@ import harness
 import soak
 
 DEVICES = 16
-KEEP = 2 * harness.MIB
+KEEP = 8 * harness.MIB
 DISK = 2 * KEEP
 STANDIN = harness.BUILD / "tests/standin/standin"
 
@@ -34,24 +34,25 @@ class Soak:
         self.disk = folder / "disk"
         self.capture = self.disk / "host.cap"
         self.seen = folder / "seen"
+        self.planted = folder / "planted"
         self.disk.mkdir()
         self.seen.touch()
         subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={DISK}", "none", self.disk], check=True)
         # Each line of input plants a job that deadlocks.
         standin = f"{shlex.quote(str(STANDIN))} --no-file --quiet --directory {folder}"
         self.job = subprocess.Popen(
-            ["sh", "-c", f"{standin}/busy --devices {DEVICES} --runs 0 --records 4000 --run-ms 2000 & "
-             f"while read line; do {standin}/failing --run-ms 1000 --deadlock-at 604 </dev/null; done"],
+            ["sh", "-c", f"{standin}/busy --devices {DEVICES} --runs 0 --records 2000 --run-ms 2000 & "
+             f"while read line; do {standin}/failing --run-ms 1000 --deadlock-at 604 </dev/null "
+             f"2>{folder}/failing.log & echo $! >>{self.planted}; wait $!; done"],
             stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, text=True,
             start_new_session=True)
         self.recorder = None
         self.most_used = 0
         self.is_over = False
         self.fillings = 0
-        self.planted = 0
 
     def start_recorder(self):
-        hook = f"test $SCOPETOP_KIND = no-progress || grep -o '\"pid\": *[0-9]*' | head -1 >>{self.seen}"
+        hook = f"""sed -n '/"runs": [[]/,$s/.*"pid": *\\([0-9]*\\).*/\\1/p' | head -1 >>{self.seen}"""
         self.recorder = subprocess.Popen(
             [harness.SCOPETOP, "record", "--append", "--keep", str(KEEP), "-o", self.capture,
              "-p", str(self.job.pid), "--on-failure", hook], stderr=subprocess.DEVNULL)
@@ -79,7 +80,6 @@ class Soak:
         (self.disk / "filler").unlink()
 
     def plant_failure(self):
-        self.planted += 1
         print(file=self.job.stdin, flush=True)
 
     def report(self, *options):
@@ -142,17 +142,18 @@ def main(kills=100, minutes=4):
         try:
             losses, samples = run(test, int(kills), minutes)
             report, warnings = test.report()
-            seen = {int(line.split(":")[1]) for line in test.seen.read_text().splitlines()}
+            planted = set(map(int, test.planted.read_text().split()))
+            seen = planted & set(map(int, test.seen.read_text().split()))
         finally:
             test.is_over = True
             test.recorder.kill()
             os.killpg(test.job.pid, signal.SIGKILL)
             subprocess.run(["umount", "--lazy", test.disk], check=True)
 
-    kinds = {run["pid"]: run["verdict"]["kind"] for run in report["runs"]}
-    kept = [pid for pid in seen if kinds.get(pid) == "reclaim-stalled"]
-    blamed = [run for run in report["runs"] if run["verdict"]["kind"] not in
-              ("finished", "running", "end-not-seen", "reclaim-stalled")]
+    bad = [run for run in report["runs"]
+           if run["verdict"]["kind"] not in ("finished", "running", "end-not-seen")]
+    kept = seen & {run["pid"] for run in bad}
+    blamed = [run for run in bad if run["pid"] not in planted]
     marked = [loss for loss in losses if loss is not None]
     table = harness.Table(f"{kills:g} kills of a recorder on {DEVICES} stand-in devices, with a disk "
                           f"that filled {test.fillings} times")
@@ -160,8 +161,8 @@ def main(kills=100, minutes=4):
               note=f"{sum(gap['cause'] == 'removed' for gap in report['gaps'])} stretches removed")
     table.add("most data lost at a kill", max(marked), "s", at_most=1)
     table.add("kills whose gap is marked", len(marked), at_least=kills)
-    table.add("failures that it saw, and that are still there", len(kept), at_least=len(seen),
-              note=f"{test.planted} planted")
+    table.add("failures that it saw, and that are still there", len(kept), at_least=max(len(seen), 1),
+              note=f"{len(seen)} seen of {len(planted)} planted")
     table.add("healthy runs that are blamed", len(blamed), at_most=0,
               note=", ".join(sorted({run["verdict"]["kind"] for run in blamed})))
     table.add("warnings of damage", warnings.count("damaged"), at_most=0)

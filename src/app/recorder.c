@@ -190,7 +190,7 @@ bool recorder_open(struct recorder *recorder, struct app *app, bool shows_status
                    struct error *error)
 {
     *recorder = (struct recorder){.app = app,
-                                  .watch = {protect_failure, report_failure, recorder},
+                                  .watch = {.notice = protect_failure, .report = report_failure, .context = recorder},
                                   .hook = {.app = app},
                                   .opened_at = clock_now(),
                                   .is_live = !app->options->paths.count && !app->options->once,
