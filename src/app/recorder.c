@@ -77,12 +77,19 @@ static const struct run *run_of(const struct recorder *recorder, const struct fe
     return source ? source_find_run(source, event->run) : NULL;
 }
 
+/* Not a wait, nor an error that a healthy job may print all day. */
+static bool entry_shows_failure(const struct log_entry *entry)
+{
+    const enum log_kind kind = entry->kind;
+    return !log_entry_may_be_the_jobs(entry) && kind != LOG_ERROR && kind != LOG_RECONCILE &&
+           kind != LOG_WINDOW_BLOCKED && kind != LOG_HEAP_BLOCKED && kind != LOG_STALL_DUMP;
+}
+
 static bool shows_failure(const struct recorder *recorder, const struct feed_event *event)
 {
     switch (event->kind) {
     case EVENT_LOG_ENTRY:
-        return event->entry->kind != LOG_RECONCILE && event->entry->kind != LOG_WINDOW_BLOCKED &&
-               event->entry->kind != LOG_HEAP_BLOCKED;
+        return entry_shows_failure(event->entry);
     case EVENT_COUNTERS:
         return event->counters->fatal;
     case EVENT_READING:
@@ -189,12 +196,13 @@ static bool open_outputs(struct recorder *recorder, struct error *error)
 bool recorder_open(struct recorder *recorder, struct app *app, bool shows_status,
                    struct error *error)
 {
-    *recorder = (struct recorder){.app = app,
-                                  .watch = {.notice = protect_failure, .report = report_failure, .context = recorder},
-                                  .hook = {.app = app},
-                                  .opened_at = clock_now(),
-                                  .is_live = !app->options->paths.count && !app->options->once,
-                                  .shows_status = shows_status};
+    *recorder = (struct recorder){
+        .app = app,
+        .watch = {.notice = protect_failure, .report = report_failure, .context = recorder},
+        .hook = {.app = app},
+        .opened_at = clock_now(),
+        .is_live = !app->options->paths.count && !app->options->once,
+        .shows_status = shows_status};
     if (!open_outputs(recorder, error))
         return false;
     app_add_sink(app, (struct sink){take, recorder});

@@ -12,6 +12,7 @@ enum {
     SLOT_NAMES,
     SLOT_TASKS,
     SLOT_TIMING,
+    SLOT_STATUS,
     SLOT_SERIES,
     SLOT_PROCESSES = SLOT_SERIES + THINNING_SERIES,
     PROCESS_LIMIT = 64 /* a host has fewer devices, so the oldest are those of an earlier job */
@@ -55,6 +56,8 @@ static int slot_of(struct context *context, const struct feed_event *event)
         return SLOT_TASKS;
     case EVENT_RUN_TIMED:
         return SLOT_TIMING;
+    case EVENT_RUN_STATUS:
+        return SLOT_STATUS;
     case EVENT_COUNTERS:
     case EVENT_READING:
         return SLOT_SERIES + thinning_series_of(event);
