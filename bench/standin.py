@@ -37,10 +37,12 @@ class Job:
 
 
 @contextlib.contextmanager
-def job(options):
+def job(options, log=None):
+    """`log` names a file in its folder for its standard error."""
     with tempfile.TemporaryDirectory() as folder:
         command = [harness.BUILD / "tests/standin/standin", "--directory", folder, *options.split()]
-        with running(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        with open(pathlib.Path(folder, log), "w") if log else contextlib.nullcontext() as errors, \
+                running(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, text=True) as process:
             yield Job(process, pathlib.Path(folder))
 
 

@@ -37,8 +37,7 @@ static bool is_over(struct wrapper *wrapper)
     if (wrapper->job.pid)
         return false;
     app->logs_end |= job_is_over(&wrapper->job) && !has_runtime_process(app);
-    return signals_came_for_us() ||
-           (app->logs_end && feed_scheduler_is_done_but(app->scheduler, app->processes));
+    return signals_came_for_us() || (app->logs_end && feed_scheduler_is_done(app->scheduler));
 }
 
 static void send_command_end(struct wrapper *wrapper, int status)
@@ -88,6 +87,7 @@ static bool start_job(struct wrapper *wrapper, struct error *error)
     const struct live_options descendants = {.pid = getpid(),
                                              .names = &wrapper->app.options->layout,
                                              .own_job = true,
+                                             .job_is_over = &wrapper->app.logs_end,
                                              .logs = options->logs.items,
                                              .log_count = options->logs.count,
                                              .read_hidden = wrapper->taps ? taps_read : NULL,

@@ -94,17 +94,12 @@ void feed_scheduler_on_step(struct feed_scheduler *scheduler, void (*notify)(voi
     scheduler->context = context;
 }
 
-bool feed_scheduler_is_done_but(const struct feed_scheduler *scheduler, struct feed feed)
-{
-    ARRAY_EACH (scheduled, &scheduler->feeds)
-        if (!is_over(*scheduled) && (*scheduled)->feed.self != feed.self)
-            return false;
-    return true;
-}
-
 bool feed_scheduler_is_done(const struct feed_scheduler *scheduler)
 {
-    return feed_scheduler_is_done_but(scheduler, (struct feed){0});
+    ARRAY_EACH (scheduled, &scheduler->feeds)
+        if (!is_over(*scheduled))
+            return false;
+    return true;
 }
 
 bool feed_scheduler_is_busy(const struct feed_scheduler *scheduler)

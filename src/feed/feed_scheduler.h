@@ -24,9 +24,6 @@ bool feed_scheduler_is_busy(
 /* Has this feed, which was added, ended or failed? */
 bool feed_scheduler_has_ended(const struct feed_scheduler *scheduler, struct feed feed);
 
-/* Have all the others? */
-bool feed_scheduler_is_done_but(const struct feed_scheduler *scheduler, struct feed feed);
-
 /* The cause of the first feed that failed, or NULL. The others carry on. */
 const struct error *feed_scheduler_failure(const struct feed_scheduler *scheduler);
 

@@ -134,8 +134,13 @@ static bool has_seen_enough(struct live *live, const struct survey *survey)
 static enum feed_state conclude(struct live *live, const struct survey *survey, struct error *error)
 {
     const struct live_options *options = &live->commons.options;
-    const bool over = options->once ? has_seen_enough(live, survey)
-                                    : !discovery_has_processes(&live->discovery) && !live->has_logs;
+    const bool job_is_over = options->job_is_over && *options->job_is_over;
+    ARRAY_EACH (target, &live->discovery.targets)
+        (*target)->gone |= job_is_over;
+    const bool has_processes =
+        job_is_over ? live->discovery.targets.count > 0 : discovery_has_processes(&live->discovery);
+    const bool over =
+        options->once ? has_seen_enough(live, survey) : !has_processes && !live->has_logs;
     const struct target *refused = survey->refused;
     const bool root_refused = refused && refused->process.pid == live->discovery.root;
     live->has_shown |= options->once ? over && survey->with_data > 0

@@ -15,6 +15,7 @@ struct live_options {
 
     /* `pid` is a job of ours: no refusal is an error, and the feed outlasts a quiet start. */
     bool own_job;
+    const bool *job_is_over; /* once it is true, the feed reads what is left and is done; or NULL */
 
     const char *const *logs; /* from --log: another feed reads these */
     size_t log_count;

@@ -242,8 +242,11 @@ static void add_runtime(struct target *target, const struct mapping *mapping)
     const struct remote remote = {
         read_memory, target->commons->options.read_hidden ? read_hidden : NULL, target};
     if (process_read(&target->process, mapping->start, &first, 1)) {
-        if (!runtime_load(runtime, &target->commons->libraries, &target->process, mapping, remote,
-                          &cause))
+        const bool loaded = runtime_load(runtime, &target->commons->libraries, &target->process,
+                                         mapping, remote, &cause);
+        if (!loaded && target->commons->options.own_job && !is_alive(target))
+            return; /* it exited meanwhile, and its file is read when the job is over */
+        if (!loaded)
             list_as_unreadable(target, &cause);
         if (!runtime->model.layout || !runtime->model.layout->can[CAN_RUNS])
             follow_output_files(target);

@@ -25,13 +25,14 @@ static void write_verdict(FILE *out, const struct run *run)
 }
 
 /* The ranks of a job mostly have the same problem, which is then said once. */
-static void write_problems(FILE *out, const struct session *session, enum visibility visibility)
+static void write_problems(FILE *out, const struct session *session)
 {
     const char *said = "";
     ARRAY_EACH (source, &session->sources) {
         const struct source_info *const info = &(*source)->info;
 
-        if (!info->problem || info->visibility != visibility || strcmp(info->problem, said) == 0)
+        if (!info->problem || info->visibility != VISIBILITY_NONE ||
+            strcmp(info->problem, said) == 0)
             continue;
         fprintf(out, "scopetop: %s: %s\n", (*source)->label, info->problem);
         said = info->problem;
@@ -44,7 +45,7 @@ void closing_lines_write(FILE *out, const struct session *session, const char *c
     struct report_order order = report_order_of(session);
     int shown = 0;
     bool left_out = false;
-    write_problems(out, session, VISIBILITY_NONE);
+    write_problems(out, session);
     ARRAY_EACH (job, &jobs) {
         if (job->kind != JOB_FINE && shown++ < VERDICTS_SHOWN)
             job_write_answer(out, job, "scopetop: ");
@@ -57,8 +58,6 @@ void closing_lines_write(FILE *out, const struct session *session, const char *c
         else
             left_out = true;
     }
-    if (shown == 0) /* it would only distract from a verdict */
-        write_problems(out, session, VISIBILITY_STATS_OFF);
     if (shown > 0 && capture) {
         char *const path = text_copy_safe(capture);
         fprintf(out, "scopetop: for %s, run: scopetop report %s\n",

@@ -77,13 +77,6 @@ TEST(not_the_runtime)
     assert_contains(refusal, "without -p");
 }
 
-TEST(scope_stats_off)
-{
-    standin_start(&job, "--platform a5 --no-scope-stats --stall-at 700");
-    standin_await(&job, "stalled", 1);
-    assert_contains(refusal_of(job.pid), "scope stats are off; run the job with --enable-scope");
-}
-
 TEST(no_debug_information)
 {
     char path[PATH_MAX];
@@ -254,7 +247,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         LIVE_TEST(no_such_process),
         LIVE_TEST(not_the_runtime),
-        LIVE_TEST(scope_stats_off),
         LIVE_TEST(no_debug_information),
         LIVE_TEST(a_compression_that_libdw_cannot_read),
         LIVE_TEST(a_missing_member_is_named),

@@ -107,6 +107,16 @@ TEST(ranks_too_brief_to_watch_are_read_from_their_files)
     report_free(&report);
 }
 
+TEST(scope_stats_off_is_no_refusal)
+{
+    const struct shell job = start("", STATS_OFF "--stall-at 10", "2>/dev/null", "stalled");
+    struct report report = report_on(job);
+    assert_status(&report.program, 0);
+    assert_field(&report, "/runs/0/verdict/kind", "running");
+    assert_contains(report_at(&report, "/runs/0/verdict/summary"), "can't tell");
+    report_free(&report);
+}
+
 TEST(the_commands_signal_is_in_the_capture)
 {
     assert_int_equal(shell_run("exec $SCOPETOP record -o a.cap -- sh -c 'kill -TERM $$'"),
@@ -139,6 +149,7 @@ int main(void)
         SHELL_TEST(a_pipe_keeps_its_bytes_and_the_log_in_memory_serves),
         SHELL_TEST(wrapped_runs_count_once_however_they_were_seen),
         SHELL_TEST(ranks_too_brief_to_watch_are_read_from_their_files),
+        SHELL_TEST(scope_stats_off_is_no_refusal),
         SHELL_TEST(the_commands_signal_is_in_the_capture),
         cmocka_unit_test(a_job_begins_after_the_last_line_of_another),
     };
