@@ -45,7 +45,7 @@ struct dashboard *dashboard_new(const struct dashboard_setup *setup)
     dashboard->ui.session = setup->session;
     dashboard->ui.player = player_new(setup->session, setup->live);
     dashboard->ui.pool = NO_POOL;
-    dashboard->ui.views[VIEW_MAIN].clock.least_step = setup->refresh;
+    dashboard->ui.views[VIEW_MAIN].clock.least_step = 2 * setup->refresh;
     if (setup->source_dir)
         dashboard->ui.source_tree = source_tree_new(setup->source_dir);
     return dashboard;
@@ -98,7 +98,7 @@ static void draw_key_bar(const struct ui_state *ui, const struct frame_data *fra
                          struct canvas canvas)
 {
     enum {
-        LEAST_FOR_HINTS = 8
+        WIDE = 96, /* from here on, the tabs leave room for more than the hint at help */
     };
     if (ui->prompt.question) {
         prompt_draw(&ui->prompt, canvas);
@@ -111,8 +111,9 @@ static void draw_key_bar(const struct ui_state *ui, const struct frame_data *fra
     const char *names[VIEW_HELP];
     for (enum view_id id = 0; id < VIEW_HELP; id++)
         names[id] = id == ui->view || has_tab(id, frame) ? VIEWS[id]->name : NULL;
-    const int used = chrome_tabs(canvas_part(canvas, 0, 0, canvas.width - LEAST_FOR_HINTS, 1),
-                                 names, VIEW_HELP, (int)ui->view);
+    const int used =
+        chrome_tabs(canvas_part(canvas, 0, 0, canvas.width - (canvas.width >= WIDE ? 22 : 8), 1),
+                    names, VIEW_HELP, (int)ui->view);
 
     const struct player *const player = &ui->player;
     const bool going = player_is_moving(player) || player->state == PLAY_FOLLOWING;

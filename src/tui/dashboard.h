@@ -6,8 +6,9 @@
 
 struct dashboard_setup {
     struct session *session;
-    bool live;       /* show the present, rather than play from the start */
-    int64_t refresh; /* the time between frames; finer columns in a graph would only cost bytes */
+    bool live; /* show the present, rather than play from the start */
+    int64_t
+        refresh; /* the time between frames; a graph gains a column in every second one at most */
     const char *source_dir; /* or NULL */
 
     /* If it returns true, dashboard_report_save() must follow. */

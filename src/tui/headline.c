@@ -57,7 +57,8 @@ static struct document gather_notes(const struct ui_state *ui, const struct fram
 {
     const struct session *const session = ui->session;
     struct document notes = {0};
-    if (frame->run->visibility == VISIBILITY_STORE_ONLY && !frame->now.ended)
+    if (frame->run->visibility == VISIBILITY_STORE_ONLY && !frame->now.ended &&
+        frame->verdict.kind != VERDICT_NO_PROGRESS) /* whose summary says it */
         document_add(&notes, STYLE_WARN,
                      "Up to %d recent records are on the device and can't be read; d says why",
                      BUFFER_RECORDS);

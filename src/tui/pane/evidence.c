@@ -1,8 +1,10 @@
 /* Alerts, and as much of the diagnosis as fits. The headline has the cause and the first step. */
 #include <string.h>
 
+#include "model/diagnosis/pace.h"
 #include "model/diagnosis/ring_variables.h"
 #include "tui/pane/pane.h"
+#include "tui/state/runs.h"
 #include "tui/view/diagnosis_text.h"
 #include "tui/view/status_style.h"
 
@@ -58,7 +60,7 @@ static void add_steps(struct document *text, const struct verdict *verdict, size
                       size_t end)
 {
     for (size_t i = first; i < end && i < verdict->next.count; i++)
-        document_item(text, STYLE_KEY, "then", 5, "%s", verdict->next.items[i]);
+        document_item(text, STYLE_KEY, i == 0 ? "next" : "then", 5, "%s", verdict->next.items[i]);
 }
 
 /* That scope stats are off is said on the frame's last row. */
@@ -80,13 +82,24 @@ static void add_job(struct document *text, const struct job *job)
     diagnosis_add_list(text, NULL, &job->evidence);
 }
 
+/* With no records, no readings and no usual time, a long run looks the same as a hung one. */
+static bool may_be_stuck(const struct frame_data *frame)
+{
+    const struct run *const run = frame->run;
+    return frame_verdict(frame)->kind == VERDICT_RUNNING && run_lacks_stats(run) &&
+           !figure_known(run->observed.reading_records) &&
+           !figure_known(run_series_usual(&run->source->series, &run_timed(run)->timing)) &&
+           run_age_at(run, frame->now.time) >= run->settings->stall_after;
+}
+
 /* Returns how many paragraphs matter most; the rest only explain them. */
 static size_t add_run(struct evidence *evidence, const struct frame_data *frame)
 {
     struct document *const text = &evidence->text;
     const struct headroom *const headroom = &frame->headroom;
     struct run_report *const report = run_report_at(frame_judged(frame), -1);
-    const bool in_doubt = verdict_kind_severity(report->verdict.kind) > SEVERITY_FINE;
+    const bool in_doubt =
+        verdict_kind_severity(report->verdict.kind) > SEVERITY_FINE || may_be_stuck(frame);
     const bool only_waited = frame_leading_job(frame) && frame_rank(frame)->role == ROLE_VICTIM;
     evidence->is_diagnosis |= in_doubt;
     add_alerts(text, frame);
@@ -95,6 +108,8 @@ static size_t add_run(struct evidence *evidence, const struct frame_data *frame)
         add_changed_sizes(text, &report->advice.sizing, report->run);
         add_steps(text, &report->verdict, 1, 2);
     }
+    if (may_be_stuck(frame))
+        add_steps(text, &report->verdict, 0, SIZE_MAX);
     if (in_doubt)
         diagnosis_add_list(text, NULL, &report->verdict.evidence);
     if (advises)
@@ -111,6 +126,8 @@ static size_t add_run(struct evidence *evidence, const struct frame_data *frame)
     const size_t essential = text->paragraphs.count;
     if (!evidence->is_diagnosis)
         diagnosis_add_list(text, NULL, &headroom->smaller.reasons);
+    if (in_doubt && frame->run->records == 0)
+        diagnosis_add_list(text, NULL, &report->unfinished.hints);
     run_report_free(report);
     return essential;
 }
@@ -137,7 +154,7 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
                            : essential;
     *rows = (struct pane_rows){.least = 1,
                                .useful = int_min(essential, USEFUL_ROWS),
-                               .all = int_min(height, int_max(canvas.height / 2, USEFUL_ROWS)),
+                               .all = int_min(height, int_max(canvas.height * 2 / 5, USEFUL_ROWS)),
                                .priority = PRIORITY_EVIDENCE};
 
     /* This asks for no rows, and is seen only where no other pane has a use for them. */

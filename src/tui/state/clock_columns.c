@@ -22,7 +22,8 @@ void clock_columns_roll(struct clock_columns *chart, int64_t began, int64_t now,
     const int64_t span = figure_min(figure_max(now - began, LEAST_SPAN), USUAL_SPAN);
     chart->count = int_max(count, 1);
     chart->step = LEAST_STEP;
-    while (chart->step * chart->count < span || chart->step < figure_min(chart->least_step, SECOND))
+    while (chart->step * chart->count < span ||
+           chart->step < figure_min(chart->least_step, 2 * SECOND))
         chart->step *= 2;
     chart->step = chart->zoom < 0 ? chart->step << -chart->zoom
                                   : figure_max(chart->step >> chart->zoom, LEAST_STEP);

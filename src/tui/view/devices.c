@@ -1,4 +1,6 @@
 /* Every source, worst first, and below them the runs of the selected one. */
+#include <float.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -106,11 +108,12 @@ static void choose_columns(struct devices *devices, struct canvas canvas)
     memcpy(devices->columns, columns, sizeof columns);
 }
 
+/* As on the main screen, the height is by the row's peak and the colour by the capacity. */
 static void draw_percent_column(struct canvas canvas, int x, const struct run *run,
-                                struct pool_peak fullest)
+                                struct pool_peak fullest, double peak_percent)
 {
     graph_column(
-        canvas, x, fullest.percent / 100,
+        canvas, x, fullest.percent / fmax(peak_percent, DBL_MIN) * graph_share_below_top(canvas),
         status_alert_style(status_alert_level(run, fullest.pool, fullest.percent), STYLE_CALM));
 }
 
@@ -126,7 +129,8 @@ static void draw_run_sparkline(const struct run_summary *summary, struct canvas 
     const int64_t usable = capacity_usable(&summary->run->capacities, series.pool);
     for (int x = 0; x < canvas.width; x++) {
         const double percent = figure_percent(chart_columns_extent(&chart, 0, x).max, usable);
-        draw_percent_column(canvas, x, summary->run, (struct pool_peak){series.pool, percent});
+        draw_percent_column(canvas, x, summary->run, (struct pool_peak){series.pool, percent},
+                            summary->peak.percent);
     }
     chart_columns_free(&chart);
 }
@@ -140,11 +144,15 @@ static void draw_source_sparkline(const struct devices *devices,
         draw_run_sparkline(&summary->current, canvas);
         return;
     }
+    struct run *const *const runs = &source->runs.items[source->runs.count - (size_t)canvas.width];
+    struct pool_peak peaks[SPARKLINE_LIMIT];
+    double highest = 0;
     for (int x = 0; x < canvas.width; x++) {
-        const struct run *const run =
-            source->runs.items[source->runs.count - (size_t)(canvas.width - x)];
-        draw_percent_column(canvas, x, run, run_fullest_pool(run));
+        peaks[x] = run_fullest_pool(runs[x]);
+        highest = fmax(highest, peaks[x].percent);
     }
+    for (int x = 0; x < canvas.width; x++)
+        draw_percent_column(canvas, x, runs[x], peaks[x], highest);
 }
 
 static void draw_summary(const struct run_summary *summary, int64_t time, struct table_row row)
