@@ -112,7 +112,7 @@ static char *make_line(const struct headroom *headroom, const struct settings *s
     const struct pool_peak tightest =
         headroom->pinned.percent > headroom->fullest.percent ? headroom->pinned : headroom->fullest;
     if (fills_and_drains(headroom, settings))
-        buffer_format(&text, "%s fills and drains; %s pinned", pool_label(tightest.pool).text,
+        buffer_format(&text, "%s fills and drains; up to %s pinned", pool_label(tightest.pool).text,
                       format_percent(headroom->pinned.percent).text);
     else
         buffer_format(&text, "%d%% headroom in %s, the fullest", percent_free(tightest.percent),

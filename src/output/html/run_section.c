@@ -95,9 +95,15 @@ void run_section_add_top(struct buffer *page, const struct outline_run *entry,
 
 void run_section_add_rest(struct buffer *page, const struct run_charts *charts)
 {
+    /* A failure has had its chart, and the evidence is next. Otherwise the charts say the most. */
+    const bool charts_first = charts->lead.resource == RESOURCE_NONE &&
+                              verdict_kind_severity(charts->report->verdict.kind) < SEVERITY_STALL;
     task_table_add(page, charts->report);
+    if (charts_first)
+        run_charts_add_rest(page, charts);
     add_remarks(page, charts->report);
     add_counts(page, charts->report);
     peak_table_add_run(page, charts);
-    run_charts_add_rest(page, charts);
+    if (!charts_first)
+        run_charts_add_rest(page, charts);
 }

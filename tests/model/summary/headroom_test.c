@@ -78,7 +78,7 @@ TEST(a_ring_full_of_waiting_work_keeps_its_size_and_is_no_worry)
     run_job(play, 16, 1000);
     struct headroom headroom = headroom_of(play);
     assert_int_equal(headroom.smaller.sizes[pool_index(TASKS)], WINDOW);
-    assert_contains(headroom.line, "ring 1 tasks fills and drains; 6% pinned");
+    assert_contains(headroom.line, "ring 1 tasks fills and drains; up to 6% pinned");
     finish(play, &headroom);
 }
 
