@@ -12,7 +12,8 @@ struct unpacker {
 
 static inline struct unpacker unpacker_of(const struct buffer *packed)
 {
-    const uint8_t *const bytes = (const uint8_t *)packed->bytes;
+    const uint8_t *const bytes =
+        (const uint8_t *)buffer_text(packed); /* never NULL, even if empty */
     return (struct unpacker){bytes, bytes + packed->length};
 }
 

@@ -1,7 +1,10 @@
 #include "output/html/job_section.h"
 
+#include <string.h>
+
 #include "model/summary/job_rows.h"
 #include "output/html/markup.h"
+#include "output/html/names.h"
 
 enum {
     JOB_LIMIT = 8,
@@ -14,7 +17,9 @@ static void add_verdict(struct buffer *page, const struct outline *outline, cons
                   job->is_bad ? "crit" : "warn");
     buffer_format(page, "<b class=badge>%s</b><code>%s</code><span>confidence: %s</span>",
                   job_banner(job), job_kind_key(job->kind), confidence_key(job->confidence));
-    markup_element(page, "span", job->name);
+    /* A job of files is named after their folder, which the page's header has. */
+    if (outline->jobs.count > 1 || !strchr(job->name, '/'))
+        markup_element(page, "span", job->name);
     buffer_add_text(page, "</p>");
     markup_element(page, "h2", job->summary);
     markup_row(page, "Cause", job->cause);
@@ -28,7 +33,11 @@ static void add_verdict(struct buffer *page, const struct outline *outline, cons
     markup_row(page, "Others", job->victims);
     buffer_add_text(page, "<div class=lists>");
     markup_list(page, "What to do", &job->next);
-    markup_list(page, "Evidence", &job->evidence);
+    string_list evidence = {0};
+    ARRAY_EACH (line, &job->evidence)
+        ARRAY_PUSH(&evidence, names_shorten(outline->folder, *line));
+    markup_list(page, "Evidence", &evidence);
+    string_list_free(&evidence);
     buffer_add_text(page, "</div></section>\n");
 }
 

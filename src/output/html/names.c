@@ -34,6 +34,16 @@ char *names_shared_folder(const struct session *session)
     return memory_format("%.*s", paths > 1 && length > 1 ? (int)length : 0, first);
 }
 
+char *names_shorten(const char *folder, const char *text)
+{
+    struct buffer shorter = {0};
+    for (const char *found; *folder && (found = strstr(text, folder));
+         text = found + strlen(folder))
+        buffer_add(&shorter, text, (size_t)(found - text));
+    buffer_add_text(&shorter, text);
+    return buffer_release(&shorter);
+}
+
 static void add_path(struct buffer *page, const char *folder, const char *path)
 {
     const size_t skipped = text_starts_with(path, folder) ? strlen(folder) : 0;

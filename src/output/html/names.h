@@ -7,6 +7,9 @@
 /* With its final slash; empty if there is none, or only one source. The caller frees it. */
 char *names_shared_folder(const struct session *session);
 
+/* A copy of `text` in which no path starts with `folder`. The caller frees it. */
+char *names_shorten(const char *folder, const char *text);
+
 void names_add_source(struct buffer *page, const char *folder, const struct source *source);
 
 /* "run 14", or its folder: "d13". */
