@@ -35,7 +35,8 @@ static bool is_name_byte(char byte)
 /* rtMalloc, aclrtSetDevice, halMemCtl, HcclBarrier. */
 static bool is_driver_call(const char *name)
 {
-    static const char *const FAMILIES[] = {"aclrt", "acl", "rts", "rt", "hal", "Hccl", "drv"};
+    static const char *const FAMILIES[] = {"aclrt", "Aclrt", "acl",  "rts",
+                                           "rt",    "hal",   "Hccl", "drv"};
     for (size_t i = 0; i < COUNT_OF(FAMILIES); i++)
         if (text_starts_with(name, FAMILIES[i]) &&
             isupper((unsigned char)name[strlen(FAMILIES[i])]))
@@ -225,6 +226,23 @@ static bool read_comm_exception(const struct match *match, struct log_entry *ent
     return true;
 }
 
+/* The runtime's Python side checks the ring sizes itself, and logs nothing. */
+static bool read_rejected_setting(const struct match *match, struct log_entry *entry)
+{
+    (void)match;
+    entry->text += strlen("Error:") + strspn(entry->text + strlen("Error:"), " ");
+    entry->fields[FIELD_STAGE] = STAGE_SETUP;
+    entry->fields[FIELD_LOGGER] = LOGGER_RUNTIME;
+    return true;
+}
+
+/* The driver's own reason for the call before. Its "Inner Error!" only heads the lines below. */
+static bool read_driver_reason(const struct match *match, struct log_entry *entry)
+{
+    (void)entry;
+    return !message_has(&match->body, "Inner Error!");
+}
+
 /* As Python's fault handler or a shell reports it. */
 static bool read_crash(const struct match *match, struct log_entry *entry)
 {
@@ -251,6 +269,7 @@ const struct pattern ERROR_PATTERNS[] = {
     {LOG_PROCESS_DIED, "(core dumped)", NULL, ")", {{0}}, read_crash},
     {LOG_RUN_FAILED, "failed with code", NULL, ")", {{"run_epoch=", FIELD_EPOCH}}, read_exception},
     {LOG_RUN_FAILED, "RuntimeError: comm_init failed", NULL, "failed", {{0}}, read_comm_exception},
+    {LOG_RUN_FAILED, "Error: RuntimeEnv:", NULL, "Env:", {{0}}, read_rejected_setting},
     {LOG_EXECUTION_FAILED, "runtime failed with rc=", NULL, "rc=", {{0}}, read_execution},
     {LOG_EXECUTION_FAILED, "execution failed with rc=", NULL, "rc=", {{0}}, read_execution},
 
@@ -269,6 +288,8 @@ const struct pattern ERROR_PATTERNS[] = {
     {LOG_WAIT_FAILED, "Aicpu kernel execute failed", NULL, "errorCode=", {{0}}, read_aicpu_failure},
     {LOG_WAIT_FAILED, "tream sync timeout", "timeout_ms=", "device_id=", {{0}}, read_stream_timeout},
     {LOG_DRIVER_DETAIL, "ACL error detail:", NULL, " - ", {{"detail:", FIELD_DRIVER_CODE}}, NULL},
+    {LOG_DRIVER_DETAIL, "ACL recent error message:", NULL, ":", {{0}}, read_driver_reason},
+    {LOG_DRIVER_DETAIL, "RecentErrMsg:", NULL, ":", {{0}}, read_driver_reason},
     {LOG_COMM_ERROR, "[comm rank ", "rootinfo", "rootinfo", {{"rank", FIELD_RANK}}, read_comm_error},
     {LOG_COMM_ERROR, "[comm rank ", NULL, NULL, {{"rank", FIELD_RANK}}, read_comm_error},
     {LOG_OUT_OF_MEMORY, "Malloc failed: 207001", NULL, ")", {{"size=", FIELD_SIZE}}, read_out_of_memory},

@@ -13,7 +13,9 @@ static const int64_t CACHE_LIFETIME = SECOND;
 
 enum {
     /* Runs and logs that are remembered until one stalls. Past it, the oldest are forgotten. */
-    SUBJECT_LIMIT = 16384
+    SUBJECT_LIMIT = 16384,
+    /* A folder may bring thousands of runs and logs, and each must not cost a walk over all. */
+    RECENT_SUBJECTS = 1024,
 };
 
 /* A log or a run, and the folder near which its names lie. */
@@ -169,9 +171,14 @@ static bool serve(struct name_finder *finder, struct subject *subject, struct er
 }
 
 /* Only a source's latest live run can stall, so it takes the place of the one before. */
+static size_t first_recent(const struct name_finder *finder)
+{
+    return finder->subjects.count > RECENT_SUBJECTS ? finder->subjects.count - RECENT_SUBJECTS : 0;
+}
+
 static struct subject *find_subject(const struct name_finder *finder, uint64_t source)
 {
-    for (size_t i = finder->subjects.count; i-- > 0;)
+    for (size_t i = finder->subjects.count; i-- > first_recent(finder);)
         if (finder->subjects.items[i].source == source)
             return &finder->subjects.items[i];
     return NULL;
@@ -181,8 +188,11 @@ static struct subject *remember(struct name_finder *finder, struct subject subje
 {
     struct subject *earlier =
         subject.kind == SUBJECT_FILE_RUN ? NULL : find_subject(finder, subject.source);
-    if (!earlier && finder->subjects.count == SUBJECT_LIMIT)
-        earlier = finder->subjects.items;
+    if (!earlier && finder->subjects.count == SUBJECT_LIMIT) {
+        for (size_t i = 0; i < RECENT_SUBJECTS; i++)
+            free(finder->subjects.items[i].folder);
+        ARRAY_REMOVE(&finder->subjects, 0, RECENT_SUBJECTS);
+    }
     if (earlier) {
         free(earlier->folder);
         ARRAY_REMOVE(&finder->subjects, (size_t)(earlier - finder->subjects.items), 1);
@@ -247,16 +257,20 @@ static bool take_log_stall(struct name_finder *finder, const struct feed_event *
                            struct error *error)
 {
     const struct log_entry *const entry = event->entry;
+    const uint64_t stalls_before = finder->stalls;
     if (entry->tasks)
         ARRAY_EACH (task, &entry->tasks->tasks)
             want_task(finder, task->id);
     else if (entry->fields[FIELD_RING] < RING_LIMIT)
         want_task(finder, task_id_of((int)entry->fields[FIELD_RING], entry->fields[FIELD_TASK]));
+    const bool is_news = !finder->log_stalled || finder->stalls != stalls_before;
     finder->log_stalled = true;
-    ARRAY_EACH (subject, &finder->subjects)
+    for (size_t i = is_news ? 0 : first_recent(finder); i < finder->subjects.count; i++) {
+        struct subject *const subject = &finder->subjects.items[i];
         if ((subject->kind != SUBJECT_LOG || subject->source == event->source) &&
             !serve(finder, subject, error))
             return false;
+    }
     return true;
 }
 

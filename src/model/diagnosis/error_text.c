@@ -102,6 +102,9 @@ static void describe_host_error(struct verdict *verdict, const struct verdict_in
         NEXT(verdict, "%s",
              info.next ? info.next
                        : "Start with the first error in the evidence: it says what went wrong.");
+    } else if (inputs->errors.exception && verdict->code == 0) {
+        SUMMARY(verdict, "%.*s", BRIEF(inputs->errors.exception));
+        NEXT(verdict, "Correct what this exception names.");
     } else if (inputs->entries[LOG_DEVICE_REFUSED]) {
         SUMMARY(verdict, "an earlier failure left the device unusable%s", code.text);
         NEXT(verdict, "Find the first failure on this device, earlier in the job's output. Then "

@@ -146,8 +146,7 @@ static bool log_ends_waiting(const struct verdict_inputs *in)
 /* A stall that was seen says more than the kill that ended it. */
 static bool process_died(const struct verdict_inputs *in)
 {
-    return !in->stalled && in->errors.death && in->code == 0 && !in->stalled &&
-           !log_ends_waiting(in);
+    return in->errors.death && in->code == 0 && !in->stalled && !log_ends_waiting(in);
 }
 
 /* The executor's own error reaches the host as 507018, like any other. */
@@ -191,7 +190,8 @@ static bool failed_call_logged(const struct verdict_inputs *in)
 static bool other_error_logged(const struct verdict_inputs *in)
 {
     return in->code == 0 && !driver_failed(in) && in->errors.failed &&
-           (in->errors.first || in->entries[LOG_DEVICE_REFUSED]);
+           (in->errors.first || in->entries[LOG_DEVICE_REFUSED] ||
+            (in->errors.exception && in->host_code == 0));
 }
 
 static bool host_code_named(const struct verdict_inputs *in)
