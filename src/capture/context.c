@@ -9,6 +9,7 @@ enum {
     SLOT_MISSED,
     SLOT_CAPACITIES,
     SLOT_GIVEN_NAMES,
+    SLOT_IMAGE_NAMES,
     SLOT_NAMES,
     SLOT_TASKS,
     SLOT_TIMING,
@@ -18,11 +19,14 @@ enum {
     PROCESS_LIMIT = 64 /* a host has fewer devices, so the oldest are those of an earlier job */
 };
 
-/* Those from --names come in an event of their own. */
+/* The names of each origin come in an event of their own. */
 static int slot_of_names(const struct kernel_names *names)
 {
-    const bool given = names->files.count > 0 && names->files.items[0].origin == NAMES_GIVEN;
-    return given ? SLOT_GIVEN_NAMES : SLOT_NAMES;
+    const enum name_origin origin =
+        names->files.count > 0 ? names->files.items[0].origin : NAMES_FOUND;
+    return origin == NAMES_GIVEN   ? SLOT_GIVEN_NAMES
+           : origin == NAMES_IMAGE ? SLOT_IMAGE_NAMES
+                                   : SLOT_NAMES;
 }
 
 static int slot_of_process(struct context *context, int64_t pid)

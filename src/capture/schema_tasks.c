@@ -175,6 +175,7 @@ static msgpack_object file_value(const struct name_file *file, msgpack_zone *zon
     map_put(&map, "origin", value_of_text(name_origin_key(file->origin)));
     map_put(&map, "path", value_of_text(file->path));
     map_put(&map, "problem", value_of_text(file->problem));
+    map_put(&map, "programs", value_of_figure(file->programs));
     map_put(&map, "kernels", kernels);
     map_put(&map, "tasks", tasks_value(file->tasks.items, file->tasks.count, zone));
     return map_in_zone(&map, zone);
@@ -185,6 +186,7 @@ static struct name_file read_file(const msgpack_object *map, msgpack_zone *zone)
     const char *const path = value_text(value_member(map, "path"), zone);
     struct name_file file = {.origin = NAMES_FOUND,
                              .path = path ? path : "",
+                             .programs = figure_or(figure_member(map, "programs"), 0),
                              .problem = value_text(value_member(map, "problem"), zone)};
     READ_CHOICE(file.origin, value_member(map, "origin"), name_origin_key, NAME_ORIGIN_COUNT);
     file.tasks.items = read_tasks(value_member(map, "tasks"), zone, &file.tasks.count);

@@ -242,7 +242,7 @@ TEST(one_file_does_not_name_the_kernels_of_several_programs)
     scratch_write_text("name_map.json", NAME_MAP("norm"));
     assert_named(report_on(S1(T17) DUMP("ack") FAILED SPAN("1", "a1") SPAN("2", "a1")), "norm");
     struct report report = report_on(S1(T17) DUMP("ack") FAILED SPAN("1", "a1") SPAN("2", "b2"));
-    assert_says(&report, "evidence", "the process ran 2 programs");
+    assert_says(&report, "evidence", "the process has 2 programs");
     assert_named(report, "null");
 }
 

@@ -90,21 +90,25 @@ static char *check_file(const struct name_file *file, const struct task_state *s
     return mismatch;
 }
 
-static int programs_of(const struct run *run)
+/* Those that the run's process was seen to run, or has loaded. */
+static int64_t programs_of(const struct kernel_naming *naming, const struct run *run)
 {
-    int count = 0;
+    int64_t count = 0;
     ARRAY_EACH (program, &run->source->series.programs)
         count += (*program)->has_program;
-    return count;
+    return figure_max(count, naming->image ? naming->image->programs : 0);
 }
 
-/* A file in a run's own prefix is that run's. One beside a log may be of any program in the log. */
-static bool may_be_of_another_run(const struct name_file *file, const struct run *run)
+/*
+ * pypto gives each program a folder of its own, so a kernel_config.py by a run's prefix is that
+ * run's. Several programs may share a log, or a prefix with one name map in it.
+ */
+static bool is_tied_to_run(const struct name_file *file, const struct run *run)
 {
-    bool is_own = false;
+    bool is_by_prefix = false;
     ARRAY_EACH (own, &run->names.files)
-        is_own |= own == file;
-    return file->origin == NAMES_FOUND && !is_own && programs_of(run) > 1;
+        is_by_prefix |= own == file;
+    return file->origin == NAMES_GIVEN || (is_by_prefix && lists_every_kernel(file));
 }
 
 static void admit(struct kernel_naming *naming, const struct name_file *file, const struct run *run,
@@ -115,10 +119,11 @@ static void admit(struct kernel_naming *naming, const struct name_file *file, co
         string_list_add(&naming->doubts, "%s is not used: %s", file->path, file->problem);
     else if (mismatch)
         string_list_add(&naming->doubts, "%s is another program's: %s", file->path, mismatch);
-    else if (may_be_of_another_run(file, run))
+    else if (programs_of(naming, run) > 1 && !is_tied_to_run(file, run))
         string_list_add(&naming->doubts,
-                        "%s is not used: the process ran %d programs, and it may be of any of them",
-                        file->path, programs_of(run));
+                        "%s is not used: the process has %" PRId64
+                        " programs, and it may be of any of them",
+                        file->path, programs_of(naming, run));
     else
         ARRAY_PUSH(&naming->files, file);
     free(mismatch);

@@ -36,6 +36,7 @@ void name_file_free(struct name_file *file)
 void kernel_names_add(struct kernel_names *names, const struct name_file *file)
 {
     struct name_file copy = {.origin = file->origin,
+                             .programs = file->programs,
                              .path = text_copy_safe(file->path),
                              .problem = text_copy_safe(file->problem)};
     ARRAY_EACH (kernel, &file->kernels)

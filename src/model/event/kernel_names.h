@@ -29,6 +29,7 @@ struct name_file {
     enum name_origin origin;
     const char *path;
     const char *problem; /* why it can't be used, or NULL */
+    int64_t programs;    /* of NAMES_IMAGE: how many the process has loaded; else 0 */
     ARRAY(struct kernel_name) kernels;
     ARRAY(struct task) tasks; /* from deps.json: the tasks that a log names, with all producers */
 };

@@ -135,23 +135,35 @@ static void add_distinct(const struct name_file *all, struct name_file *distinct
     }
 }
 
+static int64_t count_programs(const struct runner *runner)
+{
+    struct map_entry entry = {0};
+    int64_t count = 0;
+    while (
+        remote_map_next(&runner->remote, runner->address, runner->layout->images.buffers, &entry))
+        count++;
+    return count;
+}
+
 void kernel_images_name(const struct runner *runner, const struct run_mark *mark,
                         struct kernel_names *names)
 {
+    if (!layout_has(runner->layout, PART_IMAGES))
+        return;
     const struct image_layout *const layout = &runner->layout->images;
-    const uint64_t program =
-        layout_has(runner->layout, PART_IMAGES) ? find_program(runner, mark) : 0;
+    const uint64_t program = find_program(runner, mark);
     uint64_t count = 0;
     if (!program || !remote_field(&runner->remote, program, layout->kernels.count, &count) ||
         count > layout->kernels.ids.count)
-        return;
+        count = 0;
     struct name_file all = {0};
     struct name_file distinct = {.origin = NAMES_IMAGE,
-                                 .path = memory_copy_text("the loaded kernels")};
+                                 .path = memory_copy_text("the loaded kernels"),
+                                 .programs = count_programs(runner)};
     for (uint32_t index = 0; index < count; index++)
         add_kernel(&all, runner, program, index);
     add_distinct(&all, &distinct);
-    if (distinct.kernels.count > 0)
+    if (distinct.kernels.count > 0 || distinct.programs > 1)
         kernel_names_add(names, &distinct);
     name_file_free(&all);
     name_file_free(&distinct);

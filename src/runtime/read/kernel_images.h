@@ -4,6 +4,6 @@
 #include "model/event/kernel_names.h"
 #include "runtime/read/run_mark.h"
 
-/* Adds a file of NAMES_IMAGE for the run's program, if any of its kernels can be named. */
+/* Adds a file of NAMES_IMAGE for the run's program, unless it would say nothing. */
 void kernel_images_name(const struct runner *runner, const struct run_mark *mark,
                         struct kernel_names *names);

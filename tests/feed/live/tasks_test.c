@@ -204,6 +204,26 @@ TEST(one_source_for_many_kernels_names_none)
     assert_blamed(hung, UNKNOWN, "kernel 1 has run");
 }
 
+TEST(a_name_map_is_not_used_where_several_programs_are_loaded)
+{
+    struct kernel_name kernel = {1, "norm", NULL, UNIT_UNKNOWN};
+    struct name_file map = {
+        .origin = NAMES_FOUND, .path = "name_map.json", .kernels = {&kernel, 1, 1}};
+    for (int programs = 1; programs <= 2; programs++) {
+        fake_reset();
+        start(1, 1, 2);
+        fake.buffer.next = programs == 2 ? FAKE_AT(fake.rest_of_page) : 0;
+        struct task_state tasks = read_tasks();
+        struct play *const play = play_stall(&tasks);
+        play_send(play, (struct feed_event){.kind = EVENT_RUN_NAMES,
+                                            .names = &(struct kernel_names){{&map, 1, 1}}});
+        assert_int_equal(play_judge(play, play_latest(play))->stuck.kernel.name != NULL,
+                         programs == 1);
+        play_free(play);
+        task_state_free(&tasks);
+    }
+}
+
 /* fuzz_tasks() aborts on a wrong kernel or name, and on too many reads. */
 TEST(random_damage_during_a_read_names_no_wrong_kernel)
 {
@@ -226,6 +246,7 @@ int main(void)
         cmocka_unit_test(a_reused_slot_names_no_kernel),
         cmocka_unit_test(a_list_that_loops_leaves_the_waits_unknown),
         cmocka_unit_test(state_that_moves_or_makes_no_sense_is_refused),
+        cmocka_unit_test(a_name_map_is_not_used_where_several_programs_are_loaded),
         cmocka_unit_test(random_damage_during_a_read_names_no_wrong_kernel),
         cmocka_unit_test(one_source_for_many_kernels_names_none),
     };
