@@ -1,4 +1,4 @@
-/* judge LOG: reads a job's log, and prints how many seconds the verdict on it then takes. */
+/* judge LOG: reads a job's log, and prints the seconds of CPU that its verdict then takes. */
 #include <stdio.h>
 
 #include "feed/paths_feed.h"
@@ -24,9 +24,9 @@ int main(int count, char **arguments)
     struct error error = {"usage: judge LOG"};
     const bool has_read = count == 2 && read_log(session, arguments[1], &error);
     if (has_read) {
-        const int64_t before = clock_now();
+        const int64_t before = clock_read(CLOCK_PROCESS_CPUTIME_ID);
         job_list jobs = job_list_of(session);
-        printf("%.6f\n", (double)(clock_now() - before) / (double)SECOND);
+        printf("%.6f\n", (double)(clock_read(CLOCK_PROCESS_CPUTIME_ID) - before) / (double)SECOND);
         job_list_free(&jobs);
     } else {
         fprintf(stderr, "judge: %s\n", error.text);

@@ -4,6 +4,7 @@ import json
 import random
 import subprocess
 import sys
+import tempfile
 
 import harness
 
@@ -32,35 +33,35 @@ def joined_log(runs):
                                           duration=end - start))
                 now += delay + 45 * MS
 
-    path = harness.cached(f"ranks-{RANKS}x{runs}.log", make)
-    found = subprocess.run([harness.SCOPETOP, "report", "--json", "--log", path],
-                           stdout=subprocess.PIPE, check=True)
-    job = json.loads(found.stdout)["job"]
+    return harness.cached(f"ranks-{RANKS}x{runs}.log", make)
+
+
+def report(path):
+    """A time means nothing unless the verdict is right."""
+    with tempfile.TemporaryFile() as out:
+        usage = harness.measure([harness.SCOPETOP, "report", "--json", "--log", path], stdout=out)
+        out.seek(0)
+        job = json.load(out)["job"]
     if (job["kind"], [rank["rank"] for rank in job["suspects"]]) != ("rank-late", [LATE_RANK]):
         sys.exit(f"the report on {path} does not name the late rank: {job['summary']}")
-    return path
+    return usage
 
 
 def judging(path):
     """bench/judge reads the log, and then times the verdict alone."""
-    def run():
-        seconds = subprocess.run([harness.BUILD / "bench" / "judge", path], stdout=subprocess.PIPE,
-                                 check=True).stdout
-        return harness.Usage(float(seconds), 0, 0)
-
-    return run
+    judge = harness.BUILD / "bench" / "judge"
+    return float(subprocess.run([judge, path], stdout=subprocess.PIPE, check=True).stdout)
 
 
 def main():
     tenth, whole = joined_log(RUNS // 10), joined_log(RUNS)
-    judged_tenth, judged, report = harness.compare(
-        judging(tenth), judging(whole), [harness.SCOPETOP, "report", "--log", whole], rounds=3)
+    judged_tenth, judged, reported = judging(tenth), judging(whole), report(whole)
     table = harness.Table(f"A job of {RANKS:,} ranks of {RUNS:,} runs")
-    table.add("the verdict, after reading", judged.wall, "s", under=2)
-    table.add("the same beside a tenth of the runs", judged.wall / judged_tenth.wall, "x",
-              note=harness.amount(judged_tenth.wall, "s"), at_most=11)
-    table.add(f"the whole report ({whole.stat().st_size / 1e6:.0f} MB of log)", report.wall, "s")
-    table.add("its peak memory", report.peak / harness.MIB, "MiB", under=256)
+    table.add("the verdict, after reading", judged, "s", under=2)
+    table.add("the same beside a tenth of the runs", judged / judged_tenth, "x",
+              note=harness.amount(judged_tenth, "s"), at_most=11)
+    table.add(f"the whole report ({whole.stat().st_size / 1e6:.0f} MB of log)", reported.cpu, "s")
+    table.add("its peak memory", reported.peak / harness.MIB, "MiB", under=256)
     table.print()
 
 
