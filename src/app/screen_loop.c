@@ -14,6 +14,7 @@
 /* How long a lone escape byte may wait to turn out to be the start of another key. */
 static const int64_t ESCAPE_TIMEOUT = 15 * MILLISECOND;
 static const int64_t HURRIED_DELAY = 20 * MILLISECOND;
+static const int64_t SLICE_DELAY = 2 * MILLISECOND; /* between frames that each do some work */
 static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGTSTP, SIGCONT, SIGWINCH};
 
 struct screen_loop {
@@ -88,7 +89,7 @@ static void draw_frame(struct screen_loop *loop, bool send)
     loop->due_at = UNKNOWN;
     event_del(loop->frame_timer);
     if (frame.unfinished)
-        screen_loop_hurry(loop);
+        draw_after(loop, SLICE_DELAY);
     else if (frame.moving)
         screen_loop_touch(loop);
 

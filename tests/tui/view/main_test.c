@@ -138,6 +138,8 @@ TEST(peaks_and_scopes_follow_the_playhead)
     assert_shows(stage_look(stage), "ring 3 tasks 2%* 2 128");
 
     assert_shows(stage_type(stage, "3"), "adding up the records");
+    for (int frame = 0; frame < 10; frame++)
+        stage_look(stage);
     assert_shows(stage_look(stage), "model.cpp:39 3 50k 100k 2 ");
     assert_shows(stage_type(stage, "b20002<Enter>"), "model.cpp:39 3 10k 20k 2 ");
     assert_shows(stage_type(stage, "b8<Enter>"), "model.cpp:39 3 3 6 2 ");
@@ -174,6 +176,22 @@ TEST(with_stats_off_there_are_runs_and_no_rings)
     stage_free(stage);
 }
 
+TEST(a_long_first_run_with_nothing_to_read_gets_a_step_to_take)
+{
+    struct stage *const stage = stage_new((struct dashboard_setup){.live = true});
+    struct source_info info = source_info_new(SOURCE_PROCESS, "python");
+    info.visibility = VISIBILITY_STATS_OFF;
+    stage->play->time = NOON;
+    stage_source(stage, 1, info);
+    assert_shows(stage_look(stage), "WAITING");
+    play_send(stage->play, (struct feed_event){EVENT_RUN_BEGAN,
+                                               .run_info = &(struct run_info){.started = NOON}});
+    assert_lacks(stage_look(stage), "evidence");
+    pass_time(stage, 6 * SECOND);
+    assert_shows(stage_look(stage), "─ evidence ─*\n│ next ");
+    stage_free(stage);
+}
+
 TEST(a_job_opens_on_its_verdict_with_the_suspect_selected)
 {
     struct job_log *const log = job_log_new(100, 4, 0);
@@ -204,6 +222,7 @@ int main(void)
         cmocka_unit_test(after_a_long_standstill_the_sparklines_show_how_it_came_about),
         cmocka_unit_test(after_a_step_back_no_view_contradicts_the_headline),
         cmocka_unit_test(with_stats_off_there_are_runs_and_no_rings),
+        cmocka_unit_test(a_long_first_run_with_nothing_to_read_gets_a_step_to_take),
         cmocka_unit_test(a_job_opens_on_its_verdict_with_the_suspect_selected),
         cmocka_unit_test(peaks_and_scopes_follow_the_playhead),
     };
