@@ -19,8 +19,10 @@ char *names_shared_folder(const struct session *session)
     const char *first = "";
     size_t length = 0;
     size_t paths = 0;
+    size_t sources = 0;
     ARRAY_EACH (source, &session->sources) {
         const char *const label = (*source)->label;
+        sources += (*source)->runs.count > 0;
         if ((*source)->runs.count == 0 || !strchr(label, '/'))
             continue;
         if (paths++ == 0) {
@@ -31,7 +33,7 @@ char *names_shared_folder(const struct session *session)
                               strncmp(first, label, length) != 0))
             length--;
     }
-    return memory_format("%.*s", paths > 1 && length > 1 ? (int)length : 0, first);
+    return memory_format("%.*s", sources > 1 && length > 1 ? (int)length : 0, first);
 }
 
 char *names_shorten(const char *folder, const char *text)

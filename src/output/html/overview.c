@@ -179,12 +179,31 @@ static bool shows_bars(const struct outline *outline)
     return outline->has_peaks && outline->runs.count > outline->sources.count;
 }
 
+/* A process that dies between two timing lines has no failed run of its own: its log has that. */
+static const struct outline_run *death_of(const struct outline *outline,
+                                          const struct source *source)
+{
+    ARRAY_EACH (entry, &outline->ranked) {
+        const struct run *const run = (*entry)->summary.run;
+        if (!outline_run_fails(*entry))
+            break;
+        if (run->source->info.kind == SOURCE_LOG && figure_known(source->info.pid) &&
+            (*entry)->summary.kind == VERDICT_KILLED &&
+            run_logged_field(run, FIELD_PID) == source->info.pid)
+            return *entry;
+    }
+    return NULL;
+}
+
 static void add_source_row(struct buffer *page, const struct outline *outline,
                            const struct source *source, size_t bar_limit, double top)
 {
     const struct outline_run *const runs = outline_find(outline, source->runs.items[0]);
     const size_t count = source->runs.count;
-    const struct group all = group_of(runs, count);
+    struct group all = group_of(runs, count);
+    const struct outline_run *const death = death_of(outline, source);
+    if (death && is_worse(death, all.worst))
+        all.worst = death;
     buffer_add_text(page, "<tr><th class=source>");
     if (all.in_full)
         buffer_format(page, "<a href=#run%zu>", outline_anchor(outline, all.in_full));

@@ -115,6 +115,18 @@ TEST(runs_known_only_by_their_times_all_count_and_a_slow_one_is_shown)
     free(page);
 }
 
+TEST(a_process_that_died_is_not_listed_as_finished)
+{
+    struct job_log *const log = job_log_new(100, 1, 0);
+    job_log_healthy(log, 2);
+    buffer_add_text(&log->text,
+                    "child process pid=101 exited before mailbox completion (signal=11)\n");
+    char *const page = page_of_log(log);
+    assert_contains(page, "SIGSEGV");
+    assert_int_equal(count_in(page, "FINISHED"), 0);
+    free(page);
+}
+
 TEST(good_runs_never_head_a_report_that_fails)
 {
     const struct feed_event faults[] = {
@@ -219,6 +231,7 @@ int main(void)
         cmocka_unit_test(the_parts_come_in_order_and_names_stay_text),
         cmocka_unit_test(a_job_opens_with_its_verdict_and_its_suspect_comes_before_the_victims),
         cmocka_unit_test(runs_known_only_by_their_times_all_count_and_a_slow_one_is_shown),
+        cmocka_unit_test(a_process_that_died_is_not_listed_as_finished),
         cmocka_unit_test(good_runs_never_head_a_report_that_fails),
         cmocka_unit_test(thousands_of_long_names_cost_detail_and_not_the_peak),
         cmocka_unit_test(many_ranks_keep_the_odd_run_and_the_highest_peak),
