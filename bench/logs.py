@@ -101,7 +101,7 @@ def main():
             output_then_failure("ordinary.log", ORDINARY), at_most=3)
     add_log(table, "The same, with the job's own errors and passed tests",
             output_then_failure("noisy.log", NOISY), at_most=3)
-    add_log(table, "100 MB of timing lines", timing_lines(), at_most=5)
+    add_log(table, "Timing lines", timing_lines(), at_most=5)
     few, many = harness.compare(report(runs_with_logs(4000)), report(runs_with_logs(16000)), rounds=3,
                                 statuses=(1,))
     table.add("16,000 runs with logs: time beside 4,000", many.wall / few.wall, "x",

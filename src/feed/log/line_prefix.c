@@ -103,9 +103,10 @@ static size_t name_length(const char *text)
 
 static bool starts_entry(const char *text)
 {
-    static const char *const OPENINGS[] = {"[mono_ns=",  "[2099-99-99 ", "[ERROR]",     "[WARN",
-                                           "[INFO",      "[DEBUG]",      "[EVENT]",     "[TIMING]",
-                                           "E?9999[PID", "Traceback (",  "TraceBack (", "FAILED "};
+    static const char *const OPENINGS[] = {
+        "[mono_ns=",   "[2099-99-99 ", "[ERROR]",        "[WARN",      "[INFO",
+        "[DEBUG]",     "[EVENT]",      "[TIMING]",       "E?9999[PID", "Traceback (",
+        "TraceBack (", "FAILED ",      "[HOSTLOG_DROPS]"};
     text += strspn(text, " ");
     for (size_t i = 0; i < COUNT_OF(OPENINGS); i++)
         if (has_shape(text, OPENINGS[i]))

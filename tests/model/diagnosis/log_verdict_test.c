@@ -294,6 +294,8 @@ TEST(a_copy_of_a_log_adds_no_failure)
 
 TEST(a_quote_ends_with_its_line_and_cites_it)
 {
+    check_logs(RAISED("simpler_run", "-5") "closing (this takes a while)\n", NULL,
+               "runtime-error 5 0 proven no", "a.log:1: simpler_run failed with code -5\n");
     /* The first line is 100 long, as if a terminal had cut it. */
     check_logs(HOST("the orchestration library lacks an entry fn") "step 12\n" RAISED("run", "-1"),
                NULL, "runtime-error -1 0 likely no",
