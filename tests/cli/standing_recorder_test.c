@@ -58,15 +58,17 @@ TEST(a_healthy_job_calls_nothing_and_a_crash_does)
 
 TEST(a_stall_calls_it_while_the_job_hangs_and_it_blocks_nothing)
 {
+    scratch_write_text("hold", "");
     const struct shell job = start_job("--stall-at 700 --hold", "stalled");
-    const struct shell recorder = shell_start(
-        "exec " RECORD "--stall-after 200ms --hook-timeout 1h -p %d --on-failure "
-        "'echo $SCOPETOP_KIND $SCOPETOP_PID >>calls; until test -e go; do sleep 0.01; done' 2>err",
-        job.pid);
+    const struct shell recorder =
+        shell_start("exec " RECORD "--stall-after 200ms --hook-timeout 1h -p %d --on-failure "
+                    "'echo $SCOPETOP_KIND $SCOPETOP_PID >>calls; while test -e hold; do sleep "
+                    "0.01; done' 2>err",
+                    job.pid);
     AWAIT(shell_file_has("calls", label_of("no-progress %d\n", job.pid).text));
     shell_send_line(job);
     AWAIT(tape_count_records(tape_replay("a.cap")) == 2000);
-    scratch_write_text("go", "");
+    unlink("hold");
     kill(recorder.pid, SIGTERM);
     assert_int_equal(shell_wait(recorder), 0);
 }

@@ -15,6 +15,7 @@ static void assert_capture_has_failure(void)
                      0);
 }
 
+/* A job outlives a killed recorder. So one that loops needs a file, which goes with the folder. */
 static struct terminal *start_at_terminal(const char *script)
 {
     return terminal_start(
@@ -110,8 +111,9 @@ TEST(a_terminal_keeps_the_order_of_output_and_is_searched)
 
 TEST(each_resize_reaches_the_job_once_with_the_new_size)
 {
+    scratch_write_text("hold", "");
     struct terminal *const terminal = start_at_terminal(
-        "trap 'stty size <&2 >>sizes' WINCH; echo ready; while :; do sleep 0.01; done");
+        "trap 'stty size <&2 >>sizes' WINCH; echo ready; while test -e hold; do sleep 0.01; done");
     terminal_await(terminal, "ready");
     struct buffer sizes = {0};
     for (int width = 81; width <= 100; width++) {
@@ -121,6 +123,8 @@ TEST(each_resize_reaches_the_job_once_with_the_new_size)
         assert_string_equal(shell_read("sizes")->bytes, sizes.bytes);
     }
     buffer_free(&sizes);
+    unlink("hold");
+    assert_int_equal(terminal_wait(terminal), 0);
     terminal_close(terminal);
 }
 
@@ -133,7 +137,7 @@ TEST(ctrl_z_stops_the_job_and_ctrl_c_ends_it)
     assert_int_equal(terminal_wait(terminal), W_STOPCODE(SIGTSTP));
     assert_int_equal(shell_run("grep -q '^State:.T' /proc/$(cat job)/status"), 0);
 
-    terminal_resume(terminal);
+    terminal_signal_group(terminal, SIGCONT);
     terminal_type(terminal, "more<Enter>");
     terminal_await(terminal, "got-more");
     terminal_type(terminal, "\x03");
@@ -142,13 +146,26 @@ TEST(ctrl_z_stops_the_job_and_ctrl_c_ends_it)
     terminal_close(terminal);
 }
 
+TEST(killing_the_shells_job_ends_the_command)
+{
+    scratch_write_text("hold", "");
+    struct terminal *const terminal = start_at_terminal(
+        "trap 'touch ended; exit' HUP; echo ready; while test -e hold; do sleep 0.01; done");
+    terminal_await(terminal, "ready");
+    terminal_signal_group(terminal, SIGKILL);
+    assert_int_equal(terminal_wait(terminal), SIGKILL);
+    AWAIT(access("ended", F_OK) == 0);
+    terminal_close(terminal);
+}
+
 TEST(a_worker_that_the_job_leaves_at_a_terminal_lives_on)
 {
+    scratch_write_text("hold", "");
     struct terminal *const terminal =
-        start_at_terminal("(until test -e go; do sleep 0.01; done; echo alive) &");
+        start_at_terminal("(while test -e hold; do sleep 0.01; done; echo alive) &");
     assert_int_equal(terminal_wait(terminal), 0);
     assert_true(terminal_is_restored(terminal));
-    scratch_write_text("go", "");
+    unlink("hold");
     terminal_await(terminal, "alive");
     terminal_close(terminal);
 }
@@ -234,6 +251,7 @@ int main(void)
         SHELL_TEST(a_terminal_keeps_the_order_of_output_and_is_searched),
         SHELL_TEST(each_resize_reaches_the_job_once_with_the_new_size),
         SHELL_TEST(ctrl_z_stops_the_job_and_ctrl_c_ends_it),
+        SHELL_TEST(killing_the_shells_job_ends_the_command),
         SHELL_TEST(a_worker_that_the_job_leaves_at_a_terminal_lives_on),
         SHELL_TEST(a_mistyped_command_leaves_the_old_capture),
         SHELL_TEST(an_input_inside_a_folder_is_no_output),

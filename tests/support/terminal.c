@@ -173,10 +173,10 @@ void terminal_signal(struct terminal *terminal, int number)
     assert_return_code(kill(terminal->program, number), 0);
 }
 
-void terminal_resume(struct terminal *terminal)
+void terminal_signal_group(struct terminal *terminal, int number)
 {
     assert_true(terminal->program > 0);
-    assert_return_code(killpg(terminal->program, SIGCONT), 0);
+    assert_return_code(killpg(terminal->program, number), 0);
 }
 
 void terminal_freeze(struct terminal *terminal, bool frozen)

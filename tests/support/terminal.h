@@ -35,8 +35,8 @@ void terminal_type(struct terminal *terminal, const char *keys);
 void terminal_resize(struct terminal *terminal, int width, int height);
 void terminal_signal(struct terminal *terminal, int number);
 
-/* Continues a program that was stopped, as `fg` does. */
-void terminal_resume(struct terminal *terminal);
+/* Signals the program's process group, as a shell's `fg` and `kill %1` do. */
+void terminal_signal_group(struct terminal *terminal, int number);
 
 /* Stops or restarts all output, as a frozen link does. Keys still arrive. */
 void terminal_freeze(struct terminal *terminal, bool frozen);
