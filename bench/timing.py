@@ -86,7 +86,7 @@ def main():
     table.add("its peak memory", large.peak / MIB, "MiB", under=64)
     table.add("its time beside that of 100,000 runs", large.wall / small.wall, "x", at_most=12)
     add_slowdowns(table)
-    table.show()
+    table.print()
 
 
 if __name__ == "__main__":

@@ -135,7 +135,7 @@ void timing_list_findings(string_list *findings, const struct source *source)
     list_slowdowns(findings, source);
     list_slow_runs(findings, source);
     if (source->unwatched > 0)
-        string_list_add(findings, "scopetop was not looking for %s",
+        string_list_add(findings, "scopetop was not looking for %s, and may have missed runs",
                         format_duration(source->unwatched).text);
     if (source->series.programs_dropped > 0)
         string_list_add(findings, "only the %d programs that ran last have figures", PROGRAM_LIMIT);
