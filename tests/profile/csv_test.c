@@ -138,8 +138,8 @@ TEST(test_a_simulators_cores_are_added_up)
 TEST(test_as_a_spreadsheet_saves_them)
 {
     static const char *const FORMS[] = {
-        "\xef\xbb\xbf"
-        "block_id,sub_block_id,aiv_vec_ratio\r\n0,vector0,0.5\r\n,,\r\n\r\n",
+        ("\xef\xbb\xbf"
+         "block_id,sub_block_id,aiv_vec_ratio\r\n0,vector0,0.5\r\n,,\r\n\r\n"),
         "'aiv_vec_ratio';'BLOCK_ID';'sub_block_id'\n'5E-01';'0';'vector0'",
         "\nblock_id\tsub_block_id\taiv_vec_ratio\t\n 0 \t vector0 \t 0.50 \n",
     };

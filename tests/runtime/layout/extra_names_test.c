@@ -10,8 +10,8 @@ TEST(variants_of_a_file_give_the_same_names)
 {
     static const char *const VARIANTS[] = {
         "runner.device = {runner}.card_\nrunner.device = {runner}.a.[].b\n",
-        "\xef\xbb\xbf# next week's\r\n\r\n\trunner.device={runner}.card_  # was device_id_\r\n"
-        "runner.device  =  {runner}.a.[].b",
+        ("\xef\xbb\xbf# next week's\r\n\r\n\trunner.device={runner}.card_  # was device_id_\r\n"
+         "runner.device  =  {runner}.a.[].b"),
         "runner.device = {runner}.card_ | {runner}.a.[].b\n\n",
     };
     for (size_t i = 0; i < COUNT_OF(VARIANTS); i++) {
