@@ -73,13 +73,16 @@ static void unfold_all_if_room(struct rings *rings, int height)
 static void grow_graphs(struct rings *rings, int height, int limit)
 {
     int spare = height - rows_taken(rings);
+    bool any_moves = false;
+    for (int i = 0; i < rings->pools.count; i++)
+        any_moves |= rings->unfolded[i] && rings->pools.rows[i].moves;
     for (int before = 0; spare > 0 && spare != before;) {
         before = spare;
         for (int rank = 0; rank < rings->pools.count && spare > 0; rank++) {
             const int index = rings->by_interest[rank];
             const struct pool_row *const row = &rings->pools.rows[index];
             const int share = row->blamed ? BLAMED_GROWTH : 1;
-            if (rings->unfolded[index] && (row->moves || row->blamed || rank == 0) &&
+            if (rings->unfolded[index] && (row->moves || (rank == 0 && !any_moves)) &&
                 rings->extra_rows[index] < (limit - 1) * share) {
                 rings->extra_rows[index] += int_min(share, spare);
                 spare -= int_min(share, spare);

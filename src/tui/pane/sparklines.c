@@ -176,9 +176,10 @@ void sparkline_draw(const struct sparklines *sparklines, int index, const struct
             extent = (struct extent){UNKNOWN, UNKNOWN};
 
         const double percent = figure_percent(extent.max, gauge->usable);
-        const enum alert_level alert = percent >= frame->run->settings->crit && gauge->alert
-                                           ? gauge->alert
-                                           : status_alert_level(frame->run, gauge->pool, percent);
+        const enum alert_level alert =
+            percent >= frame->run->settings->crit && gauge->alert == ALERT_CRITICAL
+                ? gauge->alert
+                : status_alert_level(frame->run, gauge->pool, percent);
         if (!figure_known(extent.max) && x <= last)
             canvas_put(canvas, x, canvas.height - 1, STYLE_DIM, U'·');
         else if (figure_known(extent.max) && is_flat)
