@@ -47,7 +47,7 @@ void pools_gather(struct pools *pools, struct ui_state *ui, const struct frame_d
     const struct verdict *const verdict = frame_verdict(frame);
     forget_other_runs(&ui->pool_interest, ui, frame->run);
     pools->count = pools->chosen = 0;
-    pools->matter = frame->run->records > 0;
+    pools->matter = frame->run->records > 0 && frame->source->series.runs.count < 2;
     for (int i = 1; i <= POOL_LIMIT; i++) {
         const struct pool pool = pool_at(i % POOL_LIMIT);
         double *const highest = &ui->pool_interest.of[pool_index(pool)];

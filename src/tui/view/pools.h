@@ -15,7 +15,7 @@ struct pools {
     struct pool_row rows[POOL_LIMIT]; /* ring by ring, then the tensormap */
     int count;                        /* only those with a level are listed, so it may be 0 */
     int chosen;                       /* by the user; else the most interesting */
-    bool matter; /* one of them moves or is blamed, or the run has records to look through */
+    bool matter; /* one of them moves or is blamed, or there are no run times to show instead */
 };
 
 void pools_gather(struct pools *pools, struct ui_state *ui, const struct frame_data *frame);
