@@ -108,6 +108,19 @@ TEST(a_saved_session_gives_the_same_report)
     assert_int_equal(shell_run("diff a.json b.json"), 0);
 }
 
+TEST(a_saved_session_keeps_the_runs_that_only_its_log_shows)
+{
+    assert_int_equal(
+        shell_run("$STANDIN --no-scope-stats --timing --devices 2 --runs 5 >out 2>a.log &&"
+                  "$SCOPETOP record -o a.cap a.log"),
+        0);
+    struct error error;
+    assert_true(capture_save_session(tape_replay("a.cap"), "b.cap", &error));
+    assert_int_equal(shell_run("$SCOPETOP report --json a.cap >a.json"), 0);
+    assert_file_has("a.json", "\"count\": 5");
+    assert_int_equal(shell_run("$SCOPETOP report --json b.cap | diff a.json -"), 0);
+}
+
 TEST(a_saved_session_says_what_history_gave_up)
 {
     struct settings settings = SETTINGS_DEFAULT;
@@ -222,6 +235,7 @@ int main(void)
         SHELL_TEST(thinning_changes_no_stall_peak_or_verdict),
         SHELL_TEST(a_saved_session_replays_as_it_was_watched),
         SHELL_TEST(a_saved_session_gives_the_same_report),
+        SHELL_TEST(a_saved_session_keeps_the_runs_that_only_its_log_shows),
         SHELL_TEST(a_saved_session_says_what_history_gave_up),
         SHELL_TEST(each_part_opens_alone_and_all_open_together),
         SHELL_TEST(parts_end_between_short_runs),

@@ -199,7 +199,7 @@ void run_clock_end(struct run_clock *clock, struct live_run *run, enum ending en
         send_status(clock, run);
     if (ending != ENDING_DIED)
         clock->timing.duration = estimate_duration(clock, run);
-    if (result.failed)
+    if (result.failed || live_run_code(run) > 0)
         clock->timing.outcome = OUTCOME_FAILED;
     send_timing(clock, run);
 }

@@ -278,7 +278,7 @@ static bool seen_killed(const struct verdict_inputs *in)
 
 static bool vanished(const struct verdict_inputs *in)
 {
-    return in->pace.killed;
+    return in->pace.killed && in->end_seen;
 }
 
 static bool stalled(const struct verdict_inputs *in)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/intake/log_to_events.h"
 
 struct event_writer {
     struct sink sink;
@@ -211,19 +212,17 @@ static void send_runs(struct event_writer *writer, const struct session *session
 }
 
 /* The source as it is now, with what its log said. */
-static void send_outcome(struct event_writer *writer, const struct source *source)
+static void send_outcome(struct event_writer *writer, const struct session *session,
+                         const struct source *source)
 {
     send_source(writer, source, source->info.visibility, source->last_seen);
     if (source->names.files.count > 0)
         send_event(writer, (struct feed_event){EVENT_SOURCE_NAMES, .time = UNKNOWN,
                                                .names = &source->names});
-    ARRAY_EACH (group, &source->log_groups)
-        ARRAY_EACH (entry, &(*group)->entries)
-            send_event(writer, (struct feed_event){EVENT_LOG_ENTRY, .time = (*group)->time,
-                                                   .entry = entry});
-    if (source->runs_missed)
+    writer->failed = writer->failed || !log_to_events(session, source, writer->sink, writer->error);
+    if (source->runs_not_polled)
         send_event(writer, (struct feed_event){EVENT_RUNS_MISSED, .time = UNKNOWN,
-                                               .runs_missed = source->runs_missed});
+                                               .runs_missed = source->runs_not_polled});
     if (source->gone)
         send_event(writer, (struct feed_event){EVENT_SOURCE_GONE, .time = UNKNOWN});
 
@@ -243,10 +242,19 @@ bool session_to_events(const struct session *session, struct sink sink, struct e
         send_event(&writer, (struct feed_event){EVENT_WARNING, .time = UNKNOWN, .warning = *warning,
                                                 .is_loss = session->lost_input});
     ARRAY_EACH (source, &session->sources)
-        send_source(&writer, *source, (*source)->info.visibility, UNKNOWN);
+        if (!(*source)->only_logged) /* its log makes it again */
+            send_source(&writer, *source, (*source)->info.visibility, UNKNOWN);
     send_runs(&writer, session);
     ARRAY_EACH (source, &session->sources)
-        send_outcome(&writer, *source);
+        if (!(*source)->only_logged)
+            send_outcome(&writer, session, *source);
+    ARRAY_EACH (source, &session->sources) {
+        const int64_t folded = (*source)->runs_folded - (*source)->runs_in_files;
+        if (folded > 0 && !writer.failed)
+            writer.failed =
+                !sink_warn(sink, error, "%s: %s older good run%s not saved", (*source)->label,
+                           format_exact(folded).text, folded == 1 ? " was" : "s were");
+    }
     if (figure_known(session->command.status) || figure_known(session->command.signal))
         send_event(&writer, (struct feed_event){EVENT_COMMAND_ENDED, .time = UNKNOWN,
                                                 .command_end = &session->command});

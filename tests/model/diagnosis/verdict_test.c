@@ -117,7 +117,7 @@ TEST(a_process_that_exits_while_we_lag_is_not_called_failed)
 
     play_run(play);
     play_stop(play, ENDING_DIED, UNKNOWN);
-    assert_int_equal(play_judge(play, play_latest(play))->kind, VERDICT_DIED_IN_SCOPE);
+    assert_int_equal(play_judge(play, play_latest(play))->kind, VERDICT_KILLED);
     play_free(play);
 }
 

@@ -231,11 +231,36 @@ TEST(processes_on_one_device_share_its_series)
 
 #define METRICS_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
+TEST(durations_count_once_and_a_run_far_past_them_is_overdue)
+{
+    struct actor actor = {.pid = 1};
+    rig_announce(&rig, &actor, VISIBILITY_FULL);
+    for (int i = 0; i < 6; i++) {
+        rig_begin(&rig, &actor);
+        rig.now += i == 5 ? SECOND : 30 * MILLISECOND;
+        rig_finish(&rig, &actor, 0, 0);
+    }
+    rig_begin(&rig, &actor);
+    assert_contains(scrape(), "scopetop_run_overdue{device=\"0\"} 0\n");
+    pass_time(&actor, 7 * SECOND);
+    scrape();
+    const char *const scraped = scrape();
+    assert_contains(scraped, "scopetop_run_duration_seconds_bucket{device=\"0\",le=\"0.025\"} 0\n");
+    assert_contains(scraped, "scopetop_run_duration_seconds_bucket{device=\"0\",le=\"0.05\"} 5\n");
+    assert_contains(scraped, "scopetop_run_duration_seconds_bucket{device=\"0\",le=\"+Inf\"} 6\n");
+    assert_contains(scraped, "scopetop_run_duration_seconds_sum{device=\"0\"} 1.150000\n");
+    assert_contains(scraped, "scopetop_runs_slow_total{device=\"0\"} 1\n");
+    assert_contains(scraped, "scopetop_run_age_seconds{device=\"0\"} 7.000000\n");
+    assert_contains(scraped, "scopetop_run_usual_seconds{device=\"0\"} 0.030000\n");
+    assert_contains(scraped, "scopetop_run_overdue{device=\"0\"} 1\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         METRICS_TEST(a_run_counts_once_when_its_link_drops_and_returns),
         METRICS_TEST(an_absent_rank_is_a_suspect_until_it_begins_its_run),
+        METRICS_TEST(durations_count_once_and_a_run_far_past_them_is_overdue),
         METRICS_TEST(a_spike_stays_for_the_window_whoever_scrapes),
         METRICS_TEST(a_level_counts_for_as_long_as_it_held),
         METRICS_TEST(a_stall_is_timed_only_where_progress_shows),
