@@ -194,7 +194,8 @@ static void draw_source(const void *context, int index, struct table_row row)
                          (!summary->current.run || summary->severity < SEVERITY_LOSS);
     table_text(row, NAME, exited ? STYLE_DIM : STYLE_PLAIN,
                source->label + devices->ranking.shared_folder);
-    table_text(row, COUNT, STYLE_PLAIN, format_count(source->runs_begun).text);
+    table_text(row, COUNT, STYLE_PLAIN,
+               format_count(source_run_count(source) + source->evicted.count).text);
     if (refused) {
         table_text(row, STATE, STYLE_WARN, status_refusal_word(source));
         table_text(row, VERDICT, STYLE_PLAIN, source->info.problem);

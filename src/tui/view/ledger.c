@@ -75,8 +75,8 @@ static void add_runs(struct document *text, const struct source *source)
     const int64_t evicted = source->evicted.count;
     document_heading(text, "Runs of this source");
     document_add(text, STYLE_PLAIN, "%s seen, %s missed, %s evicted to stay within --history",
-                 format_exact(source->runs_begun).text, format_exact(source->runs_missed).text,
-                 format_exact(evicted).text);
+                 format_exact(source_run_count(source) + source->evicted.count).text,
+                 format_exact(source->runs_missed).text, format_exact(evicted).text);
 }
 
 static void add_warnings(struct document *text, const struct session *session)

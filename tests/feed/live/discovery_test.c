@@ -56,7 +56,7 @@ TEST(runners_that_share_a_counter_miss_no_runs)
         UNTIL(run_number(i)->records == 2000);
     }
     ARRAY_EACH (source, &watcher.session->sources) {
-        assert_int_equal((*source)->runs_begun, 3);
+        assert_int_equal(source_run_count(*source), 3);
         assert_int_equal((*source)->runs_missed, 0);
     }
 }
@@ -117,7 +117,7 @@ TEST(a_process_that_is_killed_mid_run_stays_with_its_records)
     UNTIL(watcher.state == FEED_DONE);
     assert_int_equal(run_number(0)->end.ending, ENDING_DIED);
     assert_true(watcher_source(&watcher, 0)->gone);
-    assert_int_equal(latest_verdict(), VERDICT_DIED_IN_SCOPE);
+    assert_int_equal(latest_verdict(), VERDICT_KILLED);
 }
 
 TEST(kill_at_random_moments_does_no_harm)

@@ -123,7 +123,7 @@ static const char *member(const json_object *object, const char *key)
     return text ? text : "";
 }
 
-/* The events of the given phases, one a line. Times must never go back. */
+/* The events of the given phases, one a line. Within a process, times must never go back. */
 static char *outline_trace(char *text, const char *phases)
 {
     json_object *const trace = json_tokener_parse(text);
@@ -131,8 +131,11 @@ static char *outline_trace(char *text, const char *phases)
     const json_object *const events = json_object_object_get(trace, "traceEvents");
     struct buffer lines = {0};
     double time = 0;
+    const char *process = "";
     for (size_t i = 0; i < json_object_array_length(events); i++) {
         const json_object *const event = json_object_array_get_idx(events, i);
+        time = strcmp(process, member(event, "pid")) == 0 ? time : 0;
+        process = member(event, "pid");
         assert_true(strtod(member(event, "ts"), NULL) >= time);
         time = strtod(member(event, "ts"), NULL);
         const json_object *const details = json_object_object_get(event, "args");
@@ -156,13 +159,14 @@ TEST(a_trace_nests_scopes_at_the_times_observed)
     rig.now += SECOND;
     rig_send(&rig, &actor,
              (struct feed_event){EVENT_RUN_ENDED, .run_end = &(struct run_end){ENDING_SEEN, 9}});
-    char *const lines = outline_trace(finish("out"), "BEi");
+    char *const lines = outline_trace(finish("out"), "BEiX");
     assert_string_equal(lines, "0 B root\n"
                                "1000 B a\"b\n"
                                "1000.100 E \n"
                                "1000.100 i critical: ring 1 tasks\n"
                                "1001000 E still open at the end\n"
                                "1001000 i runtime-error\n"
+                               "0.000 X run 1\n"
                                "observed");
     free(lines);
 }
