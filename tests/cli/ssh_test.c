@@ -183,12 +183,13 @@ TEST(a_host_name_is_never_an_option_or_a_command)
     assert_file_has("arguments", "\n--\nme@node-1.lab\nscopetop record -o - --once");
 }
 
-/* Each "host" reads one rank's processes. The script learns which from the name that ssh was given.
- */
+/* Each "host" reads some ranks. The script learns which from the name that ssh was given. */
 TEST(a_job_on_two_hosts_is_judged_whatever_their_clocks_say)
 {
     start_sshd();
     need(shell_run("command -v faketime >/dev/null") == 0, "faketime");
+    /* A program built with ASan hangs under faketime. */
+    need(shell_run("grep -q __asan_init $SCOPETOP") != 0, "a build without ASan");
 #define RANK "WORLD_SIZE=3 MASTER_ADDR=node1 MASTER_PORT=29500 $STANDIN "
     const struct shell first =
         shell_start("mkdir a; sleep 1000 | RANK=0 " RANK "--directory a --stall-at 700 >job0");
@@ -200,7 +201,7 @@ TEST(a_job_on_two_hosts_is_judged_whatever_their_clocks_say)
     assert_int_equal(
         shell_run("printf '%%s\\n' '#!/bin/sh' "
                   "\"test \\$NODE = node1 && exec $SCOPETOP \\\"\\$@\\\" -p %d\" "
-                  "'export ASAN_OPTIONS=verify_asan_link_order=0 DONT_FAKE_MONOTONIC=1' "
+                  "'export DONT_FAKE_MONOTONIC=1' "
                   "\"exec faketime -f -3h $SCOPETOP \\\"\\$@\\\" -p %d\" >remote && "
                   "printf '%%s\\n' '#!/bin/sh' 'exec ssh -F ssh_config $1 $2 $3 $4 \"NODE=$4 $5\"' "
                   ">to_node && "

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "cli/option_table.h"
 #include "model/run/verdict_kind.h"
+#include "model/summary/job.h"
 #include "support/program.h"
 #include "support/scratch.h"
 #include "support/testing.h"
@@ -51,7 +52,7 @@ static void assert_same_words(const char *where, const char *found, char *expect
     char *const has = sort_words(found);
     char *const wants = sort_words(expected);
     if (strcmp(has, wants) != 0)
-        fail_msg("%s has\n    %s\nand src/option_table.c has\n    %s", where, has, wants);
+        fail_msg("%s has\n    %s\nand the program has\n    %s", where, has, wants);
     free(has);
     free(wants);
     free(expected);
@@ -109,6 +110,8 @@ TEST(the_manual_describes_every_command_option_and_verdict)
     struct buffer verdicts = {0};
     for (enum verdict_kind kind = 0; kind < VERDICT_KIND_COUNT; kind++)
         buffer_format(&verdicts, "%s ", verdict_kind_key(kind));
+    for (enum job_kind kind = 0; kind < JOB_KIND_COUNT; kind++)
+        buffer_format(&verdicts, "%s ", job_kind_key(kind));
     assert_extract(manual, "s/^\\.It Sy //p", buffer_release(&verdicts));
     free(manual);
 }

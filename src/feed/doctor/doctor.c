@@ -173,7 +173,6 @@ bool doctor_check_processes(struct checkup *checkup, pid_t pid, const extra_name
             "; run scopetop doctor without -p to find one that has",
             (int)pid);
     discovery_close(&discovery);
-    library_cache_free(&commons.libraries);
-    prefixes_free(&commons.prefixes);
+    target_commons_free(&commons);
     return fine;
 }

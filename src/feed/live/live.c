@@ -225,10 +225,7 @@ static void close_feed(void *self)
 {
     struct live *live = self;
     discovery_close(&live->discovery);
-    job_logs_free(&live->commons.logs);
-    brief_ranks_free(&live->commons.brief_ranks);
-    library_cache_free(&live->commons.libraries);
-    prefixes_free(&live->commons.prefixes);
+    target_commons_free(&live->commons);
     free(live);
 }
 

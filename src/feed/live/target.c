@@ -16,6 +16,14 @@ enum {
     READER_LIMIT = 64,
 };
 
+void target_commons_free(struct target_commons *commons)
+{
+    job_logs_free(&commons->logs);
+    brief_ranks_free(&commons->brief_ranks);
+    library_cache_free(&commons->libraries);
+    prefixes_free(&commons->prefixes);
+}
+
 struct target *target_new(struct target_commons *commons, struct process process,
                           const struct process_status *status)
 {

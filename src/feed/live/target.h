@@ -24,6 +24,8 @@ struct target_commons {
     int64_t opened;
 };
 
+void target_commons_free(struct target_commons *commons);
+
 struct target {
     struct target_commons *commons;
     struct process process;
