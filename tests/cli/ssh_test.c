@@ -189,7 +189,8 @@ TEST(a_job_on_two_hosts_is_judged_whatever_their_clocks_say)
     start_sshd();
     need(shell_run("command -v faketime >/dev/null") == 0, "faketime");
     /* A program built with ASan hangs under faketime. */
-    need(shell_run("grep -q __asan_init $SCOPETOP") != 0, "a build without ASan");
+    if (shell_run("grep -q __asan_init $SCOPETOP") == 0)
+        skip();
 #define RANK "WORLD_SIZE=3 MASTER_ADDR=node1 MASTER_PORT=29500 $STANDIN "
     const struct shell first =
         shell_start("mkdir a; sleep 1000 | RANK=0 " RANK "--directory a --stall-at 700 >job0");
