@@ -299,8 +299,9 @@ TEST(gzip_of_endless_runs_is_refused)
     struct buffer header = {0};
     sample_add_header(&header, 0, 4);
     struct program_plan plan = CAPPED_REPORT("-");
-    plan.memory_cap += (size_t)256 * MEBIBYTE;
-    assert_endless_gzip_refused(plan, buffer_text(&header), "runs pass the limit of 256M");
+    plan.words = WORDS("report", "--json", "--history", "64M", "-");
+    plan.memory_cap += (size_t)64 * MEBIBYTE;
+    assert_endless_gzip_refused(plan, buffer_text(&header), "runs pass the limit of 64M");
     buffer_free(&header);
 }
 
