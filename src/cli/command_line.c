@@ -227,8 +227,8 @@ void options_print_help(FILE *out, enum command command)
 {
     const bool overview = command == COMMAND_WATCH;
     if (overview)
-        fputs("scopetop shows which ring of the Ascend task runtime is filling, which scope did\n"
-              "it, and what to do.\n\n",
+        fputs("scopetop says why a job on the Ascend task runtime is stuck or slow: which rank,\n"
+              "which kernel or ring, which scope, and what to do.\n\n",
               out);
     fputs("Usage:\n", out);
     for (enum command each = 0; each < COMMAND_COUNT; each++) {
