@@ -20,7 +20,10 @@ static void add_result(string_list *evidence, const struct verdict_inputs *input
     else if (snapshot->ended && figure_known(end.code))
         string_list_add(evidence, "the run's result code is %s%" PRId64,
                         end.code > 0 && end.code < CODE_FIRST_OF_DRIVER ? "-" : "", end.code);
-    if (snapshot->ended && end.ending == ENDING_DIED)
+    /* A job often exits right after a failed run, and before our next look. */
+    const struct run_timing *const timing = &run_timed(snapshot->run)->timing;
+    const bool log_shows_end = timing->exact && figure_known(timing->duration);
+    if (snapshot->ended && end.ending == ENDING_DIED && !log_shows_end)
         string_list_add(evidence, "the process went away during the run");
     if (snapshot->ended && snapshot->observed.scope_stats.fatal)
         string_list_add(evidence, "the runtime set its fatal flag");
