@@ -1,6 +1,7 @@
 #include "model/summary/job_text.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "model/summary/job_naming.h"
@@ -358,8 +359,13 @@ static char *name_of(const struct job *job)
     if (figure_known(job->launcher))
         return memory_format("job %" PRId64 "%s%s", job->launcher, info->host ? " on " : "",
                              info->host ? info->host : "");
-    return info->job_id ? memory_format("job %s", info->job_id)
-                        : memory_format("job of %s", info->name);
+    if (info->job_id)
+        return memory_format("job %s", info->job_id);
+    /* The folder that holds the ranks' own. */
+    const char *const rank = info->kind == SOURCE_FILE ? strrchr(info->name, '/') : NULL;
+    return rank && text_starts_with(rank, "/rank")
+               ? memory_format("job of %.*s", (int)(rank - info->name), info->name)
+               : memory_format("job of %s", info->name);
 }
 
 static void write_summary(const struct writer *writer, const struct victims *victims)
