@@ -85,9 +85,10 @@ static struct document gather_notes(const struct ui_state *ui, const struct fram
 static int draw_summary(const struct ui_state *ui, const struct frame_data *frame,
                         struct canvas canvas)
 {
-    if (!frame->run || frame_leading_job(frame))
+    const struct run *const run = frame->run;
+    if (!run || frame_leading_job(frame))
         return status_draw_job(canvas, frame->job, frame->shows_outcome);
-    if (!ui->player.live && !ui->activity.done && !frame->run->ended && !run_is_timed(frame->run))
+    if (!ui->player.live && !ui->activity.done && !run->ended && !run_is_timed(run))
         return status_draw_answer(canvas, STYLE_BADGE, "LOADING",
                                   "the verdict comes with the end of the run");
     if (player_is_trailing(&ui->player))

@@ -32,14 +32,14 @@ static const enum log_field ENTRY_FIELDS[] = {
     FIELD_COLLECTED,   FIELD_DROPPED,   FIELD_LOST,     FIELD_UNFLUSHED,    FIELD_LOGGED_AT,
 };
 
-static void tell(struct sink sink, struct feed_event event)
+static void send_event(struct sink sink, struct feed_event event)
 {
     event.source = SOURCE;
     event.time = START;
     tape_send(sink, event);
 }
 
-static void tell_sources(struct sink sink)
+static void send_sources(struct sink sink)
 {
     const struct source_info infos[] = {
         {SOURCE_PROCESS, VISIBILITY_STORE_ONLY, "python d\xc3\xa9mo.py", "node1", "a2a3",
@@ -64,7 +64,7 @@ static void tell_sources(struct sink sink)
     }
 }
 
-static void tell_extreme_records(struct sink sink)
+static void send_extreme_records(struct sink sink)
 {
     struct sites sites = {0};
     struct record records[] = {
@@ -77,18 +77,18 @@ static void tell_extreme_records(struct sink sink)
     for (size_t i = 0; i < COUNT_OF(records); i++)
         assert_true(sites_intern(&sites, names[i], strlen(names[i]), &records[i].site, &error));
     const struct batch batch = {INT64_C(1) << 40, records, COUNT_OF(records), &sites};
-    tell(sink, (struct feed_event){EVENT_RECORDS, .run = 1, .batch = &batch});
+    send_event(sink, (struct feed_event){EVENT_RECORDS, .run = 1, .batch = &batch});
     sites_free(&sites);
 }
 
-static void tell_observations(struct sink sink)
+static void send_observations(struct sink sink)
 {
     const enum collector collectors[] = {COLLECTOR_SCOPE_STATS, COLLECTOR_DEP_GEN, COLLECTOR_PMU,
                                          COLLECTOR_SWIMLANE, COLLECTOR_DUMP};
     for (size_t i = 0; i < COUNT_OF(collectors); i++) {
         const struct counters counters = {collectors[i], 900,        512,    0,      388,
                                           UNKNOWN,       (int64_t)i, i == 1, i == 2, i == 3};
-        tell(sink, (struct feed_event){EVENT_COUNTERS, .run = 1, .counters = &counters});
+        send_event(sink, (struct feed_event){EVENT_COUNTERS, .run = 1, .counters = &counters});
     }
     const struct reading reading = {
         {{{1, 2}, 3, 4}, {{1, 0}, UNKNOWN, UNKNOWN}, {{5, 6}, 7, 8}, {{9, 10}, 11, 12}},
@@ -99,7 +99,7 @@ static void tell_observations(struct sink sink)
         1,
         INT64_C(3) << 32 | 9,
         true};
-    tell(sink, (struct feed_event){EVENT_READING, .run = 1, .reading = &reading});
+    send_event(sink, (struct feed_event){EVENT_READING, .run = 1, .reading = &reading});
 }
 
 static void send_entries(struct sink sink)
@@ -127,20 +127,20 @@ void tape_tell_everything(struct sink sink)
     for (int i = 0; i < POOL_LIMIT; i++)
         capacities.of[i] = i % 5 == 4 ? 0 : INT64_C(1) << i;
 
-    tell_sources(sink);
+    send_sources(sink);
     for (size_t i = 0; i < COUNT_OF(infos); i++)
-        tell(sink, (struct feed_event){EVENT_RUN_BEGAN, .run = i + 1, .run_info = &infos[i]});
-    tell(sink, (struct feed_event){EVENT_CAPACITIES, .run = 1, .capacities = &capacities});
+        send_event(sink, (struct feed_event){EVENT_RUN_BEGAN, .run = i + 1, .run_info = &infos[i]});
+    send_event(sink, (struct feed_event){EVENT_CAPACITIES, .run = 1, .capacities = &capacities});
     tape_send_records(sink, (struct stretch){SOURCE, 1, 0, 600, 900, START});
     tape_send_records(sink, (struct stretch){SOURCE, 2, 0, 10, 10, START + 1});
     tape_send_records(sink, (struct stretch){SOURCE, 1, 600, 900, 900, START + 2});
-    tell_extreme_records(sink);
-    tell_observations(sink);
-    tell(sink, (struct feed_event){.kind = EVENT_TICK});
+    send_extreme_records(sink);
+    send_observations(sink);
+    send_event(sink, (struct feed_event){.kind = EVENT_TICK});
     send_entries(sink);
     for (size_t i = 0; i < COUNT_OF(ends); i++)
-        tell(sink, (struct feed_event){EVENT_RUN_ENDED, .run = i + 1, .run_end = &ends[i]});
-    tell(sink, (struct feed_event){EVENT_RUNS_MISSED, .runs_missed = 5});
+        send_event(sink, (struct feed_event){EVENT_RUN_ENDED, .run = i + 1, .run_end = &ends[i]});
+    send_event(sink, (struct feed_event){EVENT_RUNS_MISSED, .runs_missed = 5});
     tape_send(sink, (struct feed_event){EVENT_WARNING, .time = UNKNOWN, .warning = "mind this"});
-    tell(sink, (struct feed_event){.kind = EVENT_SOURCE_GONE});
+    send_event(sink, (struct feed_event){.kind = EVENT_SOURCE_GONE});
 }
