@@ -141,7 +141,8 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
         rings->pools.matter && (frame->run->records > 0 || !frame->run->log_only);
     const bool in_trouble =
         frame_leading_job(frame) || verdict_kind_is_bad(frame_verdict(frame)->kind);
-    rings->is_context = !blamed && (in_trouble || !rings->pools.matter);
+    const bool has_filled = frame->run->raises.count > 0;
+    rings->is_context = !blamed && !has_filled && (in_trouble || !rings->pools.matter);
     fold_all(rings, INT16_MAX);
     rows->useful = rows_taken(rings);
     rows->least = int_min(rows->useful, LEAST_ROWS);
