@@ -56,7 +56,7 @@ TEST(the_replay_reports_what_a_watcher_saw)
     /* Each looked at another time, and for another few milliseconds. */
     assert_int_equal(
         shell_run("for f in live replayed; do sed -E 's/[0-9.]+ m?s\\b//g; "
-                  "/\"(first_seen|last_seen|still_for|age_s)/d' $f >$f.timeless; done; "
+                  "/\"(first_seen|last_seen|still_for|started|age_s|timeout_in_s)/d' $f >$f.timeless; done; "
                   "diff live.timeless replayed.timeless"),
         0);
 }

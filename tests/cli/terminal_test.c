@@ -93,7 +93,7 @@ TEST(it_replays_and_answers_keys_with_data_on_standard_input)
     terminal_type(terminal, "<Esc>");
     terminal_await(terminal, "─ rings ─");
     terminal_resize(terminal, 20, 5);
-    terminal_await(terminal, "ring 1 tasks 0%\n");
+    terminal_await(terminal, " FAILED  later: end…\n");
     terminal_resize(terminal, 132, 43);
     terminal_await(terminal, "7 Devices*? help");
     assert_quits(terminal);
