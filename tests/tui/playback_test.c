@@ -211,7 +211,7 @@ TEST(what_cannot_be_seen_is_said)
     info.visibility = VISIBILITY_NONE;
     info.problem = "it belongs to another user";
     stage_source(stage, 1, info);
-    assert_shows(stage_look(stage), "REFUSED");
+    assert_shows(stage_look(stage), "NOT READ");
     assert_shows(stage_look(stage), info.problem);
 
     info.visibility = VISIBILITY_STORE_ONLY;

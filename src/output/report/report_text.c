@@ -212,7 +212,7 @@ void report_text_write(FILE *out, const struct session *session, double fail_ove
 
     if (blames_a_rank) {
         write_job_runs(out, &jobs, &order, fail_over);
-    } else if (!failure_leads && order.runs.count > ALL_IN_FULL_UP_TO) {
+    } else if (!failure_leads && worst && order.runs.count > ALL_IN_FULL_UP_TO) {
         write_many(out, &order, worst->run, fail_over, false);
     } else if (!failure_leads) {
         ARRAY_EACH (run, &order.runs) {

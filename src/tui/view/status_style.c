@@ -85,7 +85,7 @@ int status_draw_job(struct canvas canvas, const struct job *job, bool shows_outc
 
 const char *status_refusal_word(const struct source *source)
 {
-    return source->info.kind == SOURCE_HOST ? "NO LINK" : "REFUSED";
+    return source->info.kind == SOURCE_HOST ? "NO LINK" : "NOT READ";
 }
 
 const char *status_absence_word(const struct session *session, const struct source *source)
