@@ -57,7 +57,7 @@ check_dashboard() {
     # shellcheck disable=SC2016 # the inner shell expands these
     terminal new-session -d -s check -x 80 -y 24 -e LANG=C.UTF-8 \
         bash -c '"$@"; echo "exit status $?"; read -r' check "$@" "$example"
-    expect_screen 'tasks +[0-9]+ / [0-9]+'
+    expect_screen 'tasks +[0-9]+/[0-9]+'
     terminal send-keys -t check End
     expect_screen 'ENDED +488 records'
     terminal send-keys -t check q
