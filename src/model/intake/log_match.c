@@ -116,7 +116,6 @@ static void add_claim(struct matching *matching, struct source *log, struct log_
             ARRAY_PUSH(&claim.best, *run);
         }
     }
-    group->log = log;
     group->run = NULL;
     group->fits = claim.best.count;
     group->contested = false;
@@ -158,6 +157,7 @@ static void gather(struct matching *matching)
             continue;
         const struct run_span candidates = candidates_of(matching, *log);
         ARRAY_EACH (group, &(*log)->log_groups) {
+            (*group)->log = *log;
             name_dead_process(matching->session, *group);
             if (!is_setting(*group))
                 add_claim(matching, *log, *group, candidates);
