@@ -96,7 +96,7 @@ class PrometheusTest(TestInFolder):
             named = set(re.findall(r"scopetop_\w+", page.read_text()))
             self.assertEqual(named - served, set())
             self.assertEqual(served - named if must_name_all else set(), set())
-        self.assertEqual(len(re.findall(r'^\w+\{device="0"', metrics, re.MULTILINE)), 76)
+        self.assertEqual(len(re.findall(r'^\w+\{device="0"', metrics, re.MULTILINE)), 101)
 
         self.server.terminate()
         self.assertEqual(self.server.wait(PATIENCE), 0)
@@ -121,8 +121,8 @@ class PrometheusTest(TestInFolder):
         self.await_sample(
             'scopetop_records_collected_total{device="0",collector="scope_stats"}', 700)
         self.job.kill()
-        self.await_sample('scopetop_runs_total{device="0",verdict="died-in-scope"}', 1)
+        self.await_sample('scopetop_runs_total{device="0",verdict="killed"}', 1)
         self.start_prometheus()
         self.assertEqual([(alert["alertname"], alert["verdict"])
                           for alert in wait_for("an alert", self.firing)],
-                         [("ScopetopRunFailed", "died-in-scope")])
+                         [("ScopetopRunFailed", "killed")])
