@@ -54,11 +54,11 @@ TEST(the_replay_reports_what_a_watcher_saw)
     assert_int_equal(shell_run("$SCOPETOP report --json a.cap >replayed 2>err"), 1);
     assert_file_has("replayed", "no-progress");
     /* Each looked at another time, and for another few milliseconds. */
-    assert_int_equal(
-        shell_run("for f in live replayed; do sed -E 's/[0-9.]+ m?s\\b//g; "
-                  "/\"(first_seen|last_seen|still_for|started|age_s|timeout_in_s)/d' $f >$f.timeless; done; "
-                  "diff live.timeless replayed.timeless"),
-        0);
+    assert_int_equal(shell_run("for f in live replayed; do sed -E 's/[0-9.]+ m?s\\b//g; "
+                               "/\"(first_seen|last_seen|still_for|started|age_s|timeout_in_s)/d' "
+                               "$f >$f.timeless; done; "
+                               "diff live.timeless replayed.timeless"),
+                     0);
 }
 
 TEST(the_recording_ends_with_its_process)
