@@ -67,20 +67,6 @@ def run_times(watched):
     return elapsed, usage.ru_utime + usage.ru_stime
 
 
-def slowdowns(pairs):
-    """Both in percent, for each pair. Pairs alternate in which half goes first."""
-    for pair in range(pairs):
-        times = {watched: run_times(watched) for watched in (pair % 2 == 0, pair % 2 != 0)}
-        yield [100 * (ours / alone - 1) for ours, alone in zip(times[True], times[False])]
-
-
-def add_slowdowns(table):
-    works = ("slowing of a paced target", "the same, in its own processor time")
-    for work, pairs in zip(works, zip(*slowdowns(11))):
-        table.add(work, statistics.median(pairs), "%", under=1,
-                  note=f"median of {len(pairs)} pairs, from {min(pairs):.1f} to {max(pairs):.1f}")
-
-
 def whole_runs(runs, records, options):
     with standin.job(f"--runs {runs} --records {records} --wait --hold {options}") as job:
         with standin.recorder(job):
@@ -108,7 +94,7 @@ def main():
     table.add("the same, for one stalled source", processor_share("--stall-at 700", "stalled"), "%")
 
     harness.progress("a paced target, watched and not")
-    add_slowdowns(table)
+    standin.add_slowdowns(table, "slowing of a paced target", run_times)
 
     harness.progress("runs back to back")
     table.add("runs of 100 ms read whole from memory, of 200",

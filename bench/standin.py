@@ -3,6 +3,7 @@
 import contextlib
 import json
 import pathlib
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -57,3 +58,15 @@ def recorded_runs(target):
     report = subprocess.run([harness.SCOPETOP, "report", "--json", target.folder / "capture"],
                             stdout=subprocess.PIPE)
     return json.loads(report.stdout)["runs"]
+
+
+def add_slowdowns(table, work, measure, pairs=11):
+    """`measure(watched)` gives a job's seconds on the clock and on a processor."""
+    percents = []
+    for pair in range(pairs):
+        # Pairs alternate in which half goes first.
+        times = {watched: measure(watched) for watched in (pair % 2 == 0, pair % 2 != 0)}
+        percents.append([100 * (ours / alone - 1) for ours, alone in zip(times[True], times[False])])
+    for row, values in zip((work, "the same, in its own processor time"), zip(*percents)):
+        table.add(row, statistics.median(values), "%", under=1,
+                  note=f"median of {pairs} pairs, from {min(values):.1f} to {max(values):.1f}")

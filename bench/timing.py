@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import statistics
 import subprocess
 import sys
 import time
@@ -12,7 +11,6 @@ import harness
 import standin
 
 MIB = 1 << 20
-PAIRS = 11
 RUNS = 30
 # A run's 13 lines, as the simulator prints them.
 PARTS = [".bind.args", ".bind.prebuilt", ".bind", ".runner_run", ".validate", ".runner_run.device_wall",
@@ -69,23 +67,13 @@ def job_times(watched):
     return elapsed, usage.ru_utime + usage.ru_stime
 
 
-def add_slowdowns(table):
-    pairs = []
-    for pair in range(PAIRS):
-        times = {watched: job_times(watched) for watched in (pair % 2 == 0, pair % 2 != 0)}
-        pairs.append([100 * (ours / alone - 1) for ours, alone in zip(times[True], times[False])])
-    for work, values in zip(("slowing of a watched job", "the same, in its own processor time"), zip(*pairs)):
-        table.add(work, statistics.median(values), "%", under=1,
-                  note=f"median of {PAIRS} pairs, from {min(values):.1f} to {max(values):.1f}")
-
-
 def main():
     table = harness.Table("Run times")
     small, large = harness.compare(report(100_000), report(1_000_000), rounds=3, warm_up=False)
     table.add(f"a log of 1,000,000 runs ({log(1_000_000).stat().st_size / 1e9:.1f} GB): time", large.wall, "s")
     table.add("its peak memory", large.peak / MIB, "MiB", under=64)
     table.add("its time beside that of 100,000 runs", large.wall / small.wall, "x", at_most=12)
-    add_slowdowns(table)
+    standin.add_slowdowns(table, "slowing of a watched job", job_times)
     table.print()
 
 
