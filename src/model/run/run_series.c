@@ -210,9 +210,3 @@ void run_series_trim(struct run_series *series, size_t keep, size_t keep_earlier
     if (series->earlier.count > keep_earlier + keep_earlier / 2)
         ARRAY_REMOVE(&series->earlier, 0, series->earlier.count - keep_earlier);
 }
-
-void run_series_remove(struct run_series *series, const struct timed_run *run)
-{
-    ARRAY_REMOVE(&series->runs, (size_t)(run - series->runs.items), 1);
-    series->count--;
-}

@@ -72,9 +72,6 @@ void run_series_trim(struct run_series *series, size_t keep, size_t keep_earlier
 
 struct earlier_run earlier_run_of(const struct run_timing *timing);
 
-/* Takes back a run that is not yet counted, and turned out to be another source's. */
-void run_series_remove(struct run_series *series, const struct timed_run *run);
-
 /* Each gives NULL if there is none. */
 struct timed_run *run_series_find(const struct run_series *series, int64_t number);
 const struct timed_run *run_series_latest(const struct run_series *series);
