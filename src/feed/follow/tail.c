@@ -152,7 +152,7 @@ static void note_change(struct tail *tail, const struct stat *now)
         memcmp(&now->st_mtim, &tail->seen.st_mtim, sizeof now->st_mtim) == 0)
         return;
     /* Our own clock where possible: a file server's may be off. */
-    const int64_t written = now->st_mtim.tv_sec * SECOND + now->st_mtim.tv_nsec;
+    const int64_t written = clock_from_timespec(now->st_mtim);
     tail->changed_at = tail->seen.st_ino ? clock_now() : figure_min(written, clock_now());
     tail->seen = *now;
     tail->is_over = false;

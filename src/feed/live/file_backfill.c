@@ -93,22 +93,16 @@ void file_backfill_free(struct file_backfill *backfill)
     free(backfill);
 }
 
-static int64_t nanoseconds(struct timespec time)
-{
-    return time.tv_sec < INT64_MAX / SECOND && time.tv_sec > 0 ? time.tv_sec * SECOND + time.tv_nsec
-                                                               : UNKNOWN;
-}
-
 int64_t file_backfill_written(const struct file_backfill *backfill)
 {
-    return nanoseconds(backfill->opened.st_mtim);
+    return clock_from_timespec(backfill->opened.st_mtim);
 }
 
 static bool is_unchanged(const struct file_backfill *backfill)
 {
     struct stat now;
     return fstat(backfill->file, &now) == 0 && now.st_size == backfill->opened.st_size &&
-           nanoseconds(now.st_mtim) == file_backfill_written(backfill);
+           clock_from_timespec(now.st_mtim) == file_backfill_written(backfill);
 }
 
 bool file_backfill_step(struct file_backfill *backfill)

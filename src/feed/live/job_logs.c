@@ -111,8 +111,7 @@ static off_t find_start(int file, const struct stat *status, const struct log_se
 {
     const int64_t now = clock_now();
     const int64_t age = now - search->since;
-    if (status->st_mtim.tv_sec * SECOND + status->st_mtim.tv_nsec <
-        clock_read(CLOCK_REALTIME) - age)
+    if (clock_from_timespec(status->st_mtim) < clock_read(CLOCK_REALTIME) - age)
         return status->st_size;
     const off_t first = status->st_size > BACKLOG_LIMIT ? status->st_size - BACKLOG_LIMIT : 0;
     char *const text = memory_new((size_t)(status->st_size - first) + 1, 1);
@@ -208,7 +207,7 @@ static void search_driver_logs(struct job_logs *logs, const struct log_search *s
     for (size_t i = 0; i < found.gl_pathc; i++) {
         struct stat file;
         const char *const path = found.gl_pathv[i];
-        if (stat(path, &file) == 0 && file.st_mtim.tv_sec * SECOND + file.st_mtim.tv_nsec >= since)
+        if (stat(path, &file) == 0 && clock_from_timespec(file.st_mtim) >= since)
             follow(logs, open_regular_file(AT_FDCWD, path), path + root_length, search);
     }
     globfree(&found);

@@ -93,8 +93,7 @@ static void consider_file(struct output_files *files, const char *folder)
     char *path = memory_format("%s/scope_stats/scope_stats.jsonl", folder);
     struct stat file;
     if (files->tails.count == FILE_LIMIT || stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
-        file.st_mtim.tv_sec * SECOND + file.st_mtim.tv_nsec < files->since ||
-        is_followed(files, path, &file) ||
+        clock_from_timespec(file.st_mtim) < files->since || is_followed(files, path, &file) ||
         (files->wants && !files->wants(files->wants_context, folder))) {
         free(path);
         return;
