@@ -17,6 +17,10 @@
 #include <term.h> /* last: it makes a macro of every capability's name */
 #undef bell
 
+enum {
+    LONGEST_JOINED_GAP = 12, /* about the length of the codes that change the colour and back */
+};
+
 struct display {
     SCREEN *screen;
     FILE *spool; /* what ncurses takes for the terminal */
@@ -191,14 +195,40 @@ static void put_cell(const struct theme *theme, struct cell cell, int x, int y)
     mvadd_wch(y, x, &character);
 }
 
+static bool is_empty(struct cell cell)
+{
+    return cell.glyph == ' ' && !style_has_background(cell.style);
+}
+
+/*
+ * A blank looks the same in any text colour. So a short gap takes the style of the cell after it,
+ * and the terminal need not be told to change colour for the gap alone.
+ */
+static void join_gaps(struct cell *row, int width)
+{
+    for (int x = 0, last = -1; x < width; x++) {
+        if (is_empty(row[x]))
+            continue;
+        const bool joins =
+            last >= 0 && !style_has_background(row[x].style) && x - last <= LONGEST_JOINED_GAP;
+        while (joins && ++last < x)
+            row[last].style = row[x].style;
+        last = x;
+    }
+}
+
 void display_end(struct display *display, bool bell, struct buffer *out)
 {
     const struct grid drawn = display->next;
     bool changed = is_cleared(curscr);
+    for (int y = 0; y < drawn.height; y++)
+        join_gaps(&drawn.cells[(ptrdiff_t)y * drawn.width], drawn.width);
     for (int i = 0; i < drawn.width * drawn.height; i++) {
         const struct cell cell = drawn.cells[i];
         const struct cell old = display->shown.cells[i];
-        if (cell.glyph != 0 && (cell.glyph != old.glyph || cell.style != old.style)) {
+        if (is_empty(cell) && is_empty(old) && cell.style == STYLE_PLAIN) {
+            drawn.cells[i] = old;
+        } else if (cell.glyph != 0 && (cell.glyph != old.glyph || cell.style != old.style)) {
             put_cell(&display->theme, cell, i % drawn.width, i / drawn.width);
             changed = true;
         }

@@ -1,6 +1,8 @@
 /* What a piece of the screen means. The theme decides how each looks on a given terminal. */
 #pragma once
 
+#include <stdbool.h>
+
 enum style {
     STYLE_PLAIN,
     STYLE_DIM,    /* frames, units, what is stale */
@@ -21,3 +23,8 @@ enum style {
     STYLE_BADGE_BAD,
     STYLE_COUNT
 };
+
+static inline bool style_has_background(enum style style)
+{
+    return style >= STYLE_SELECTED;
+}
