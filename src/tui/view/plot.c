@@ -86,20 +86,32 @@ static void put_behind(struct canvas canvas, int x, int y, enum style style, uin
         canvas_put(canvas, x, y, style, glyph);
 }
 
+/* Only the part of a column that is past a limit takes that limit's colour. */
+static void colour_alerts(const struct plot *plot, struct ruler ruler, int64_t value,
+                          struct canvas column)
+{
+    for (int y = graph_row_of(column, share_of(ruler, value)); y < column.height; y++) {
+        const double row_top = (double)ruler.top * (column.height - y) / column.height;
+        const double percent = 100 * fmin((double)value, row_top) / (double)plot->gauge.usable;
+        const enum alert_level level =
+            status_alert_level(plot->frame->run, plot->series.pool, percent);
+        if (level == ALERT_NONE)
+            return;
+        canvas_restyle(canvas_row(column, y), status_alert_style(level, STYLE_CALM));
+    }
+}
+
 static void draw_columns(const struct plot *plot, struct ruler ruler, struct canvas canvas)
 {
     const int cursor = chart_columns_cell_of(plot->chart, frame_record(plot->frame));
+    const bool has_alerts = plot->series.metric != METRIC_HIGH_WATER && plot->gauge.usable > 0;
     for (int x = 0; x < canvas.width; x++) {
         const struct extent extent = chart_columns_extent(plot->chart, 0, x);
-        const enum alert_level level =
-            plot->series.metric == METRIC_HIGH_WATER
-                ? ALERT_NONE
-                : status_alert_level(plot->frame->run, plot->series.pool,
-                                     figure_percent(extent.max, plot->gauge.usable));
         graph_range(canvas, x,
                     share_of(ruler, plot->series.metric == METRIC_LEVEL ? extent.min : extent.max),
-                    share_of(ruler, extent.max),
-                    x == cursor ? STYLE_PLAIN : status_alert_style(level, STYLE_CALM));
+                    share_of(ruler, extent.max), x == cursor ? STYLE_PLAIN : STYLE_CALM);
+        if (has_alerts && x != cursor && extent.max > 0)
+            colour_alerts(plot, ruler, extent.max, canvas_part(canvas, x, 0, 1, canvas.height));
     }
     for (int y = 0; y < canvas.height; y++)
         put_behind(canvas, cursor, y, STYLE_DIM, U'┊');

@@ -1,4 +1,6 @@
 /* Each view, as a key script and the text that it should bring. */
+#include <string.h>
+
 #include "support/scratch.h"
 #include "tui/stage.h"
 
@@ -217,6 +219,33 @@ TEST(code_shows_the_lines_around_a_site)
     stage_free(stage);
 }
 
+TEST(a_chart_colours_only_what_is_past_a_limit)
+{
+    struct stage *const stage = stage_new((struct dashboard_setup){0});
+    stage_source(stage, 1, source_info_new(SOURCE_FILE, "a.jsonl"));
+    stage_begin(stage);
+    stage_work(stage, 1, 126, true);
+    stage_work(stage, 9, 1, true);
+    stage_finish(stage);
+    stage_resize(stage, 80, 40);
+    assert_shows(stage_type(stage, "<End>4"), "ring 3 tasks: level");
+
+    /* The solid cells of the tallest column, from the top down. */
+    const struct grid *const grid = &stage->preview.grid;
+    int cells[STYLE_COUNT] = {0};
+    for (int x = 0; x < grid->width && cells[STYLE_BAD] == 0; x++) {
+        memset(cells, 0, sizeof cells);
+        for (int y = 0; y < grid->height; y++) {
+            const struct cell cell = grid->cells[y * grid->width + x];
+            cells[cell.style] += cell.glyph == U'█';
+        }
+    }
+    assert_in_range(cells[STYLE_BAD], 1, 2);
+    assert_in_range(cells[STYLE_WARN], 3, 6);
+    assert_in_range(cells[STYLE_CALM], 22, 26);
+    stage_free(stage);
+}
+
 int main(void)
 {
 #define FAILED_RUN_TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
@@ -233,6 +262,7 @@ int main(void)
         FAILED_RUN_TEST(help_lists_the_keys_and_the_formulas),
         cmocka_unit_test(devices_opens_first_with_the_worst_on_top),
         SCRATCH_TEST(code_shows_the_lines_around_a_site),
+        cmocka_unit_test(a_chart_colours_only_what_is_past_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
