@@ -14,7 +14,7 @@
 /* How long a lone escape byte may wait to turn out to be the start of another key. */
 static const int64_t ESCAPE_TIMEOUT = 15 * MILLISECOND;
 static const int64_t HURRIED_DELAY = 20 * MILLISECOND;
-static const int64_t SLICE_DELAY = 2 * MILLISECOND; /* between frames that each do some work */
+static const int64_t SLICE_DELAY = MILLISECOND; /* between frames that each do some work */
 static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGTSTP, SIGCONT, SIGWINCH};
 
 struct screen_loop {
@@ -26,6 +26,7 @@ struct screen_loop {
     struct paste_state paste;
     int64_t delay;
     int64_t drawn_at;
+    int64_t sent_at;
     int64_t due_at; /* of the next frame, or UNKNOWN */
     bool skipped;   /* draw a frame once the link is no longer backed up */
     bool bell;
@@ -78,8 +79,14 @@ static void send_output(struct screen_loop *loop)
         screen_loop_hurry(loop);
 }
 
-/* Drawn in memory even when it can't be sent, since keys act on what was last laid out. */
-static void draw_frame(struct screen_loop *loop, bool send)
+enum occasion {
+    ON_TIMER,
+    ON_DEMAND,    /* for a key or a signal */
+    BETWEEN_KEYS, /* that came together: only the frame after the last one is sent */
+};
+
+/* Drawn in memory even when it isn't sent, since keys act on what was last laid out. */
+static void draw_frame(struct screen_loop *loop, enum occasion occasion)
 {
     struct frame frame = {.canvas = display_begin(loop->display, tty_size(loop->tty)),
                           .now = clock_now()};
@@ -93,9 +100,14 @@ static void draw_frame(struct screen_loop *loop, bool send)
     else if (frame.moving)
         screen_loop_touch(loop);
 
-    loop->skipped = !send || event_pending(loop->writable, EV_WRITE, NULL);
+    /* A view that works in slices is drawn for each, which is far more often than it is read. */
+    const bool too_soon =
+        occasion == ON_TIMER && frame.unfinished && frame.now - loop->sent_at < loop->delay;
+    loop->skipped =
+        occasion == BETWEEN_KEYS || too_soon || event_pending(loop->writable, EV_WRITE, NULL);
     if (loop->skipped)
         return;
+    loop->sent_at = frame.now;
     display_end(loop->display, loop->bell, tty_output(loop->tty));
     loop->bell = false;
     send_output(loop);
@@ -118,7 +130,7 @@ static void press_typed_keys(struct screen_loop *loop, bool complete)
         if (key == INPUT_NONE)
             continue;
         if (pressed && !input_is_pasted(key))
-            draw_frame(loop, false);
+            draw_frame(loop, BETWEEN_KEYS);
         pressed = true;
         const enum screen_reply reply = loop->screen.ops->press(loop->screen.self, key);
         if (reply == SCREEN_QUIT)
@@ -127,7 +139,7 @@ static void press_typed_keys(struct screen_loop *loop, bool complete)
             display_forget(loop->display);
     }
     if (pressed && !loop->stopped)
-        draw_frame(loop, true);
+        draw_frame(loop, ON_DEMAND);
 }
 
 static void on_terminal(evutil_socket_t fd, short what, void *context)
@@ -145,7 +157,7 @@ static void on_terminal(evutil_socket_t fd, short what, void *context)
 static void on_frame_due(evutil_socket_t fd, short what, void *context)
 {
     (void)fd, (void)what;
-    draw_frame(context, true);
+    draw_frame(context, ON_TIMER);
 }
 
 static void take_terminal(struct screen_loop *loop)
@@ -177,7 +189,7 @@ static void on_signal(evutil_socket_t number, short what, void *context)
         display_forget(loop->display);
     else
         take_terminal(loop);
-    draw_frame(loop, true);
+    draw_frame(loop, ON_DEMAND);
 }
 
 bool screen_loop_has_terminal(void)
@@ -223,7 +235,7 @@ void screen_loop_run(struct screen_loop *loop)
 {
     take_terminal(loop);
     event_add(loop->readable, NULL);
-    draw_frame(loop, true);
+    draw_frame(loop, ON_DEMAND);
     if (!loop->stopped)
         event_base_dispatch(loop->events);
     tty_leave(loop->tty);

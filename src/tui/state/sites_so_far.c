@@ -4,7 +4,7 @@
 
 enum {
     LEAST_SPACING = 1 << 14,
-    SLICE_RECORDS = 1 << 14,    /* about a millisecond of work */
+    SLICE_RECORDS = 1 << 12,    /* about a millisecond of work */
     CHECKPOINT_NODES = 1 << 17, /* in all checkpoints together: some 20 MiB */
 };
 
