@@ -101,7 +101,7 @@ TEST(random_keys_do_no_harm_while_runs_come_and_go)
 /* A full cell follows `before`. It is dotted if its column has low records too. */
 static void assert_spike(const char *screen, const char *before)
 {
-    char *const dotted = memory_format("%s*⣿", before);
+    char *const dotted = memory_format("%s*⡇", before);
     char *const solid = memory_format("%s*█", before);
     assert_shows(screen, text_shows(screen, dotted) ? dotted : solid);
     free(dotted);
@@ -130,7 +130,7 @@ TEST(one_record_in_a_million_shows_at_every_zoom)
     stage_work(stage, 188888, 1, true);
     stage_finish(stage);
 
-    assert_shows(stage_type(stage, "<End>"), "▸ring 3 tasks*peak 127 ⣶ │");
+    assert_shows(stage_type(stage, "<End>"), "▸ring 3 tasks*peak 127 ⡆ │");
     assert_shows(stage_type(stage, "p"), "#622,226 of 1,000,006");
     assert_spike_at_every_zoom(stage, "▸ring 3 tasks*peak 127*\n", "Sparklines: 1 record a");
     stage_type(stage, "4");

@@ -40,7 +40,8 @@ static const struct passage {
     {"Graphs", NULL},
     {"▂▅▇", "The highest level in each column, so no zoom hides a spike. A sparkline is scaled to "
             "the peak beside it; its colour, and the bar, follow the capacity."},
-    {"⣤⣶⣿", "The pool filled and drained within the column."},
+    {"⣄⣇⣧", "The pool filled and drained within the column: the left half is its highest level, "
+            "and the right half its lowest."},
     {"─── and ░░░", "A level that never changed."},
     {"···", "No level is known, as between two runs."},
 };

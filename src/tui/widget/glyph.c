@@ -3,16 +3,15 @@
 #include <uchar.h>
 #include <wchar.h>
 
-static const char32_t DRAWN[] =
-    U"▁▂▃▄▅▆▇█▏▎▍▌▋▊▉░▒▓■─━╌┄│┃┊┌┐└┘╭╮╰╯├┤┬┴┼…·•●○◆×±µ›‹▸▾▲▼▶◀←→↑↓≤≥⣀⣤⣶⣿";
-static const char STAND_IN[] = "_.,-=+*#||||###.:*#-=--||:+++++++++++++~.**o*x~u><>v^v><<>^v<>.:::";
+static const char32_t DRAWN[] = U"▁▂▃▄▅▆▇█▏▎▍▌▋▊▉░▒▓■─━╌┄│┃┊┌┐└┘╭╮╰╯├┤┬┴┼…·•●○◆×±µ›‹▸▾▲▼▶◀←→↑↓≤≥";
+static const char STAND_IN[] = "_.,-=+*#||||###.:*#-=--||:+++++++++++++~.**o*x~u><>v^v><<>^v<>";
 
 _Static_assert(sizeof DRAWN / sizeof DRAWN[0] == sizeof STAND_IN, "a stand-in for each glyph");
 
 /* Known to be one column wide, whatever locale is loaded. */
 static bool is_drawing(uint32_t character)
 {
-    return (character >= U'─' && character <= U'◯') || (character >= U'⠀' && character <= U'⣿');
+    return (character >= U'─' && character <= U'◯') || glyph_is_dots(character);
 }
 
 static char stand_in_for(uint32_t character)
@@ -33,7 +32,7 @@ uint32_t glyph_for(uint32_t character, bool ascii)
     const char stand_in = stand_in_for(character);
     if (stand_in)
         return ascii ? (uint32_t)stand_in : character;
-    return is_drawing(character) ? '*' : '?';
+    return glyph_is_dots(character) ? ':' : is_drawing(character) ? '*' : '?';
 }
 
 int glyph_width(uint32_t glyph)

@@ -10,8 +10,14 @@ uint32_t glyph_for(uint32_t character, bool ascii);
 /* 0, 1 or 2 columns, for a result of glyph_for(). */
 int glyph_width(uint32_t glyph);
 
+/* A Braille pattern. */
+static inline bool glyph_is_dots(uint32_t glyph)
+{
+    return glyph >= U'⠀' && glyph <= U'⣿';
+}
+
 /* Part of a bar or a graph, which reverse video would turn inside out. */
 static inline bool glyph_is_block(uint32_t glyph)
 {
-    return (glyph >= U'▀' && glyph <= U'▟') || (glyph >= U'⠀' && glyph <= U'⣿');
+    return (glyph >= U'▀' && glyph <= U'▟') || glyph_is_dots(glyph);
 }

@@ -42,9 +42,17 @@ void graph_column(struct canvas canvas, int x, double share, enum style style)
         canvas_put(canvas, x, y, style, U'▁' + (uint32_t)int_min(left, EIGHTHS) - 1);
 }
 
+/* A Braille cell whose left and right halves are filled to so many eighths. */
+static uint32_t dots_for(int left, int right)
+{
+    static const uint32_t LEFT[] = {0, 0x40, 0x44, 0x46, 0x47};
+    static const uint32_t RIGHT[] = {0, 0x80, 0xa0, 0xb0, 0xb8};
+    return U'⠀' + LEFT[(int_clamp(left, 0, EIGHTHS) + 1) / 2] +
+           RIGHT[(int_clamp(right, 0, EIGHTHS) + 1) / 2];
+}
+
 void graph_range(struct canvas canvas, int x, double low, double high, enum style style)
 {
-    static const uint32_t DOTS[] = {U'⣀', U'⣤', U'⣶', U'⣿'};
     const int bottom = steps_of(low, canvas.height * EIGHTHS);
     const int top = steps_of(high, canvas.height * EIGHTHS);
     const int swing = top - bottom;
@@ -52,10 +60,10 @@ void graph_range(struct canvas canvas, int x, double low, double high, enum styl
         graph_column(canvas, x, high, style);
         return;
     }
-    for (int y = canvas.height - 1, below = 0; below < top; y--, below += EIGHTHS) {
-        const int part = int_min(top - below, EIGHTHS);
-        canvas_put(canvas, x, y, style, below + EIGHTHS <= bottom ? U'█' : DOTS[(part - 1) / 2]);
-    }
+    for (int y = canvas.height - 1, below = 0; below < top; y--, below += EIGHTHS)
+        canvas_put(canvas, x, y, style,
+                   below + EIGHTHS <= bottom ? U'█'
+                                             : dots_for(top - below, int_max(bottom, 1) - below));
 }
 
 double graph_share_below_top(struct canvas canvas)

@@ -13,8 +13,8 @@ void graph_bar(struct canvas canvas, double share, double mark, enum style style
 void graph_column(struct canvas canvas, int x, double share, enum style style);
 
 /*
- * The same for a level that ranged from `low` to `high` within the column. If it swung widely, the
- * part that filled and drained is dotted.
+ * The same for a level that ranged from `low` to `high` within the column. If it swung widely, it
+ * is dotted: the left half goes up to `high` and the right half to `low`, like one tooth of a saw.
  */
 void graph_range(struct canvas canvas, int x, double low, double high, enum style style);
 

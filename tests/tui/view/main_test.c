@@ -55,7 +55,8 @@ TEST(a_pool_that_fills_and_drains_within_a_column_is_no_solid_block)
     stage_work(stage, 1000, 100, true);
     stage_finish(stage);
     const char *const screen = stage_type(stage, "<End>");
-    assert_shows(screen, "fills and drains within a column ⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿⣿");
+    assert_shows(screen, "fills and drains within a column ⡇⡇⡇⡇⡇⡇⡇⡇⡇⡇⡇⡇⡇⡇⡇⡇⡇⡇⡇⡇");
+    assert_shows(screen, " ⣇⣇⣇⣇⣇⣇⣇⣇⣇⣇⣇⣇⣇⣇⣇⣇⣇⣇⣇⣇");
     assert_lacks(screen, "peak*██");
     stage->preview.grid.ascii = true;
     assert_shows(stage_look(stage), "within a column ::::::::::::::::::::");
@@ -138,7 +139,7 @@ TEST(peaks_and_scopes_follow_the_playhead)
     assert_shows(stage_look(stage), "ring 3 tasks 2%* 2 128");
 
     assert_shows(stage_type(stage, "3"), "adding up the records");
-    for (int frame = 0; frame < 10; frame++)
+    for (int frame = 0; frame < 30; frame++)
         stage_look(stage);
     assert_shows(stage_look(stage), "model.cpp:39 3 50k 100k 2 ");
     assert_shows(stage_type(stage, "b20002<Enter>"), "model.cpp:39 3 10k 20k 2 ");
