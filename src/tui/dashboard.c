@@ -45,7 +45,7 @@ struct dashboard *dashboard_new(const struct dashboard_setup *setup)
     dashboard->ui.session = setup->session;
     dashboard->ui.player = player_new(setup->session, setup->live);
     dashboard->ui.pool = NO_POOL;
-    dashboard->ui.views[VIEW_MAIN].clock.least_step = 2 * setup->refresh;
+    dashboard->ui.views[VIEW_MAIN].clock.refresh = setup->refresh;
     if (setup->source_dir)
         dashboard->ui.source_tree = source_tree_new(setup->source_dir);
     return dashboard;

@@ -6,9 +6,8 @@
 
 struct dashboard_setup {
     struct session *session;
-    bool live; /* show the present, rather than play from the start */
-    int64_t
-        refresh; /* the time between frames; a graph gains a column in every second one at most */
+    bool live;              /* show the present, rather than play from the start */
+    int64_t refresh;        /* the time between frames */
     const char *source_dir; /* or NULL */
 
     /* If it returns true, dashboard_report_save() must follow. */

@@ -146,7 +146,7 @@ static int draw_advice(const struct frame_data *frame, struct canvas canvas)
         return document_wrap(canvas,
                              growth_found(&frame->headroom.growth) ? STYLE_WARN : STYLE_PLAIN,
                              frame->headroom.line);
-    return draw_fullest(frame_judged(frame), canvas);
+    return draw_fullest(frame->shows_outcome ? &frame->latest : frame->levels, canvas);
 }
 
 void headline_draw_verdict(const struct ui_state *ui, const struct frame_data *frame,

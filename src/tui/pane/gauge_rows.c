@@ -17,7 +17,7 @@ enum {
     MOST_PERCENT = 999,
 };
 
-static const int64_t RACING_PAUSE = 250 * MILLISECOND;
+static const int64_t RACING_PAUSE = SECOND;
 
 void gauge_rows_prepare(struct gauge_rows *rows, struct ui_state *ui,
                         const struct frame_data *frame, const struct pools *pools, int width)
@@ -26,7 +26,7 @@ void gauge_rows_prepare(struct gauge_rows *rows, struct ui_state *ui,
     *rows = (struct gauge_rows){
         .frame = frame,
         .pools = pools,
-        .racing = ui->player.state == PLAY_FOLLOWING && !frame->now.ended &&
+        .racing = ui->player.state == PLAY_FOLLOWING && frame->verdict.kind == VERDICT_RUNNING &&
                   figure_known(frame->now.still_for) && frame->now.still_for < RACING_PAUSE,
         .columns = {
             [GAUGE_NAME] = {"", 13 + two_digits, ALIGN_LEFT, 0, 0},
@@ -38,6 +38,8 @@ void gauge_rows_prepare(struct gauge_rows *rows, struct ui_state *ui,
         }};
     rows->layout = table_lay_out(rows->columns, GAUGE_COLUMN_COUNT, width);
     rows->sparklines = sparklines_measure(ui, frame, pools, rows->layout.width[GAUGE_SPARKLINE]);
+    rows->shows_highs =
+        rows->sparklines.axis == AXIS_CLOCK && (rows->racing || player_is_trailing(&ui->player));
 }
 
 static bool shows_request(const struct verdict *verdict, struct pool pool)
@@ -50,12 +52,19 @@ static bool shows_request(const struct verdict *verdict, struct pool pool)
 static struct gauge gauge_at(const struct gauge_rows *rows, int index)
 {
     const struct verdict *const verdict = &rows->frame->verdict;
-    struct gauge gauge = verdict_gauge(&rows->frame->now, verdict, rows->pools->rows[index].pool);
+    struct gauge gauge = verdict_gauge(rows->frame->levels, verdict, rows->pools->rows[index].pool);
     if (shows_request(verdict, gauge.pool)) {
         gauge.capacity = figure_or(gauge.capacity, verdict->size);
         gauge.level = verdict->request;
         gauge.percent = fmin(figure_percent(gauge.level, gauge.capacity), MOST_PERCENT);
         gauge.age = 0;
+    } else if (rows->shows_highs) {
+        gauge.level = figure_max(gauge.level, sparkline_recent_high(&rows->sparklines, index));
+        gauge.percent = fmin(figure_percent(gauge.level, gauge.usable), 100);
+        const enum alert_level alert =
+            status_alert_level(rows->frame->run, gauge.pool, gauge.percent);
+        gauge.alert = alert > gauge.alert ? alert : gauge.alert;
+        gauge.age = rows->racing ? gauge.age : 0;
     }
     return gauge;
 }
@@ -117,7 +126,7 @@ static void note_blame(const struct gauge_rows *rows, const struct gauge *gauge,
 static void draw_notes(const struct gauge_rows *rows, int index, const struct gauge *gauge,
                        struct canvas notes)
 {
-    const struct snapshot *const now = &rows->frame->now;
+    const struct snapshot *const now = rows->frame->levels;
     const struct mark recorded = gauge->best[METRIC_LEVEL];
     const int64_t peak = sparkline_peak(&rows->sparklines, index, gauge);
     const int64_t pinned = totals_pool(&now->totals, gauge->pool)->pinned;

@@ -19,6 +19,12 @@ struct gauge_rows {
     const struct frame_data *frame;
     const struct pools *pools;
     bool racing; /* records pass faster than frames, so what differs with each is left out */
+
+    /*
+     * While records or runs race by, the level at the instant of a frame is a matter of chance.
+     * Each row then has the highest of its sparkline's last two columns.
+     */
+    bool shows_highs;
     struct column columns[GAUGE_COLUMN_COUNT];
     struct table_layout layout;
     struct sparklines sparklines;

@@ -158,14 +158,17 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
 static void draw_title(const struct rings *rings, const struct gauge_rows *rows,
                        struct canvas title)
 {
-    const struct view_state *const state = &rings->ui->views[VIEW_MAIN];
+    const struct frame_data *const frame = rings->frame;
     canvas_take_left(&title, chrome_rule(title, "rings") + 1);
-    if (rows->sparklines.width > 0 && !rings->frame->run->log_only)
-        chrome_rule_note(&title, label_of("%s%s", sparklines_describe_axis(&rows->sparklines).text,
-                                          state->scale == SCALE_CAPACITY ? ", to capacity" : "")
-                                     .text);
-    if (rings->frame->now.totals.open_count > 0)
-        open_path_draw(&rings->frame->now, rows->racing, title);
+    if (rows->sparklines.width > 0 && !frame->run->log_only)
+        sparklines_draw_spans(&rows->sparklines, &title);
+    if (rows->shows_highs)
+        canvas_take_left(&title, canvas_text(title, 0, 0, STYLE_DIM, " recent highs ") + 1);
+    else if (frame->levels->run != frame->run)
+        canvas_print(title, 0, 0, STYLE_DIM, " as last read, in run %lld ",
+                     (long long)frame->levels->run->number);
+    if (frame->now.totals.open_count > 0)
+        open_path_draw(&frame->now, rows->racing, title);
 }
 
 /* If even the folded rings don't fit, they scroll to the chosen pool. */

@@ -9,7 +9,9 @@
 #include "tui/state/runs.h"
 
 enum {
-    TURNS_IN_A_SPAN = 6
+    TURNS_IN_A_SPAN = 6,
+    LEAST_FRAMES_IN_A_SPAN = 32,
+    MOST_CELLS = 4, /* for one column */
 };
 
 static const int64_t USUAL_SPAN = 45 * SECOND; /* or up to twice that: steps are round */
@@ -17,14 +19,20 @@ static const int64_t LEAST_SPAN = 6 * SECOND;
 static const int64_t LEAST_STEP = SECOND / 16; /* a live source is looked at about this often */
 static const int64_t SETTLING_TIME = SECOND;   /* an event can be a little older than the last */
 
-void clock_columns_roll(struct clock_columns *chart, int64_t began, int64_t now, int count)
+void clock_columns_roll(struct clock_columns *chart, int64_t began, int64_t now, int width)
 {
-    const int64_t span = figure_min(figure_max(now - began, LEAST_SPAN), USUAL_SPAN);
-    chart->count = int_max(count, 1);
+    const int64_t refresh = figure_min(chart->refresh, 2 * SECOND);
+    const int64_t least_span = figure_max(LEAST_SPAN, LEAST_FRAMES_IN_A_SPAN * refresh);
+    const int64_t span = figure_min(figure_max(now - began, least_span), USUAL_SPAN);
     chart->step = LEAST_STEP;
-    while (chart->step * chart->count < span ||
-           chart->step < figure_min(chart->least_step, 2 * SECOND))
+    while (chart->step * int_max(width, 1) < span)
         chart->step *= 2;
+
+    /* A frame adds at most one column. Where that is too slow to fill the graph, they are wider. */
+    chart->cells = 1;
+    for (; chart->step < refresh; chart->step *= 2)
+        chart->cells = int_min(2 * chart->cells, MOST_CELLS);
+    chart->count = int_max(width / chart->cells, 1);
     chart->step = chart->zoom < 0 ? chart->step << -chart->zoom
                                   : figure_max(chart->step >> chart->zoom, LEAST_STEP);
 
@@ -34,10 +42,11 @@ void clock_columns_roll(struct clock_columns *chart, int64_t began, int64_t now,
     chart->first = began / chart->step + (figure_max(beyond, 0) + turn - 1) / turn * turn;
 }
 
-void clock_columns_span(struct clock_columns *chart, int64_t began, int64_t ended, int count)
+void clock_columns_span(struct clock_columns *chart, int64_t began, int64_t ended, int width)
 {
-    chart->count = int_max(count, 1);
-    chart->step = (ended - began) / int_max(count - 1, 1) + 1;
+    chart->cells = 1;
+    chart->count = int_max(width, 1);
+    chart->step = (ended - began) / int_max(width - 1, 1) + 1;
     chart->first = began / chart->step;
 }
 
@@ -142,9 +151,17 @@ void clock_columns_measure(struct clock_columns *chart, const struct source *sou
     chart->settled = figure_min((now - SETTLING_TIME) / chart->step, chart->first + chart->count);
 }
 
-struct extent clock_columns_extent(const struct clock_columns *chart, size_t series, int column)
+struct extent clock_columns_extent(const struct clock_columns *chart, size_t series, int cell)
 {
+    const int column = cell / chart->cells;
+    if (cell < 0 || column >= chart->count)
+        return (struct extent){UNKNOWN, UNKNOWN};
     return chart->extents.items[(size_t)column * chart->series_count + series];
+}
+
+int clock_columns_cell_of(const struct clock_columns *chart, int64_t time)
+{
+    return (int)(time / chart->step - chart->first + 1) * chart->cells - 1;
 }
 
 void clock_columns_free(struct clock_columns *chart)

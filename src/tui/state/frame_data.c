@@ -4,6 +4,10 @@
 #include "model/run/seek.h"
 #include "tui/state/runs.h"
 
+enum {
+    RUNS_SEARCHED = 256
+};
+
 bool frame_shows_outcome(const struct snapshot *now, enum verdict_kind kind)
 {
     const struct run *const run = now->run;
@@ -43,6 +47,23 @@ static void judge_run(struct frame_data *frame, const struct player *player)
         verdict_of(&frame->outcome, &frame->latest);
 }
 
+/* With scope stats off, most brief runs pass between two readings of the rings. */
+static void find_levels(struct frame_data *frame, const struct player *player)
+{
+    frame->levels = &frame->now;
+    if (!run_lacks_stats(frame->run) || figure_known(frame->now.observed.reading_records) ||
+        !player_is_going(player) || verdict_kind_is_bad(frame_verdict(frame)->kind))
+        return;
+    const struct run *run = frame->run;
+    for (int back = 0; back < RUNS_SEARCHED && (run = runs_beside(run, -1)); back++) {
+        if (figure_known(run->observed.reading_records) && !run->failed) {
+            snapshot_latest(&frame->earlier, run);
+            frame->levels = &frame->earlier;
+            return;
+        }
+    }
+}
+
 /* A job's ranks share their ring sizes, so sizes have to suit them all. */
 static void measure_headroom(struct frame_data *frame)
 {
@@ -61,8 +82,10 @@ struct frame_data *frame_new(const struct player *player, struct job_cache *jobs
     struct frame_data *const frame = memory_new(1, sizeof *frame);
     frame->source = player_source(player);
     frame->run = player_run(player);
-    if (frame->run)
+    if (frame->run) {
         judge_run(frame, player);
+        find_levels(frame, player);
+    }
 
     const bool is_past = frame->run && !frame_judged(frame)->latest;
     frame->jobs = job_cache_get(jobs, player->session, is_past ? frame->now.time : UNKNOWN);

@@ -14,6 +14,10 @@ struct frame_data {
     struct snapshot latest;
     struct verdict outcome; /* of `latest`, if `shows_outcome` */
 
+    /* Where the rings' levels come from: `now`, or `earlier` if no reading fell within this run. */
+    const struct snapshot *levels;
+    struct snapshot earlier;
+
     /* The screen leads with how the run ended, since this moment has nothing to report. */
     bool shows_outcome;
 

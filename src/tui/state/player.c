@@ -50,13 +50,37 @@ void player_snapshot(const struct player *player, struct snapshot *snapshot)
         snapshot_at_record(snapshot, run, (int64_t)player->records);
 }
 
-/* While runs are brief, a glimpse of the newest at a random point would only flicker. */
+static bool is_brief(const struct run *run, int64_t from, int64_t to)
+{
+    return to - from < figure_min(BRIEF_RUN, run->settings->stall_after);
+}
+
+static bool follows_closely(const struct run *run, const struct run *next)
+{
+    return run_is_timed(run) && is_brief(run, run->last_seen, next->first_seen) &&
+           is_brief(run, next->first_seen, next->last_seen);
+}
+
+/*
+ * While brief runs follow each other closely, a frame falls at a random point in one, or between
+ * two. Showing that would only flicker.
+ */
 static bool is_worth_trailing(const struct run *run)
 {
+    const struct source *const source = run->source;
     const struct run *const next = runs_beside(run, 1);
-    return next && !next->ended && !runs_beside(next, 1) && run_is_timed(run) && !run->failed &&
-           run->ended &&
-           next->last_seen - run->first_seen < figure_min(BRIEF_RUN, run->settings->stall_after);
+    const struct run *const previous = runs_beside(run, -1);
+    if (!run_is_timed(run) || !run->ended || run->failed ||
+        !is_brief(run, run->first_seen, run->last_seen))
+        return false;
+    if (next)
+        return !next->ended && !runs_beside(next, 1) && follows_closely(run, next);
+
+    /* Only for a process that is being looked at does time pass between runs. */
+    const bool is_watched = source->info.kind == SOURCE_PROCESS && !source->only_logged &&
+                            !source->gone && source->info.visibility != VISIBILITY_NONE;
+    return is_watched && previous && follows_closely(previous, run) &&
+           is_brief(run, run->last_seen, source->last_seen);
 }
 
 bool player_is_trailing(const struct player *player)

@@ -40,7 +40,13 @@ void player_snapshot(const struct player *player, struct snapshot *snapshot);
 void player_advance(struct player *player, int64_t now);
 bool player_is_moving(const struct player *player); /* even with no new events */
 
-/* Whether it is one run behind: of a stream of brief runs, it shows the last whole one. */
+/* Runs go by, live or in a replay, and the user has not stopped on one. */
+static inline bool player_is_going(const struct player *player)
+{
+    return player->state == PLAY_FOLLOWING || player->state == PLAY_PLAYING;
+}
+
+/* Whether brief runs follow each other closely, so that it shows the last whole one. */
 bool player_is_trailing(const struct player *player);
 
 /* Pauses, or goes on; at the end of a run that is over, plays it again. */

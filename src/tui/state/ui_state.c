@@ -43,6 +43,7 @@ void ui_free(struct ui_state *ui)
         chart_columns_free(&ui->views[view].chart);
         clock_columns_free(&ui->views[view].clock);
     }
+    chart_columns_free(&ui->outline);
     sites_so_far_free(&ui->sites);
     source_tree_free(ui->source_tree);
     free(ui->code_site);

@@ -60,7 +60,15 @@ enum {
 struct pool_interest {
     uint64_t source;
     int64_t run;
-    double of[POOL_LIMIT]; /* by pool_index() */
+    double of[POOL_LIMIT];      /* by pool_index() */
+    bool has_shape[POOL_LIMIT]; /* its graph is more than one level */
+};
+
+/* The run whose shape stands beside the rolling sparklines; see pane/sparkline_axes.h. */
+struct recent_shape {
+    uint64_t source;
+    int64_t run;
+    int64_t chosen_at;
 };
 
 /* What the feeds are doing. */
@@ -79,6 +87,8 @@ struct ui_state {
     bool source_chosen; /* by the user; until then the worst is shown */
     struct pool pool;   /* the user's choice in Main and Chart, or NO_POOL */
     struct pool_interest pool_interest;
+    struct recent_shape recent_shape;
+    struct chart_columns outline; /* a whole run in a few columns, to tell which pools have shape */
 
     enum view_id view;
     ARRAY(enum view_id) trail; /* what Esc goes back through */

@@ -1,6 +1,6 @@
 /* The main screen: a frame around whichever panes have something to show. */
 #include "tui/pane/pane.h"
-#include "tui/pane/sparklines.h"
+#include "tui/pane/sparkline_axes.h"
 #include "tui/state/runs.h"
 #include "tui/view/pools.h"
 #include "tui/view/view.h"

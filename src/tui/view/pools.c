@@ -36,8 +36,8 @@ static double interest_in(const struct snapshot *whole, struct pool pool)
 static void forget_other_runs(struct pool_interest *seen, const struct ui_state *ui,
                               const struct run *run)
 {
-    const bool going_by = ui->player.state == PLAY_FOLLOWING || ui->player.state == PLAY_PLAYING;
-    if (seen->source != run->source->key || (seen->run != run->number && !going_by))
+    if (seen->source != run->source->key ||
+        (seen->run != run->number && !player_is_going(&ui->player)))
         *seen = (struct pool_interest){.source = run->source->key};
     seen->run = run->number;
 }
@@ -45,13 +45,15 @@ static void forget_other_runs(struct pool_interest *seen, const struct ui_state 
 void pools_gather(struct pools *pools, struct ui_state *ui, const struct frame_data *frame)
 {
     const struct verdict *const verdict = frame_verdict(frame);
+    const struct snapshot *const whole =
+        frame->levels == &frame->now ? &frame->latest : frame->levels;
     forget_other_runs(&ui->pool_interest, ui, frame->run);
     pools->count = pools->chosen = 0;
     pools->matter = frame->run->records > 0 && frame->source->series.runs.count < 2;
     for (int i = 1; i <= POOL_LIMIT; i++) {
         const struct pool pool = pool_at(i % POOL_LIMIT);
         double *const highest = &ui->pool_interest.of[pool_index(pool)];
-        *highest = fmax(*highest, interest_in(&frame->latest, pool));
+        *highest = fmax(*highest, interest_in(whole, pool));
         struct pool_row row = {pool, *highest, *highest >= INTEREST_MOVES,
                                verdict_blames_pool(verdict, pool)};
         if (row.interest == 0 && !row.blamed)

@@ -14,7 +14,7 @@ enum alert_level status_alert_level(const struct run *run, struct pool pool, dou
 
 enum style status_pool_style(struct pool pool)
 {
-    return pool.ring != NO_RING && pool_index(pool) % 2 == 0 ? STYLE_CALM : STYLE_BLUE;
+    return pool.ring != NO_RING && pool.ring % 2 == 1 ? STYLE_CALM : STYLE_BLUE;
 }
 
 enum style status_alert_style(enum alert_level level, enum style calm)

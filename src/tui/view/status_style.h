@@ -10,7 +10,7 @@
 /* What a level means by the user's thresholds. */
 enum alert_level status_alert_level(const struct run *run, struct pool pool, double percent);
 
-/* For a pool with no alert. Neighbours differ, so that one graph stands out from the next. */
+/* For a pool with no alert. Neighbouring rings differ, so that each reads as a group. */
 enum style status_pool_style(struct pool pool);
 
 /* `calm` is for ALERT_NONE. */
