@@ -6,4 +6,5 @@
 typedef ARRAY(char *) string_list;
 
 void string_list_add(string_list *list, const char *format, ...) PRINTF_LIKE(2);
+bool string_list_has(const string_list *list, const char *text);
 void string_list_free(string_list *list);

@@ -133,15 +133,6 @@ static char *without_gz(const char *name)
     return memory_format("%.*s", (int)(strlen(name) - suffix), name);
 }
 
-static bool has_name(const string_list *names, const char *wanted)
-{
-    ARRAY_EACH (name, names) {
-        if (strcmp(*name, wanted) == 0)
-            return true;
-    }
-    return false;
-}
-
 static const struct launch_file *launch_file_named(const char *name)
 {
     char *const plain = without_gz(name);
@@ -156,8 +147,8 @@ static const struct launch_file *launch_file_named(const char *name)
 
 static bool holds_timeline(const string_list *names)
 {
-    return has_name(names, BLOCKS_NAME) || has_name(names, BLOCKS_NAME ".gz") ||
-           has_name(names, TRACE_NAME) || has_name(names, TRACE_NAME ".gz");
+    return string_list_has(names, BLOCKS_NAME) || string_list_has(names, BLOCKS_NAME ".gz") ||
+           string_list_has(names, TRACE_NAME) || string_list_has(names, TRACE_NAME ".gz");
 }
 
 /* Adds the files of one kind, but not x.gz if x is there. */
@@ -166,7 +157,8 @@ static void add_files_of_kind(struct found_profile *profile, const char *folder,
 {
     ARRAY_EACH (name, names) {
         char *const plain = without_gz(*name);
-        if (matches(kind->pattern, plain) && (strcmp(plain, *name) == 0 || !has_name(names, plain)))
+        if (matches(kind->pattern, plain) &&
+            (strcmp(plain, *name) == 0 || !string_list_has(names, plain)))
             add_file(profile, path_join(folder, *name), kind->repeats);
         free(plain);
     }

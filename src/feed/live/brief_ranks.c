@@ -23,10 +23,7 @@ static char *rank_folder(const char *prefix)
 void brief_ranks_note(struct brief_ranks *ranks, const char *prefix)
 {
     char *const folder = rank_folder(prefix);
-    bool is_known = ranks->watched.count == WATCHED_LIMIT;
-    ARRAY_EACH (watched, &ranks->watched)
-        is_known = is_known || strcmp(*watched, folder) == 0;
-    if (is_known)
+    if (ranks->watched.count == WATCHED_LIMIT || string_list_has(&ranks->watched, folder))
         free(folder);
     else
         ARRAY_PUSH(&ranks->watched, folder);

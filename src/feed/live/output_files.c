@@ -15,14 +15,6 @@ enum {
     REST_FACTOR = 200, /* the pause after a search, as a multiple of its cost */
 };
 
-static bool is_listed(const string_list *list, const char *text)
-{
-    ARRAY_EACH (listed, list)
-        if (strcmp(*listed, text) == 0)
-            return true;
-    return false;
-}
-
 void output_files_add_folder(struct output_files *files, const struct process *process,
                              const char *folder)
 {
@@ -30,7 +22,7 @@ void output_files_add_folder(struct output_files *files, const struct process *p
     char *through_proc = memory_format("/proc/%d/root%s", (int)process->pid, folder);
     const char *path = path_is_same_file(through_proc, folder) ? folder : through_proc;
     struct stat status;
-    if (files->folders.count < FOLDER_LIMIT && !is_listed(&files->folders, path) &&
+    if (files->folders.count < FOLDER_LIMIT && !string_list_has(&files->folders, path) &&
         stat(path, &status) == 0 && S_ISDIR(status.st_mode))
         string_list_add(&files->folders, "%s", path);
     free(through_proc);

@@ -17,12 +17,8 @@ static const char *skip_numbering(const char *line)
 
 static void add_line(struct profile *profile, const char *line)
 {
-    if (!*line || profile->advice.count == ADVICE_LIMIT)
+    if (!*line || profile->advice.count == ADVICE_LIMIT || string_list_has(&profile->advice, line))
         return;
-    ARRAY_EACH (known, &profile->advice) {
-        if (strcmp(*known, line) == 0)
-            return;
-    }
     ARRAY_PUSH(&profile->advice, memory_copy_text(line));
     if (profile->advice.count == ADVICE_LIMIT)
         profile_note(profile, "only the first %d lines of advice are kept", ADVICE_LIMIT);

@@ -59,10 +59,7 @@ struct trace_thread *trace_threads_find(struct trace_threads *threads,
 /* Takes ownership of the title. */
 static void add_process_title(string_list *titles, char *title)
 {
-    bool is_wanted = titles->count < TITLE_LIMIT;
-    ARRAY_EACH (known, titles)
-        is_wanted = is_wanted && strcmp(*known, title) != 0;
-    if (is_wanted)
+    if (titles->count < TITLE_LIMIT && !string_list_has(titles, title))
         ARRAY_PUSH(titles, title);
     else
         free(title);
