@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "tui/headline.h"
 #include "tui/navigate.h"
+#include "tui/pane/panes.h"
 #include "tui/state/bell.h"
 #include "tui/state/jump.h"
 #include "tui/state/runs.h"
@@ -133,7 +134,9 @@ static void draw_body(struct ui_state *ui, const struct frame_data *frame, struc
     const struct view *const view = VIEWS[ui->view];
     ui->pick = (struct pick){NO_POOL, UNKNOWN, NO_SITE};
     if (!can_show(view, frame)) {
-        headline_draw_wait(ui, frame, canvas);
+        headline_draw_wait(ui, frame, &canvas);
+        if (canvas.height > 0)
+            panes_draw(ui, frame, canvas);
         return;
     }
     if (!view->has_no_verdict)

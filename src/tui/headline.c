@@ -11,6 +11,7 @@ enum {
     RECENT_RUNS = 256, /* searched for alerts that fell between two frames */
     MOST_SUMMARY_ROWS = 3,
     MOST_ROWS = 9,
+    LEAST_ROWS_FOR_PANES = 14,
 };
 
 struct badge {
@@ -174,7 +175,7 @@ void headline_draw_verdict(const struct ui_state *ui, const struct frame_data *f
 }
 
 void headline_draw_wait(const struct ui_state *ui, const struct frame_data *frame,
-                        struct canvas canvas)
+                        struct canvas *canvas)
 {
     const struct source *const source = frame->source;
     struct buffer text = {0};
@@ -201,10 +202,19 @@ void headline_draw_wait(const struct ui_state *ui, const struct frame_data *fram
         buffer_add_text(&text, "Waiting for data.");
     }
 
-    chrome_badge(canvas_take_top(&canvas, canvas.height > 3), 0, state.style, state.text);
-    if (ui->session->warnings.count > 0 && canvas.height > 8)
-        document_wrap(canvas_inset(canvas_take_bottom(&canvas, 3), 1, 0), STYLE_WARN,
-                      ARRAY_LAST(&ui->session->warnings));
-    chrome_placeholder(canvas, buffer_text(&text));
+    const char *const warning =
+        ui->session->warnings.count > 0 ? ARRAY_LAST(&ui->session->warnings) : NULL;
+    if (source && source->info.kind == SOURCE_PROCESS && canvas->height >= LEAST_ROWS_FOR_PANES) {
+        canvas_take_top(canvas,
+                        status_draw_answer(*canvas, state.style, state.text, buffer_text(&text)));
+        if (warning)
+            canvas_take_top(canvas,
+                            document_wrap(canvas_inset(*canvas, 1, 0), STYLE_WARN, warning));
+    } else {
+        chrome_badge(canvas_take_top(canvas, canvas->height > 3), 0, state.style, state.text);
+        if (warning && canvas->height > 8)
+            document_wrap(canvas_inset(canvas_take_bottom(canvas, 3), 1, 0), STYLE_WARN, warning);
+        chrome_placeholder(canvas_take_top(canvas, canvas->height), buffer_text(&text));
+    }
     buffer_free(&text);
 }

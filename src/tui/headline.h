@@ -8,6 +8,9 @@
 void headline_draw_verdict(const struct ui_state *ui, const struct frame_data *frame,
                            struct canvas *canvas);
 
-/* In place of a view, while there is no run to show: why not, and what to do about it. */
+/*
+ * In place of a view, while there is no run to show: why not, and what to do about it. It takes
+ * all of `canvas`, unless there is a process whose panes can be drawn below.
+ */
 void headline_draw_wait(const struct ui_state *ui, const struct frame_data *frame,
-                        struct canvas canvas);
+                        struct canvas *canvas);

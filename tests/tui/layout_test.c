@@ -9,6 +9,14 @@ static int below(uint64_t *generator, int limit)
     return (int)random_below(generator, (uint64_t)limit);
 }
 
+static void assert_all_have_their_most(const struct pane_rows *asked, const int *given,
+                                       size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        assert_true(asked[i].priority == PRIORITY_SPARE || given[i] == 0 ||
+                    given[i] >= asked[i].most);
+}
+
 TEST(every_row_is_given_out_and_the_cause_is_never_left_out)
 {
     uint64_t generator = 1;
@@ -19,8 +27,10 @@ TEST(every_row_is_given_out_and_the_cause_is_never_left_out)
         for (int i = 0; i < (int)COUNT_OF(asked); i++) {
             const int least = below(&generator, 5) + (i == cause);
             const int useful = least + below(&generator, 6);
-            asked[i] = (struct pane_rows){least, useful, useful + below(&generator, 20),
-                                          below(&generator, 3), i == cause ? PRIORITY_CAUSE : 0};
+            const int all = useful + below(&generator, 20);
+            const int priority = i == cause ? PRIORITY_CAUSE : -below(&generator, 4);
+            asked[i] = (struct pane_rows){
+                least, useful, all, all + below(&generator, 9), below(&generator, 2), priority};
         }
         const int title = below(&generator, 2);
         const int height = 2 + below(&generator, 80);
@@ -31,6 +41,10 @@ TEST(every_row_is_given_out_and_the_cause_is_never_left_out)
             taken += given[i] > 0 ? title + given[i] : 0;
             assert_true(given[i] == 0 || given[i] >= int_min(asked[i].least, height - title));
             assert_true(asked[i].least > 0 || given[i] == 0);
+        }
+        for (int i = 0; i < (int)COUNT_OF(asked); i++) {
+            if (asked[i].priority == PRIORITY_SPARE && given[i] > 0)
+                assert_all_have_their_most(asked, given, COUNT_OF(asked));
         }
         assert_int_equal(taken, height);
         assert_true(given[cause] > 0);

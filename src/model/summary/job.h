@@ -7,7 +7,8 @@
 #include "model/summary/job_findings.h"
 
 enum {
-    RANK_RECENT_RUNS = 48
+    RANK_RECENT_RUNS = 48,
+    RANK_LEADING_RUNS = 16
 };
 
 struct job_rank {
@@ -22,6 +23,11 @@ struct job_rank {
     int64_t usual;         /* how long its runs take, or UNKNOWN */
     int64_t recent[RANK_RECENT_RUNS]; /* their durations, the latest last; some may be UNKNOWN */
     size_t recent_count;
+
+    /* The run that the row is about, last, and those that led up to it. */
+    struct rank_run leading[RANK_LEADING_RUNS];
+    size_t leading_count;
+    uint64_t clock; /* equal for ranks whose times compare */
 };
 
 struct job {

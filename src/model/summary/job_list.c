@@ -74,6 +74,7 @@ static struct job_rank row_of(const struct job_series *all, const struct job_jud
         .run_number = shown ? shown->number : UNKNOWN,
         .run = run_to_open(member, shown, all->time),
         .usual = timed ? run_series_usual(&member->source->series, &timed->timing) : UNKNOWN,
+        .clock = series->clock,
         .recent_count = series->count < RANK_RECENT_RUNS ? series->count : RANK_RECENT_RUNS};
 
     const bool is_idle =
@@ -88,6 +89,9 @@ static struct job_rank row_of(const struct job_series *all, const struct job_jud
         row.state_for = finding->excess;
     for (size_t i = 0; i < row.recent_count; i++)
         row.recent[i] = series->runs[series->count - row.recent_count + i].duration;
+    const size_t until = shown ? (size_t)(shown - series->runs) + 1 : 0;
+    for (size_t i = until > RANK_LEADING_RUNS ? until - RANK_LEADING_RUNS : 0; i < until; i++)
+        row.leading[row.leading_count++] = series->runs[i];
     return row;
 }
 

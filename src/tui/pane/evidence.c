@@ -3,6 +3,8 @@
 
 #include "model/diagnosis/pace.h"
 #include "model/diagnosis/ring_variables.h"
+#include "model/diagnosis/verdict_rules.h"
+#include "model/run/seek.h"
 #include "tui/pane/pane.h"
 #include "tui/state/runs.h"
 #include "tui/view/diagnosis_text.h"
@@ -92,6 +94,35 @@ static bool may_be_stuck(const struct frame_data *frame)
            run_age_at(run, frame->now.time) >= run->settings->stall_after;
 }
 
+/* How to see more of the run's tasks. Some verdicts have that among their steps already. */
+static void add_hints(struct document *text, const struct run_report *report)
+{
+    ARRAY_EACH (hint, &report->unfinished.hints) {
+        if (!string_list_has(&report->verdict.next, *hint))
+            document_item(text, STYLE_DIM, "•", 2, "%s", *hint);
+    }
+}
+
+/* What the ranks that waited say of themselves, since the suspect's own run may look fine. */
+static void add_victim(struct document *text, const struct frame_data *frame)
+{
+    const struct job *const job = frame->job;
+    const size_t first = job_first_with_role(job, ROLE_VICTIM);
+    const struct run *const run = first < job->ranks.count ? job->ranks.items[first].run : NULL;
+    if (!job->is_bad || !run || run == frame->run)
+        return;
+    struct snapshot snapshot;
+    struct verdict verdict;
+    snapshot_at_time(&snapshot, run,
+                     frame->run && !frame_judged(frame)->latest ? frame->now.time : INT64_MAX);
+    verdict_of(&verdict, &snapshot);
+    if (verdict_kind_is_bad(verdict.kind)) {
+        document_item(text, STYLE_DIM, "•", 2, "On %s, which waited: %s", run->source->label,
+                      verdict.summary);
+    }
+    verdict_free(&verdict);
+}
+
 /* Returns how many paragraphs matter most; the rest only explain them. */
 static size_t add_run(struct evidence *evidence, const struct frame_data *frame)
 {
@@ -126,8 +157,8 @@ static size_t add_run(struct evidence *evidence, const struct frame_data *frame)
     const size_t essential = text->paragraphs.count;
     if (!evidence->is_diagnosis)
         diagnosis_add_list(text, NULL, &headroom->smaller.reasons);
-    if (in_doubt && frame->run->records == 0)
-        diagnosis_add_list(text, NULL, &report->unfinished.hints);
+    if (in_doubt && frame->run->records == 0 && report->verdict.kind != VERDICT_RECORDS_LOST)
+        add_hints(text, report);
     run_report_free(report);
     return essential;
 }
@@ -139,8 +170,10 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
     const struct canvas page = canvas_inset(canvas, 1, 0);
     struct evidence evidence = {.is_diagnosis = frame_leading_job(frame)};
     struct document *const text = &evidence.text;
-    if (frame_leading_job(frame))
+    if (frame_leading_job(frame)) {
         add_job(text, frame->job);
+        add_victim(text, frame);
+    }
     const size_t essential_count = frame->run ? add_run(&evidence, frame) : text->paragraphs.count;
     struct document start = *text;
     start.paragraphs.count = essential_count;
@@ -157,9 +190,9 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
                                .all = int_min(height, int_max(canvas.height * 2 / 5, USEFUL_ROWS)),
                                .priority = PRIORITY_EVIDENCE};
 
-    /* This asks for no rows, and is seen only where no other pane has a use for them. */
     if (evidence.is_diagnosis && frame->run)
         diagnosis_add_log(text, frame_judged(frame));
+    rows->most = int_min(document_height(text, page), canvas.height);
     return memory_copy(&evidence, sizeof evidence);
 }
 

@@ -1,6 +1,6 @@
 /*
  * A pane is one part of the main screen, and is there only while it has something to show.
- * Each is one file, and one row in view/main.c.
+ * Each is one file, and one row in panes.c.
  */
 #pragma once
 
@@ -12,7 +12,7 @@ struct pane {
     /*
      * Gathers what the pane shows in this frame, and says how many rows that takes at the width of
      * `canvas`. Returns the data for draw() and close(), or NULL if there is nothing to show.
-     * The frame has a run, a job, or both.
+     * The frame has a source, but may have no run and no job.
      */
     void *(*open)(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas,
                   struct pane_rows *rows);
@@ -28,8 +28,14 @@ void pane_draw_title(struct canvas title, const char *name, const char *summary,
 /* A hint that names the view's key: "8:all". */
 struct label pane_hint(enum view_id view, const char *words);
 
+/* close() for a pane whose data is one struct document. */
+void pane_close_document(void *data);
+
 extern const struct pane RANKS_PANE;
+extern const struct pane TIMELINE_PANE;
 extern const struct pane TASKS_PANE;
 extern const struct pane RINGS_PANE;
 extern const struct pane RUNS_PANE;
 extern const struct pane EVIDENCE_PANE;
+extern const struct pane SOURCE_PANE;
+extern const struct pane HELP_PANE;

@@ -1,4 +1,7 @@
 /* Every pool's level and sparkline. A ring in which little happens is folded into one row. */
+#include <string.h>
+
+#include "model/summary/run_summary.h"
 #include "tui/pane/gauge_rows.h"
 #include "tui/pane/pane.h"
 #include "tui/view/open_path.h"
@@ -7,8 +10,11 @@
 enum {
     GOOD_GRAPH_ROWS = 4, /* once the pools that move have this many, the others unfold */
     BLAMED_GROWTH = 2,   /* rows for the blamed pool's graph, for each row that another gets */
+    TALL_GRAPH_ROWS = 8,
+    READINGS_GRAPH_ROWS = 3, /* readings are few, so a taller graph of them shows no more */
+    SHAPELESS_GRAPH_ROWS = 2,
     LEAST_ROWS = 4,
-    GROWTH = 4,
+    LEAST_WIDTH_FOR_SCROLLBAR = 30,
 };
 
 struct rings {
@@ -16,6 +22,8 @@ struct rings {
     const struct frame_data *frame;
     struct pools pools;
     bool is_context; /* the headline is about something else, or no pool moves */
+    bool is_brief;   /* one line stands for all the pools */
+    struct gauge_rows gauges;
     int by_interest[POOL_LIMIT];
     bool unfolded[POOL_LIMIT]; /* for each pool; the same for all of one ring */
     int extra_rows[POOL_LIMIT];
@@ -60,33 +68,52 @@ static void unfold_moving(struct rings *rings, int height)
     }
 }
 
-static void unfold_all_if_room(struct rings *rings, int height)
+/* All or none of them. A ring that was never used has nothing to show, so it stays folded. */
+static void unfold_used_if_room(struct rings *rings, int height)
 {
-    int needed = 0;
-    for (int i = 0; i < rings->pools.count; i++)
-        needed += 1 + rings->extra_rows[i];
-    for (int i = 0; i < rings->pools.count && needed <= height; i++)
-        rings->unfolded[i] = true;
+    bool before[POOL_LIMIT];
+    memcpy(before, rings->unfolded, sizeof before);
+    for (int i = 0; i < rings->pools.count; i++) {
+        if (rings->pools.rows[i].is_used)
+            set_unfolded(rings, i, true);
+    }
+    if (rows_taken(rings) > height)
+        memcpy(rings->unfolded, before, sizeof before);
+}
+
+/* How many rows the pool's graph has a use for, if that with the most has `limit`. */
+static int graph_rows(const struct rings *rings, int index, int limit)
+{
+    const struct pool_row *const row = &rings->pools.rows[index];
+    bool any_moves = false;
+    bool any_has_shape = false;
+    for (int i = 0; i < rings->pools.count; i++) {
+        const bool moves = rings->unfolded[i] && rings->pools.rows[i].moves;
+        any_moves |= moves;
+        any_has_shape |= moves && rings->gauges.sparklines.has_shape[i];
+    }
+    if (!rings->unfolded[index] || !(row->moves || (index == rings->by_interest[0] && !any_moves)))
+        return 1;
+    if (row->blamed)
+        return limit * BLAMED_GROWTH - 1;
+    return rings->gauges.sparklines.has_shape[index] || !any_has_shape
+               ? limit
+               : int_min(limit, SHAPELESS_GRAPH_ROWS);
 }
 
 /* Gives the graphs a row each in turn, until `height` is taken or they have `limit` rows. */
 static void grow_graphs(struct rings *rings, int height, int limit)
 {
     int spare = height - rows_taken(rings);
-    bool any_moves = false;
-    for (int i = 0; i < rings->pools.count; i++)
-        any_moves |= rings->unfolded[i] && rings->pools.rows[i].moves;
     for (int before = 0; spare > 0 && spare != before;) {
         before = spare;
         for (int rank = 0; rank < rings->pools.count && spare > 0; rank++) {
             const int index = rings->by_interest[rank];
-            const struct pool_row *const row = &rings->pools.rows[index];
-            const int share = row->blamed ? BLAMED_GROWTH : 1;
-            if (rings->unfolded[index] && (row->moves || (rank == 0 && !any_moves)) &&
-                rings->extra_rows[index] < (limit - 1) * share) {
-                rings->extra_rows[index] += int_min(share, spare);
-                spare -= int_min(share, spare);
-            }
+            const int share = rings->pools.rows[index].blamed ? BLAMED_GROWTH : 1;
+            const int lacking = graph_rows(rings, index, limit) - 1 - rings->extra_rows[index];
+            const int added = int_clamp(lacking, 0, int_min(share, spare));
+            rings->extra_rows[index] += added;
+            spare -= added;
         }
     }
 }
@@ -99,13 +126,21 @@ static void fold_all(struct rings *rings, int height)
         rings->extra_rows[i] = 0;
     }
     const int first = rings->by_interest[0];
-    if (!rings->is_context || rings->frame->run->records > 0 ||
-        pool_equal(rings->ui->pool, rings->pools.rows[rings->pools.chosen].pool))
-        set_unfolded(rings, rings->pools.chosen, true);
+    set_unfolded(rings, rings->pools.chosen, true);
     if (rings->pools.rows[first].blamed) {
         set_unfolded(rings, first, true);
         rings->extra_rows[first] = rows_taken(rings) < height;
     }
+}
+
+static void arrange(struct rings *rings, int height)
+{
+    const int graph_limit = rings->frame->run->records > 0 ? TALL_GRAPH_ROWS : READINGS_GRAPH_ROWS;
+    fold_all(rings, height);
+    unfold_moving(rings, height);
+    grow_graphs(rings, height, int_min(GOOD_GRAPH_ROWS, graph_limit));
+    unfold_used_if_room(rings, height);
+    grow_graphs(rings, height, graph_limit);
 }
 
 static int compare_interest(const void *left, const void *right, void *context)
@@ -121,7 +156,6 @@ static int compare_interest(const void *left, const void *right, void *context)
 static void *open_pane(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas,
                        struct pane_rows *rows)
 {
-    (void)canvas;
     if (!frame->run)
         return NULL;
     struct rings *const rings = memory_new(1, sizeof *rings);
@@ -143,6 +177,18 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
         frame_leading_job(frame) || verdict_kind_is_bad(frame_verdict(frame)->kind);
     const bool has_filled = frame->run->raises.count > 0;
     rings->is_context = !blamed && !has_filled && (in_trouble || !rings->pools.matter);
+    const double fullest = snapshot_fullest_pool(frame->levels).percent;
+    rings->is_brief = rings->is_context && frame->run->records == 0 &&
+                      !pool_equal(ui->pool, rings->pools.rows[rings->pools.chosen].pool) &&
+                      fullest >= 0 && fullest < frame->run->settings->warn;
+    rows->priority = blamed ? PRIORITY_CAUSE : rings->is_context ? PRIORITY_CONTEXT : 0;
+    if (rings->is_brief) {
+        rows->least = 1;
+        return rings;
+    }
+
+    gauge_rows_prepare(&rings->gauges, ui, frame, &rings->pools,
+                       canvas.width - (canvas.width >= LEAST_WIDTH_FOR_SCROLLBAR));
     fold_all(rings, INT16_MAX);
     rows->useful = rows_taken(rings);
     rows->least = int_min(rows->useful, LEAST_ROWS);
@@ -150,14 +196,17 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
     rows->all = rows_taken(rings);
     if (!in_trouble)
         rows->useful = rows->all;
-    rows->growth = has_graphs ? GROWTH : 0;
-    rows->priority = blamed ? PRIORITY_CAUSE : rings->is_context ? PRIORITY_CONTEXT : 0;
+    if (has_graphs) {
+        arrange(rings, INT16_MAX);
+        rows->most = rows_taken(rings);
+        rows->stretches = true;
+    }
     return rings;
 }
 
-static void draw_title(const struct rings *rings, const struct gauge_rows *rows,
-                       struct canvas title)
+static void draw_title(const struct rings *rings, struct canvas title)
 {
+    const struct gauge_rows *const rows = &rings->gauges;
     const struct frame_data *const frame = rings->frame;
     canvas_take_left(&title, chrome_rule(title, "rings") + 1);
     if (rows->sparklines.width > 0 && !frame->run->log_only)
@@ -172,8 +221,9 @@ static void draw_title(const struct rings *rings, const struct gauge_rows *rows,
 }
 
 /* If even the folded rings don't fit, they scroll to the chosen pool. */
-static void draw_rows(const struct rings *rings, const struct gauge_rows *rows, struct canvas body)
+static void draw_rows(const struct rings *rings, struct canvas body)
 {
+    const struct gauge_rows *const rows = &rings->gauges;
     const struct pools *const pools = &rings->pools;
     int starts[POOL_LIMIT];
     struct list *const list = &rings->ui->views[VIEW_MAIN].list;
@@ -183,7 +233,7 @@ static void draw_rows(const struct rings *rings, const struct gauge_rows *rows, 
         starts[count++] = i;
     }
     list_fit(list, count, body.height);
-    if (body.width >= 30)
+    if (body.width >= LEAST_WIDTH_FOR_SCROLLBAR)
         list_draw_scrollbar(list, canvas_take_right(&body, 1));
     for (int at = list->top; at < count && body.height > 0; at++) {
         const int i = starts[at];
@@ -205,20 +255,30 @@ static void pick_chosen(const struct rings *rings)
     rings->ui->pick = (struct pick){pool, peak.record, scope ? scope->site : peak_site};
 }
 
+/* With no records and no pool to blame, rows of near-empty pools would only take room. */
+static void draw_brief(const struct rings *rings, struct canvas title, struct canvas body)
+{
+    const struct snapshot *const levels = rings->frame->levels;
+    const struct gauge gauge = snapshot_gauge(levels, snapshot_fullest_pool(levels).pool);
+    pane_draw_title(title, "rings", NULL,
+                    rings->frame->job ? pane_hint(VIEW_PEAKS, "each pool").text : "↓:each pool");
+    canvas_print(body, 1, 0, STYLE_PLAIN, "None is near full. The fullest, %s, reached %s of %s.",
+                 pool_label(gauge.pool).text,
+                 resource_format_short(gauge.pool.resource, gauge.peak).text,
+                 resource_format_short(gauge.pool.resource, gauge.capacity).text);
+}
+
 static void draw(void *data, struct canvas title, struct canvas body)
 {
     struct rings *const rings = data;
-    fold_all(rings, body.height);
-    unfold_moving(rings, body.height);
-    grow_graphs(rings, body.height, GOOD_GRAPH_ROWS);
-    unfold_all_if_room(rings, body.height);
+    if (rings->is_brief) {
+        draw_brief(rings, title, body);
+        return;
+    }
+    arrange(rings, body.height);
     grow_graphs(rings, body.height, body.height);
-
-    struct gauge_rows rows;
-    gauge_rows_prepare(&rows, rings->ui, rings->frame, &rings->pools,
-                       body.width - (body.width >= 30));
-    draw_title(rings, &rows, title);
-    draw_rows(rings, &rows, body);
+    draw_title(rings, title);
+    draw_rows(rings, body);
     pick_chosen(rings);
 }
 

@@ -6,10 +6,13 @@
 #include "tui/view/run_chart.h"
 #include "tui/view/run_table.h"
 #include "tui/widget/document.h"
+#include "tui/widget/graph.h"
 
 enum {
     MOST_FINDING_ROWS = 4,
     LEAST_TABLE_ROWS = 4,
+    LONGEST_RUNS_LISTED = 8,
+    MANY_RUNS = 8, /* enough for a tall graph to be worth its rows */
 };
 
 struct runs {
@@ -17,13 +20,19 @@ struct runs {
     struct document findings;
     int chart_rows;  /* that it would like */
     run_list listed; /* empty where the rings have more use for the room */
+    bool by_length;  /* runs go by too fast to read, so the longest are listed, not the latest */
+    struct pace pace;
 };
 
 /* From the run that is shown, backwards. A row has a run's outcome, so not one still to come. */
 static void list_runs(struct runs *runs)
 {
     const struct frame_data *const frame = runs->frame;
-    runs->listed = run_table_list(frame->source, false, false);
+    runs->listed = run_table_list(frame->source, false, runs->by_length);
+    if (runs->by_length) {
+        runs->listed.count = (size_t)int_min((int)runs->listed.count, LONGEST_RUNS_LISTED);
+        return;
+    }
     const int later = run_table_row_of(&runs->listed, frame->run);
     ARRAY_REMOVE(&runs->listed, 0, (size_t)(later + !frame_judged(frame)->latest));
 }
@@ -42,6 +51,13 @@ static int finding_rows(const struct runs *runs, struct canvas canvas)
     return int_min(document_height(&runs->findings, canvas_inset(canvas, 1, 0)), MOST_FINDING_ROWS);
 }
 
+static bool shows_timeout(const struct runs *runs)
+{
+    return figure_known(runs->pace.time_left) &&
+           runs->pace.age >= runs->frame->run->settings->stall_after &&
+           (runs->pace.standstill != STANDSTILL_NONE || !runs->pace.shows_progress);
+}
+
 static void *open_pane(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas,
                        struct pane_rows *rows)
 {
@@ -51,12 +67,15 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
     pools_gather(&pools, ui, frame);
     const bool has_rings = pools.matter && (frame->run->records > 0 || !frame->run->log_only);
     const bool has_several = frame->source->series.runs.count > 1;
+    const bool has_many = frame->source->series.runs.count >= MANY_RUNS;
     if (has_rings && !has_several)
         return NULL;
 
     struct runs *const runs = memory_new(1, sizeof *runs);
     runs->frame = frame;
-    runs->chart_rows = has_several ? int_max(canvas.height / (has_rings ? 9 : 3), 1) : 0;
+    runs->by_length = player_is_trailing(&ui->player);
+    runs->pace = pace_of(frame_judged(frame));
+    runs->chart_rows = has_several ? int_max(canvas.height / (has_rings ? 9 : 5), 1) : 0;
     if (frame_judged(frame)->latest)
         list_findings(runs);
     if (!has_rings)
@@ -65,9 +84,13 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
     const int findings = finding_rows(runs, canvas);
     const int table = runs->listed.count > 0 ? 1 + (int)runs->listed.count : 0;
     const int least = has_several ? 1 : table;
+    const int timeout = shows_timeout(runs);
+    const int all = timeout + runs->chart_rows + findings + table;
     *rows = (struct pane_rows){.least = least,
-                               .useful = least + (findings > 0),
-                               .all = runs->chart_rows + findings + table,
+                               .useful = least + timeout + (findings > 0),
+                               .all = all,
+                               .most = all + (has_rings || !has_many ? 0 : runs->chart_rows / 3),
+                               .stretches = has_several,
                                .priority = PRIORITY_CONTEXT};
     return runs;
 }
@@ -89,9 +112,21 @@ static void draw_title(const struct frame_data *frame, struct canvas title)
     buffer_free(&text);
 }
 
+/* How much of the time that the runtime allows has gone. */
+static void draw_timeout(const struct pace *pace, struct canvas row)
+{
+    const int64_t allowed = figure_sum(pace->age, pace->time_left);
+    canvas_take_left(&row, canvas_text(row, 1, 0, STYLE_DIM, "timeout "));
+    canvas_print(canvas_take_right(&row, 16), 1, 0, STYLE_PLAIN, "in %s",
+                 format_duration(pace->time_left).text);
+    graph_bar(row, figure_percent(pace->age, allowed) / 100, 0, STYLE_WARN);
+}
+
 static void draw(void *data, struct canvas title, struct canvas body)
 {
     const struct runs *const runs = data;
+    if (shows_timeout(runs) && body.height > (runs->chart_rows > 0 ? 1 : 2))
+        draw_timeout(&runs->pace, canvas_take_top(&body, 1));
     const int findings = int_min(finding_rows(runs, body), body.height - 1);
     const int wanted = runs->listed.count > 0 ? 1 + (int)runs->listed.count : 0;
     const int left = body.height - findings - runs->chart_rows;
@@ -100,7 +135,7 @@ static void draw(void *data, struct canvas title, struct canvas body)
     if (runs->chart_rows > 0)
         run_chart_draw(runs->frame, false, canvas_take_top(&body, body.height - findings - table));
     document_draw_start(&runs->findings, canvas_inset(canvas_take_top(&body, findings), 1, 0));
-    run_table_draw(&runs->listed, false, body,
+    run_table_draw(&runs->listed, runs->by_length, body,
                    &(struct list){.selected = run_table_row_of(&runs->listed, runs->frame->run)});
 }
 

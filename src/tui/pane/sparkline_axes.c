@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "model/summary/timing.h"
 #include "tui/keys.h"
 #include "tui/state/runs.h"
 #include "tui/widget/chrome.h"
@@ -24,7 +23,6 @@ enum {
 
 static const int64_t LONG_STANDSTILL = 30 * SECOND;
 static const int64_t BRIEF_REPLAY = 3 * SECOND;
-static const int64_t SHAPELESS_RUN = 2 * SECOND; /* a shorter one has no shape on the clock */
 
 static int64_t time_shown(const struct player *player, const struct frame_data *frame)
 {
@@ -34,9 +32,14 @@ static int64_t time_shown(const struct player *player, const struct frame_data *
                                          : frame->now.time;
 }
 
+/* Runs from before that, which only the log tells of, have no place on the clock. */
 static int64_t time_watched_from(const struct frame_data *frame)
 {
-    return figure_or(frame->source->runs.items[0]->first_seen, frame->run->first_seen);
+    ARRAY_EACH (run, &frame->source->runs) {
+        if (run_is_timed(*run))
+            return (*run)->first_seen;
+    }
+    return UNKNOWN;
 }
 
 /* The clock suits a job that goes on. A run that is being examined is shown from end to end. */
@@ -72,14 +75,12 @@ static const struct run *choose_recent(struct ui_state *ui, const struct sparkli
 {
     const struct frame_data *const frame = sparklines->frame;
     const struct run *const run = frame->run;
-    const struct program_times *const program = timing_main_program(frame->source);
-    const int64_t usual = program ? program_times_usual(program) : UNKNOWN;
     if (sparklines->axis != AXIS_CLOCK || sparklines->state->mode == MODE_CLOCK ||
         sparklines->width < LEAST_WIDTH_FOR_HALVES || run_lacks_stats(run) ||
-        !figure_known(usual) || usual >= SHAPELESS_RUN)
+        !runs_are_brief(frame->source))
         return NULL;
     if (!player_is_going(&ui->player) || verdict_kind_is_bad(frame_verdict(frame)->kind) ||
-        sparklines->now - run->first_seen >= SHAPELESS_RUN)
+        sparklines->now - run->first_seen >= RUN_WITH_SHAPE)
         return run;
 
     struct recent_shape *const shape = &ui->recent_shape;

@@ -1,6 +1,7 @@
 #include "tui/state/runs.h"
 
 #include "model/diagnosis/verdict_rules.h"
+#include "model/summary/timing.h"
 
 static size_t count_before(const struct source *source, int64_t number)
 {
@@ -53,4 +54,11 @@ int64_t run_time_of(const struct run *run, int64_t record)
 bool run_has_failed(const struct run *run)
 {
     return run->failed && verdict_kind_severity(verdict_kind_of(run)) >= SEVERITY_STALL;
+}
+
+bool runs_are_brief(const struct source *source)
+{
+    const struct program_times *const program = timing_main_program(source);
+    const int64_t usual = program ? program_times_usual(program) : UNKNOWN;
+    return figure_known(usual) && usual < RUN_WITH_SHAPE;
 }

@@ -1,6 +1,7 @@
 /* Look-ups among a source's runs: by number, by neighbour and by outcome. */
 #pragma once
 
+#include "base/clock.h"
 #include "model/summary/source_ranking.h"
 
 /* The first with that number or a later one, else the last. NULL if there are none. */
@@ -28,3 +29,9 @@ int64_t run_time_of(const struct run *run, int64_t record); /* or UNKNOWN */
 
 /* It has ended in a failure or a stall. Lost records alone don't count. */
 bool run_has_failed(const struct run *run);
+
+/* A shorter run has no shape on the clock, and few readings of its rings fall within it. */
+#define RUN_WITH_SHAPE (2 * SECOND)
+
+/* Whether the source's runs are usually shorter than that. */
+bool runs_are_brief(const struct source *source);

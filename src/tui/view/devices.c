@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "model/diagnosis/verdict_rules.h"
 #include "model/run/seek.h"
+#include "tui/pane/panes.h"
 #include "tui/state/runs.h"
 #include "tui/view/status_style.h"
 #include "tui/view/view.h"
@@ -26,7 +27,8 @@ enum {
 };
 
 enum {
-    SPARKLINE_LIMIT = 32
+    SPARKLINE_LIMIT = 32,
+    LEAST_ROWS_FOR_PANES = 8, /* the selected source's, in rows that the tables leave */
 };
 
 enum focus {
@@ -304,7 +306,10 @@ static void draw(struct ui_state *ui, const struct frame_data *frame, struct can
 
     const int wanted = 2 + int_max((int)frame->source->runs.count, 3);
     const int share = state->mode == FOCUS_RUNS ? canvas.height * 2 / 3 : canvas.height / 3;
-    const int run_rows = canvas.height < 14
+    const int spare = canvas.height - count - 3 - wanted;
+    if (spare >= LEAST_ROWS_FOR_PANES)
+        panes_draw(ui, frame, canvas_take_bottom(&canvas, spare));
+    const int run_rows = canvas.height < 14 && spare < LEAST_ROWS_FOR_PANES
                              ? (state->mode == FOCUS_RUNS ? canvas.height : 0)
                              : int_max(int_min(wanted, share), canvas.height - count - 3);
     struct canvas top = canvas_take_top(&canvas, canvas.height - run_rows);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "model/diagnosis/blamed_gauge.h"
+#include "tui/state/runs.h"
 #include "tui/widget/keymap.h"
 
 enum {
@@ -48,21 +49,22 @@ void pools_gather(struct pools *pools, struct ui_state *ui, const struct frame_d
     const struct snapshot *const whole =
         frame->levels == &frame->now ? &frame->latest : frame->levels;
     forget_other_runs(&ui->pool_interest, ui, frame->run);
+    const bool has_shapes = !run_lacks_stats(frame->run) || !runs_are_brief(frame->source);
     pools->count = pools->chosen = 0;
     pools->matter = frame->run->records > 0 && frame->source->series.runs.count < 2;
     for (int i = 1; i <= POOL_LIMIT; i++) {
         const struct pool pool = pool_at(i % POOL_LIMIT);
         double *const highest = &ui->pool_interest.of[pool_index(pool)];
         *highest = fmax(*highest, interest_in(whole, pool));
-        struct pool_row row = {pool, *highest, *highest >= INTEREST_MOVES,
-                               verdict_blames_pool(verdict, pool)};
+        struct pool_row row = {pool, *highest, *highest > INTEREST_KNOWN,
+                               *highest >= INTEREST_MOVES, verdict_blames_pool(verdict, pool)};
         if (row.interest == 0 && !row.blamed)
             continue;
         if (row.blamed)
             row.interest += INTEREST_BLAMED;
         else if (pool.resource == RESOURCE_TASK_WINDOW && pool.ring == verdict->pool.ring)
             row.interest += INTEREST_BLAMED_RING;
-        pools->matter |= row.moves || row.blamed;
+        pools->matter |= (row.moves && has_shapes) || row.blamed;
         pools->rows[pools->count] = row;
         if (row.interest > pools->rows[pools->chosen].interest)
             pools->chosen = pools->count;
@@ -81,7 +83,7 @@ bool pools_step(struct ui_state *ui, const struct frame_data *frame, int action)
     struct pools pools;
     pools_gather(&pools, ui, frame);
     const int next = pools.chosen + (action == ACTION_UP ? -1 : 1);
-    if (next >= 0 && next < pools.count)
-        ui->pool = pools.rows[next].pool;
+    if (pools.count > 0)
+        ui->pool = pools.rows[int_clamp(next, 0, pools.count - 1)].pool;
     return true;
 }

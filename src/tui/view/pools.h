@@ -7,6 +7,7 @@
 struct pool_row {
     struct pool pool;
     double interest; /* the blamed pool has the most; then those that move, the fullest first */
+    bool is_used;    /* it has held something */
     bool moves;      /* its ring takes more than a task or two, or it is well filled */
     bool blamed;
 };

@@ -2,12 +2,14 @@
 
 #include "model/diagnosis/pace.h"
 #include "model/summary/timing.h"
+#include "tui/widget/axis.h"
 #include "tui/widget/graph.h"
 
 enum {
     AXIS_WIDTH = 8,
     CLIPPED_RATIO = 3, /* the top of a clipped chart, in medians */
-    WIDEST_COLUMN = 3,
+    WIDEST_COLUMN = 8,
+    TOP_STEPS = 8, /* the top is rounded up by an eighth or so: a new longest run seldom moves it */
     LEAST_LABELS_WIDTH = 24,
 };
 
@@ -35,7 +37,10 @@ static column_list list_columns(const struct frame_data *frame, int width)
         column->last = stretch->last;
         column->failed += stretch->failed;
         column->slow += stretch->slow;
-        column->longest = figure_max(column->longest, stretch->longest);
+        if (stretch->longest > column->longest) {
+            column->longest = stretch->longest;
+            column->longest_run = stretch->longest_run;
+        }
     }
 
     /* A polled time joins the stretches only later, in case a log gives the exact one. */
@@ -50,6 +55,7 @@ static column_list list_columns(const struct frame_data *frame, int width)
     return columns;
 }
 
+/* A caret marks the run that is shown, unless that is the last. */
 static void draw_run_numbers(const column_list *columns, int step, int64_t shown, struct canvas row)
 {
     const int width = (int)columns->count * step;
@@ -60,7 +66,8 @@ static void draw_run_numbers(const column_list *columns, int step, int64_t shown
     if (width >= LEAST_LABELS_WIDTH)
         canvas_align(right, ALIGN_RIGHT, STYLE_DIM,
                      label_of("%lld", (long long)ARRAY_LAST(columns).last).text);
-    ARRAY_EACH (column, columns) {
+    for (const struct run_stretch *column = columns->items; column < &ARRAY_LAST(columns);
+         column++) {
         const int x = (int)(column - columns->items) * step;
         if (shown < column->first || shown > column->last)
             continue;
@@ -68,6 +75,26 @@ static void draw_run_numbers(const column_list *columns, int step, int64_t shown
             canvas_fill(x < left.width ? left : right, STYLE_PLAIN, ' ');
         canvas_put(row, x, 0, STYLE_STRONG, '^');
     }
+}
+
+/* A process's first run also loads and compiles. To its scale, all the others would be flat. */
+static int64_t choose_top(const column_list *columns, const struct source *source, bool clipped)
+{
+    int64_t top = 1;
+    int64_t warm_up = 0;
+    ARRAY_EACH (column, columns) {
+        if (column->longest_run == 1 && !column->failed && columns->count > USUAL_RUNS_LEAST)
+            warm_up = column->longest;
+        else
+            top = figure_max(top, column->longest);
+    }
+    if (warm_up / 2 <= top)
+        top = figure_max(top, warm_up);
+    const struct program_times *const main = timing_main_program(source);
+    if (clipped && main && program_summary_of(main).median < top / CLIPPED_RATIO)
+        top = figure_max(CLIPPED_RATIO * program_summary_of(main).median, 1);
+    const int64_t step = figure_max((int64_t)axis_step((double)top, TOP_STEPS), 1);
+    return figure_sum(top, (step - top % step) % step);
 }
 
 void run_chart_draw(const struct frame_data *frame, bool clipped, struct canvas canvas)
@@ -80,22 +107,21 @@ void run_chart_draw(const struct frame_data *frame, bool clipped, struct canvas 
     if (columns.count == 0)
         return;
 
-    int64_t top = 1;
-    ARRAY_EACH (column, &columns)
-        top = figure_max(top, column->longest);
-    const struct program_times *const main = timing_main_program(frame->source);
-    if (clipped && main && program_summary_of(main).median < top / CLIPPED_RATIO)
-        top = figure_max(CLIPPED_RATIO * program_summary_of(main).median, 1);
+    const int64_t top = choose_top(&columns, frame->source, clipped);
     canvas_align(axis, ALIGN_RIGHT, STYLE_DIM, format_duration(top).text);
-
-    const int step = int_clamp(canvas.width / (int)columns.count, 1, WIDEST_COLUMN);
+    int step = WIDEST_COLUMN;
+    while (step > 1 && step * (int)columns.count > canvas.width)
+        step /= 2;
     ARRAY_EACH (column, &columns) {
         const enum style style = column->failed ? STYLE_BAD
                                  : column->slow ? STYLE_WARN
                                                 : STYLE_CALM;
-        for (int part = 0; part < int_max(step - 1, 1); part++)
-            graph_column(canvas, (int)(column - columns.items) * step + part,
-                         (double)column->longest / (double)top, style);
+        for (int part = 0; part < step - (step > 2); part++) {
+            const int x = (int)(column - columns.items) * step + part;
+            graph_column(canvas, x, (double)column->longest / (double)top, style);
+            if (column->longest > top)
+                canvas_put(canvas, x, 0, style, U'▲');
+        }
     }
     draw_run_numbers(&columns, step, frame->run ? frame->run->number : UNKNOWN, numbers);
     ARRAY_FREE(&columns);

@@ -1,8 +1,11 @@
 #include "tui/view/run_table.h"
 
+#include <string.h>
+
 #include "model/diagnosis/pace.h"
 #include "model/diagnosis/slow_text.h"
 #include "model/summary/run_summary.h"
+#include "model/summary/source_ranking.h"
 #include "tui/view/status_style.h"
 #include "tui/widget/table.h"
 
@@ -21,8 +24,8 @@ enum {
 };
 
 static const struct column COLUMNS[COLUMN_COUNT] = {
-    [NUMBER] = {"run", 7, ALIGN_RIGHT, 0, 0},      [STARTED] = {"started", 8, ALIGN_LEFT, 2, 0},
-    [TOOK] = {"took", 10, ALIGN_RIGHT, 0, 0},      [RATIO] = {"/usual", 6, ALIGN_RIGHT, 1, 0},
+    [NUMBER] = {"run", 7, ALIGN_RIGHT, 0, 0},      [STARTED] = {"started", 9, ALIGN_RIGHT, 2, 0},
+    [TOOK] = {"took", 10, ALIGN_RIGHT, 0, 0},      [RATIO] = {"/usual", 7, ALIGN_RIGHT, 1, 0},
     [STATE] = {"state", 8, ALIGN_LEFT, 0, 0},      [BIND] = {"bind", 7, ALIGN_RIGHT, 4, 0},
     [DEVICE] = {"device", 7, ALIGN_RIGHT, 3, 0},   [VALIDATE] = {"validate", 8, ALIGN_RIGHT, 5, 0},
     [PROGRAM] = {"program", 8, ALIGN_LEFT, 6, 16}, [NOTE] = {"verdict", 20, ALIGN_LEFT, 7, 200},
@@ -60,6 +63,12 @@ int run_table_row_of(const run_list *runs, const struct run *run)
     return -1;
 }
 
+/* The state says all there is to say of the others. */
+static bool has_note(enum verdict_kind kind)
+{
+    return kind != VERDICT_FINISHED && kind != VERDICT_RUNNING;
+}
+
 static void draw_row(const void *context, int index, struct table_row row)
 {
     const struct run *const run = ((const run_list *)context)->items[index];
@@ -91,15 +100,22 @@ static void draw_row(const void *context, int index, struct table_row row)
     }
     if (timing->has_program)
         table_text(row, PROGRAM, STYLE_DIM, program_label(timing->program).text);
-    table_text(row, NOTE, verdict_kind_is_bad(kind) ? STYLE_PLAIN : STYLE_DIM,
-               verdict_kind_key(kind));
+    if (has_note(kind))
+        table_text(row, NOTE, verdict_kind_is_bad(kind) ? STYLE_PLAIN : STYLE_DIM,
+                   verdict_kind_key(kind));
 }
 
 void run_table_draw(const run_list *runs, bool longest_first, struct canvas canvas,
                     struct list *list)
 {
+    struct column columns[COLUMN_COUNT];
+    memcpy(columns, COLUMNS, sizeof columns);
+    if (runs->count > 0 && runs->items[0]->source->series.programs.count < 2)
+        columns[PROGRAM] = (struct column){.title = ""};
+    if (runs->count > 0 && source_count_bad_runs(runs->items[0]->source) == 0)
+        columns[NOTE].title = "";
     const struct table table = {
-        COLUMNS,  COLUMN_COUNT, (int)runs->count,  longest_first ? TOOK : NUMBER,
+        columns,  COLUMN_COUNT, (int)runs->count,  longest_first ? TOOK : NUMBER,
         draw_row, runs,         list->selected < 0};
     table_draw(&table, canvas, list);
 }

@@ -2,10 +2,6 @@
 
 #include "base/buffer.h"
 
-enum {
-    KEYS_COLUMN = 20
-};
-
 static const struct binding COMMON[] = {
     {ACTION_UP, {INPUT_UP, 'k'}, "select a row, or scroll"},
     {ACTION_DOWN, {INPUT_DOWN, 'j'}, NULL},
@@ -53,13 +49,18 @@ void keymap_describe(const struct keymap *keymap, struct document *help)
 {
     struct buffer names = {0};
     document_heading(help, keymap->title);
+    const size_t first = help->paragraphs.count;
+    int widest = 0;
     for (size_t row = 0; row < keymap->count;) {
         const char *const text = keymap->bindings[row].help;
         buffer_clear(&names);
         do
             add_key_names(&names, &keymap->bindings[row++]);
         while (row < keymap->count && !keymap->bindings[row].help);
-        document_item(help, STYLE_KEY, buffer_text(&names), KEYS_COLUMN, "%s", text);
+        document_item(help, STYLE_KEY, buffer_text(&names), 0, "%s", text);
+        widest = int_max(widest, (int)names.length);
     }
+    for (size_t i = first; i < help->paragraphs.count; i++)
+        help->paragraphs.items[i].margin = widest + 2;
     buffer_free(&names);
 }

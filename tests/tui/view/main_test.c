@@ -187,7 +187,7 @@ TEST(a_long_first_run_with_nothing_to_read_gets_a_step_to_take)
     assert_shows(stage_look(stage), "WAITING");
     play_send(stage->play, (struct feed_event){EVENT_RUN_BEGAN,
                                                .run_info = &(struct run_info){.started = NOON}});
-    assert_lacks(stage_look(stage), "evidence");
+    assert_lacks(stage_look(stage), "─ evidence ─");
     pass_time(stage, 6 * SECOND);
     assert_shows(stage_look(stage), "─ evidence ─*\n│ next ");
     stage_free(stage);
