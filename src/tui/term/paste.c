@@ -7,7 +7,8 @@
 #include "tui/term/input.h"
 
 enum {
-    LEAST_LETTERS = 4
+    LEAST_LETTERS = 4,
+    LEAST_LETTERS_IN_A_WORD = 2,
 };
 
 /* Silence that ends a paste. A marked one normally ends with its mark, unless that got lost. */
@@ -16,21 +17,25 @@ static const int64_t UNMARKED_TIMEOUT = 100 * MILLISECOND;
 
 /*
  * A slow link also delivers keys in bursts, but those are a key held down or a few commands, and
- * not several different letters. Keys that open a prompt may be followed by any text.
+ * not several different letters. No key is a vowel, so a burst with one is a word however short.
+ * Keys that open a prompt may be followed by any text.
  */
 static bool is_text(const struct buffer *arrived)
 {
     uint32_t letters = 0;
+    bool has_vowel = false;
     for (size_t i = 0; i < arrived->length; i++) {
         const unsigned char byte = (unsigned char)arrived->bytes[i];
         if (byte < ' ' && !isspace(byte))
             return false;
         if (i == 0 && strchr("/:b", byte) && !memchr(arrived->bytes, ' ', arrived->length))
             return false;
-        if (isascii(byte) && isalpha(byte))
+        if (isascii(byte) && isalpha(byte)) {
             letters |= UINT32_C(1) << (tolower(byte) - 'a');
+            has_vowel |= strchr("aeiou", tolower(byte)) != NULL;
+        }
     }
-    return __builtin_popcount(letters) >= LEAST_LETTERS;
+    return __builtin_popcount(letters) >= (has_vowel ? LEAST_LETTERS_IN_A_WORD : LEAST_LETTERS);
 }
 
 void paste_notice(struct paste_state *paste, const struct buffer *arrived, int64_t now)
