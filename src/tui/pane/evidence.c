@@ -188,11 +188,9 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
     *rows = (struct pane_rows){.least = 1,
                                .useful = int_min(essential, USEFUL_ROWS),
                                .all = int_min(height, int_max(canvas.height * 2 / 5, USEFUL_ROWS)),
+                               .most = document_height(text, page),
                                .priority = PRIORITY_EVIDENCE};
 
-    if (evidence.is_diagnosis && frame->run)
-        diagnosis_add_log(text, frame_judged(frame));
-    rows->most = int_min(document_height(text, page), canvas.height);
     return memory_copy(&evidence, sizeof evidence);
 }
 

@@ -28,6 +28,7 @@ enum {
 
 enum {
     SPARKLINE_LIMIT = 32,
+    ROWS_FOR_A_PROBLEM = 3,   /* why a source has no runs */
     LEAST_ROWS_FOR_PANES = 8, /* the selected source's, in rows that the tables leave */
 };
 
@@ -304,7 +305,7 @@ static void draw(struct ui_state *ui, const struct frame_data *frame, struct can
     const int row = row_of_source(&devices);
     choose_columns(&devices, canvas);
 
-    const int wanted = 2 + int_max((int)frame->source->runs.count, 3);
+    const int wanted = 2 + (frame->run ? (int)frame->source->runs.count : ROWS_FOR_A_PROBLEM);
     const int share = state->mode == FOCUS_RUNS ? canvas.height * 2 / 3 : canvas.height / 3;
     const int spare = canvas.height - count - 3 - wanted;
     if (spare >= LEAST_ROWS_FOR_PANES)
