@@ -109,10 +109,12 @@ static void add_other_level(struct buffer *page, const struct chart *chart)
     if (!figure_known(other_level(gauge)))
         return;
     const double y = percent_down(chart, other_level(gauge));
+    const int offset =
+        y < 20 ? 16 : -6; /* near the top, below its mark: the capacity's line is there */
     buffer_format(page,
                   "<g class=other><line x1=96%% x2=100%% y1=%.4g%% y2=\"%.4g%%\"/>"
-                  "<text x=100%% y=%.4g%% dy=-6>%s %s</text></g>",
-                  y, y, y, resource_format(gauge->pool.resource, other_level(gauge)).text,
+                  "<text x=100%% y=%.4g%% dy=%d>%s %s</text></g>",
+                  y, y, y, offset, resource_format(gauge->pool.resource, other_level(gauge)).text,
                   gauge->logged ? "at the failure, from the log"
                                 : "between records, read directly");
 }
