@@ -21,7 +21,7 @@ import harness
 import standin
 
 WIDTH, HEIGHT = 120, 40
-SECONDS = 20
+SECONDS = 90  # long enough for the sparklines to fill and start to roll
 CROWD = 300
 HOME, END, RIGHT, PAGE_UP = b"\033[H", b"\033[F", b"\033[C", b"\033[5~"
 
@@ -116,7 +116,7 @@ def beside_htop(table, name, *options):
     with tempfile.TemporaryDirectory() as folder, busy_job(folder, *options) as job, \
             Terminal([harness.SCOPETOP, "-d", "1s", "-p", job.pid]) as ours, \
             Terminal(["htop", "-d", "10"], HTOPRC=f"{folder}/htoprc") as htop:
-        ours.wait_for(b"ring 3")
+        ours.wait_for(b"RUNNING")
         traffic([ours, htop], 3)
         (sent, cpu), (peer_sent, peer_cpu) = traffic([ours, htop], SECONDS)
         ours.answer_time(b" ", b"PAUSED")
@@ -189,6 +189,9 @@ def main():
     with idle_processes(CROWD):
         beside_htop(table, f"one long run, {CROWD} idle processes added", *long_run)
     beside_htop(table, "a new run every 300 ms", "--records", "2000", "--run-ms", "200")
+    stats_off = "--no-scope-stats", "--records", "2000", "--run-ms", "200"
+    beside_htop(table, "the same, with scope stats off", *stats_off)
+    beside_htop(table, "and on four devices", "--devices", "4", *stats_off)
 
     path = harness.records(10_000_000)
     first_frame(table, harness.records(1000), "a small file")
