@@ -74,8 +74,8 @@ static void check_sizes(struct sample_screen *sample)
         assert_contains(headline, verdict.summary);
         assert_contains(headline,
                         verdict_kind_is_bad(verdict.kind) ? verdict.next.items[0] : "ring ");
+        assert_no_blank_band(screen);
         assert_null(strstr(screen, "\n\n"));
-        assert_lacks(screen, "\n│ │\n│ │\n");
         if (verdict.pool.resource != RESOURCE_NONE) {
             assert_shows(screen, label_of("▸%s *!!", pool_label(verdict.pool).text).text);
             assert_lacks(screen, "▸* 0%!!");
@@ -83,14 +83,18 @@ static void check_sizes(struct sample_screen *sample)
         free(headline);
     }
     verdict_free(&verdict);
+    for (int height = 12; height <= 60; height++) {
+        preview_resize(&sample->preview, 40 + height * 7 % 170, height);
+        assert_no_blank_band(preview_text(&sample->preview));
+    }
 }
 
 TEST(every_sample_shows_its_cause_and_first_step_and_has_no_blank_band)
 {
-    char *const samples = source_tree_path("tests/data/captures");
-    char *const pattern = memory_format("%s/*", samples);
+    char *const samples = source_tree_path("tests/data");
+    char *const pattern = memory_format("%s/{captures,derived}/*", samples);
     glob_t folders;
-    assert_int_equal(glob(pattern, 0, NULL, &folders), 0);
+    assert_int_equal(glob(pattern, GLOB_BRACE, NULL, &folders), 0);
     for (size_t i = 0; i < folders.gl_pathc; i++) {
         struct sample_screen *const sample = open_sample(folders.gl_pathv[i]);
         check_sizes(sample);

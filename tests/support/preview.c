@@ -181,3 +181,9 @@ void check_shows(const char *text, const char *pattern, bool wanted, const char 
     fprintf(stderr, "%s\nThe screen should%s show: %s\n", text, wanted ? "" : " not", pattern);
     _fail(file, line);
 }
+
+void check_no_blank_band(const char *text, const char *file, int line)
+{
+    check_shows(text, "\n\n\n", false, file, line);
+    check_shows(text, "\n│ │\n│ │\n", false, file, line);
+}

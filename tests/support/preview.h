@@ -45,6 +45,10 @@ bool text_shows(const char *text, const char *pattern);
 #define assert_lacks(text, pattern) check_shows(text, pattern, false, __FILE__, __LINE__)
 void check_shows(const char *text, const char *pattern, bool wanted, const char *file, int line);
 
+/* No two rows in succession are empty, in a frame or outside one. */
+#define assert_no_blank_band(text) check_no_blank_band(text, __FILE__, __LINE__)
+void check_no_blank_band(const char *text, const char *file, int line);
+
 /* For the text of any grid, real or emulated. */
 void text_add_glyph(struct buffer *text, uint32_t glyph);
 void text_end_row(struct buffer *text);

@@ -6,14 +6,6 @@
 #include "base/clock.h"
 #include "tui/stage.h"
 
-static const int64_t NOON = (20000 * INT64_C(86400) + 43200) * SECOND;
-
-static void pass_time(struct stage *stage, int64_t nanoseconds)
-{
-    stage->play->time += nanoseconds;
-    play_send(stage->play, (struct feed_event){.kind = EVENT_TICK});
-}
-
 static struct stage *timed_stage(struct dashboard_setup setup)
 {
     struct stage *const stage = stage_new(setup);
@@ -26,7 +18,7 @@ static void healthy_run(struct stage *stage, uint64_t tasks)
 {
     stage_begin(stage);
     stage_work(stage, 5, tasks, true);
-    pass_time(stage, 100 * MILLISECOND);
+    stage_pass_time(stage, 100 * MILLISECOND);
     stage_finish(stage);
 }
 
@@ -68,11 +60,11 @@ TEST(a_capture_plays_in_real_time_with_its_stalls)
 {
     struct stage *const stage = timed_stage((struct dashboard_setup){0});
     stage_begin(stage);
-    pass_time(stage, SECOND);
+    stage_pass_time(stage, SECOND);
     stage_work(stage, 10, 2, true);
-    pass_time(stage, 5 * SECOND);
+    stage_pass_time(stage, 5 * SECOND);
     stage_finish(stage);
-    pass_time(stage, 3600 * SECOND);
+    stage_pass_time(stage, 3600 * SECOND);
     healthy_run(stage, 1);
 
     assert_shows(stage_look(stage), "PLAYING 1x 12:00:00.000 #2 of 26\n RUNNING");
@@ -102,7 +94,7 @@ TEST(live_can_pause_and_step_back_while_collecting)
     assert_shows(stage_look(stage), "pid 4000 dev 0 a2a3 run 1 LIVE 23 records");
     stage_type(stage, " ");
     assert_true(dashboard_is_paused(stage->dashboard));
-    pass_time(stage, SECOND);
+    stage_pass_time(stage, SECOND);
     stage_work(stage, 10, 9, true);
     assert_shows(stage_look(stage), "ring 3 tasks 7/128");
     assert_shows(stage_type(stage, " "), "ring 3 tasks 9/128");
@@ -120,7 +112,7 @@ TEST(a_failed_run_stays_until_dismissed)
     stage_deadlock(stage);
     healthy_run(stage, 1);
     stage_begin(stage);
-    pass_time(stage, SECOND);
+    stage_pass_time(stage, SECOND);
     assert_shows(stage_look(stage), "run 2/4 ENDED*\n FAILED");
     assert_shows(stage_look(stage), "\n 2 later runs");
     assert_shows(stage_type(stage, "<End>"), "run 4 LIVE*\n RUNNING*\n 1 other run*press f");
@@ -177,7 +169,7 @@ TEST(the_bell_rings_once_for_each_alert)
         healthy_run(stage, 127);
         stage_begin(stage);
         assert_shows(stage_look(stage), "LIVE 16 records*\n RUNNING runs are brief");
-        pass_time(stage, SECOND);
+        stage_pass_time(stage, SECOND);
         assert_shows(stage_look(stage),
                      "LIVE 3 records*\n RUNNING*\n*\n ring 3 tasks reached 100% in run");
         stage_work(stage, 1, 127, true);
@@ -187,7 +179,7 @@ TEST(the_bell_rings_once_for_each_alert)
 
     stage_begin(stage);
     for (int round = 0; round < 3; round++) {
-        pass_time(stage, 3 * SECOND);
+        stage_pass_time(stage, 3 * SECOND);
         assert_shows(stage_look(stage), "STALLED");
     }
     assert_int_equal(stage->preview.bells, 2);
@@ -239,7 +231,7 @@ TEST(with_scope_stats_off_the_readings_are_shown)
     for (uint64_t head = 2; head <= 6; head += 2) {
         reading.rings[0].tasks = (struct span){0, head};
         play_send(stage->play, (struct feed_event){EVENT_READING, .reading = &reading});
-        pass_time(stage, SECOND);
+        stage_pass_time(stage, SECOND);
     }
     assert_shows(stage_look(stage), "▸ring 0 tasks 6/9 *75% peak 6");
     assert_shows(stage_look(stage), "--enable-scope-stats would add the scopes");

@@ -10,6 +10,15 @@ struct stage *stage_new(struct dashboard_setup setup)
     return stage;
 }
 
+struct stage *stage_of_log(struct job_log *log)
+{
+    struct stage *const stage = stage_new((struct dashboard_setup){0});
+    play_log(stage->play, "run.log", buffer_text(&log->text));
+    buffer_free(&log->text);
+    free(log);
+    return stage;
+}
+
 void stage_free(struct stage *stage)
 {
     preview_close(&stage->preview);
@@ -32,6 +41,12 @@ void stage_process(struct stage *stage, int device)
     info.device = device;
     info.platform = "a2a3";
     stage_source(stage, (uint64_t)device + 1, info);
+}
+
+void stage_pass_time(struct stage *stage, int64_t nanoseconds)
+{
+    stage->play->time += nanoseconds;
+    play_send(stage->play, (struct feed_event){.kind = EVENT_TICK});
 }
 
 void stage_begin(struct stage *stage)

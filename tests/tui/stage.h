@@ -1,10 +1,14 @@
 /* A dashboard in memory over a session that a test makes up, event by event. */
 #pragma once
 
+#include "base/clock.h"
+#include "support/job_log.h"
 #include "support/play.h"
 #include "support/preview.h"
 #include "support/testing.h"
 #include "tui/dashboard.h"
+
+#define NOON ((20000 * INT64_C(86400) + 43200) * SECOND)
 
 struct stage {
     struct play *play; /* windows hold 128 tasks, and each task takes 1 KiB of heap */
@@ -14,10 +18,16 @@ struct stage {
 
 /* At 80 by 24. `setup` needs no session. Nothing is drawn until the test looks. */
 struct stage *stage_new(struct dashboard_setup setup);
+
+/* A replay of that log, which it frees. */
+struct stage *stage_of_log(struct job_log *log);
 void stage_free(struct stage *stage);
 
 void stage_source(struct stage *stage, uint64_t key, struct source_info info);
 void stage_process(struct stage *stage, int device);
+
+/* For the job; stage_wait() passes the time of the screen. */
+void stage_pass_time(struct stage *stage, int64_t nanoseconds);
 
 /* Begins a run and opens three scopes: root, model.cpp:33 and model.cpp:36. */
 void stage_begin(struct stage *stage);

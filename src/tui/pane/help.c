@@ -4,19 +4,33 @@
 #include "tui/view/guide.h"
 
 enum {
-    LEAST_COLUMN_WIDTH = 58,
-    LEAST_ROWS = 3
+    LEAST_COLUMN_WIDTH = 58
 };
 
-static int column_count(struct canvas canvas)
+static struct canvas column_at(struct canvas canvas, int index, int count)
 {
-    return int_max(canvas.width / LEAST_COLUMN_WIDTH, 1);
+    const int width = canvas.width / count;
+    return canvas_part(canvas, index * width + 1, 0, width - 2, canvas.height);
 }
 
-static struct canvas column_at(struct canvas canvas, int index)
+/* As many as fit, or fewer if the text would then stop short of the last row. */
+static int column_count(const struct document *text, struct canvas canvas)
 {
-    const int width = canvas.width / column_count(canvas);
-    return canvas_part(canvas, index * width + 1, 0, width - 1, canvas.height);
+    int count = int_max(canvas.width / LEAST_COLUMN_WIDTH, 1);
+    while (count > 1 && document_height(text, column_at(canvas, 0, count)) < count * canvas.height)
+        count--;
+    return count;
+}
+
+/* With few rows, they would be most of what is shown. */
+static void drop_headings(struct document *text)
+{
+    for (size_t i = text->paragraphs.count; i-- > 0;) {
+        if (!text->paragraphs.items[i].label) {
+            free(text->paragraphs.items[i].text);
+            ARRAY_REMOVE(&text->paragraphs, i, 1);
+        }
+    }
 }
 
 static void *open_pane(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas,
@@ -30,12 +44,12 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
     keys_describe(&text);
     if (!has_records)
         guide_describe(&text);
-    *rows =
-        (struct pane_rows){.least = LEAST_ROWS, .all = canvas.height, .priority = PRIORITY_SPARE};
+    drop_headings(&text);
+    *rows = (struct pane_rows){.least = 1, .all = canvas.height, .priority = PRIORITY_SPARE};
     return memory_copy(&text, sizeof text);
 }
 
-/* Takes the paragraphs that fit a column whole off `rest`. A heading stays with its text. */
+/* Takes the paragraphs that fit a column whole off `rest`. */
 static struct document take_column(struct document *rest, struct canvas column)
 {
     struct document taken = *rest;
@@ -47,9 +61,7 @@ static struct document take_column(struct document *rest, struct canvas column)
         if (rows > column.height && count > 0)
             break;
     }
-    count -= count > 1 && taken.paragraphs.items[count - 1].style == STYLE_TITLE;
     taken.paragraphs.count = count;
-    count += count < rest->paragraphs.count && !*rest->paragraphs.items[count].text;
     rest->paragraphs.items += count;
     rest->paragraphs.count -= count;
     return taken;
@@ -59,10 +71,10 @@ static void draw(void *data, struct canvas title, struct canvas body)
 {
     struct document rest = *(const struct document *)data;
     pane_draw_title(title, "help", NULL, "?:all");
-    for (int i = 0; i < column_count(body); i++) {
-        const struct canvas column = column_at(body, i);
-        const struct document part =
-            i == column_count(body) - 1 ? rest : take_column(&rest, column);
+    const int count = column_count(&rest, body);
+    for (int i = 0; i < count; i++) {
+        const struct canvas column = column_at(body, i, count);
+        const struct document part = i == count - 1 ? rest : take_column(&rest, column);
         document_draw_start(&part, column);
     }
 }

@@ -92,7 +92,8 @@ static int graph_rows(const struct rings *rings, int index, int limit)
         any_moves |= moves;
         any_has_shape |= moves && rings->gauges.sparklines.has_shape[i];
     }
-    if (!rings->unfolded[index] || !(row->moves || (index == rings->by_interest[0] && !any_moves)))
+    if (rings->gauges.sparklines.width == 0 || !rings->unfolded[index] ||
+        !(row->moves || (index == rings->by_interest[0] && !any_moves)))
         return 1;
     if (row->blamed)
         return limit * BLAMED_GROWTH - 1;
@@ -196,7 +197,7 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
     rows->all = rows_taken(rings);
     if (!in_trouble)
         rows->useful = rows->all;
-    if (has_graphs) {
+    if (has_graphs && rings->gauges.sparklines.width > 0) {
         arrange(rings, INT16_MAX);
         rows->most = rows_taken(rings);
         rows->stretches = true;

@@ -91,7 +91,7 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
                                                : NULL);
     const int height = document_height(&text, canvas_inset(canvas, 1, 0));
     *rows =
-        (struct pane_rows){.least = int_min(height, 2), .all = height, .priority = PRIORITY_SPARE};
+        (struct pane_rows){.least = int_min(height, 1), .all = height, .priority = PRIORITY_SPARE};
     return memory_copy(&text, sizeof text);
 }
 

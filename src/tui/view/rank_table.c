@@ -53,7 +53,8 @@ static void draw_recent(const struct rank_table *table, const struct job_rank *r
         for (size_t i = x * rank->recent_count / width; i < (x + 1) * rank->recent_count / width;
              i++)
             longest = figure_max(longest, rank->recent[i]);
-        graph_column(canvas, (int)x, figure_percent(longest, table->longest) / 100,
+        graph_column(canvas, (int)x,
+                     figure_percent(longest, table->longest) / 100 * graph_share_below_top(canvas),
                      rank->role == ROLE_SUSPECT ? style_of(table->job, rank) : STYLE_CALM);
     }
 }

@@ -1,15 +1,5 @@
 /* The main screen: which panes it has, what its sparklines show, and that nothing contradicts. */
-#include "base/clock.h"
-#include "support/job_log.h"
 #include "tui/stage.h"
-
-static const int64_t NOON = (20000 * INT64_C(86400) + 43200) * SECOND;
-
-static void pass_time(struct stage *stage, int64_t nanoseconds)
-{
-    stage->play->time += nanoseconds;
-    play_send(stage->play, (struct feed_event){.kind = EVENT_TICK});
-}
 
 static struct stage *file_stage(void)
 {
@@ -32,7 +22,7 @@ static void steady_run(struct stage *stage, uint64_t tasks)
 {
     stage_begin(stage);
     stage_work(stage, 1, tasks, true);
-    pass_time(stage, SECOND);
+    stage_pass_time(stage, SECOND);
     stage_finish(stage);
 }
 
@@ -99,14 +89,60 @@ TEST(live_sparklines_roll_with_the_clock_across_runs)
     stage_free(stage);
 }
 
+/* A run of 100 ms, in which ring 3 fills steadily up to 40 times `step` tasks. */
+static void brief_run(struct stage *stage, uint64_t step)
+{
+    stage_begin(stage);
+    stage_work(stage, 40, step, false);
+    stage_pass_time(stage, 100 * MILLISECOND);
+    stage_finish(stage);
+    stage_pass_time(stage, 50 * MILLISECOND);
+}
+
+TEST(brief_runs_keep_their_shape_and_the_screen_does_not_flicker)
+{
+    struct stage *const stage = live_stage();
+    for (int run = 0; run < 30; run++)
+        brief_run(stage, 1);
+    const char *const screen = stage_resize(stage, 120, 20);
+    assert_shows(screen, "RUNNING runs are brief");
+    assert_shows(screen, "─ recent highs ─*─ run 30 ─*─ last * s ─┐");
+    assert_shows(screen, "ring 3 tasks 40/128 *peak 40 ▁*▃*▅*▆│⡆⡆⡆");
+
+    /* Just after the next run has begun, its rings are empty, and its end is not known. */
+    stage_begin(stage);
+    assert_shows(stage_look(stage), "RUNNING runs are brief");
+    assert_shows(stage_look(stage), "ring 3 tasks 40/128");
+    stage_free(stage);
+}
+
+TEST(runs_from_before_the_attach_do_not_stop_the_clock)
+{
+    struct stage *const stage = stage_new((struct dashboard_setup){.live = true});
+    struct job_log *const log = job_log_new(3999, 1, 0);
+    job_log_healthy(log, 3);
+    play_log(stage->play, "run.log", buffer_text(&log->text));
+    stage->play->time = NOON;
+    stage->play->run_key = 3;
+    stage_process(stage, 0);
+    steady_run(stage, 90);
+    for (int run = 0; run < 20; run++)
+        steady_run(stage, 10);
+    assert_shows(stage_look(stage), "run 24");
+    assert_shows(stage_look(stage), "ring 3 tasks 10/128*peak 90");
+    buffer_free(&log->text);
+    free(log);
+    stage_free(stage);
+}
+
 TEST(after_a_long_standstill_the_sparklines_show_how_it_came_about)
 {
     struct stage *const stage = live_stage();
     stage_begin(stage);
     stage_work(stage, 42, 3, false);
-    pass_time(stage, 5 * SECOND);
+    stage_pass_time(stage, 5 * SECOND);
     assert_shows(stage_look(stage), "last * s ─┐");
-    pass_time(stage, 60 * SECOND);
+    stage_pass_time(stage, 60 * SECOND);
     assert_shows(stage_look(stage), "this run ─┐");
     stage_free(stage);
 }
@@ -117,7 +153,7 @@ TEST(after_a_step_back_no_view_contradicts_the_headline)
     stage->play->time = NOON;
     stage_process(stage, 0);
     stage_begin(stage);
-    pass_time(stage, SECOND);
+    stage_pass_time(stage, SECOND);
     stage_deadlock(stage);
     const char *const screen = stage_type(stage, "<End><Left>7");
     assert_shows(screen, "FAILED in the end:");
@@ -148,21 +184,11 @@ TEST(peaks_and_scopes_follow_the_playhead)
     stage_free(stage);
 }
 
-/* Frees the log. */
-static struct stage *logged_stage(struct job_log *log)
-{
-    struct stage *const stage = stage_new((struct dashboard_setup){0});
-    play_log(stage->play, "run.log", buffer_text(&log->text));
-    buffer_free(&log->text);
-    free(log);
-    return stage;
-}
-
 TEST(with_stats_off_there_are_runs_and_no_rings)
 {
     struct job_log *const log = job_log_new(100, 1, 0);
     job_log_healthy(log, 80);
-    struct stage *const stage = logged_stage(log);
+    struct stage *const stage = stage_of_log(log);
     static const int SIZES[][2] = {{80, 24}, {120, 40}, {200, 60}};
     for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
         const char *const screen = stage_resize(stage, SIZES[i][0], SIZES[i][1]);
@@ -188,7 +214,7 @@ TEST(a_long_first_run_with_nothing_to_read_gets_a_step_to_take)
     play_send(stage->play, (struct feed_event){EVENT_RUN_BEGAN,
                                                .run_info = &(struct run_info){.started = NOON}});
     assert_lacks(stage_look(stage), "─ evidence ─");
-    pass_time(stage, 6 * SECOND);
+    stage_pass_time(stage, 6 * SECOND);
     assert_shows(stage_look(stage), "─ evidence ─*\n│ next ");
     stage_free(stage);
 }
@@ -198,7 +224,7 @@ TEST(a_job_opens_on_its_verdict_with_the_suspect_selected)
     struct job_log *const log = job_log_new(100, 4, 0);
     job_log_healthy(log, 5);
     job_log_dispatch(log, 't', 2, '-');
-    struct stage *const stage = logged_stage(log);
+    struct stage *const stage = stage_of_log(log);
     const char *screen = stage_look(stage);
     assert_shows(screen, "FAILED rank 2 *never began run 6");
     assert_shows(screen, "next: ");
@@ -220,6 +246,8 @@ int main(void)
         cmocka_unit_test(a_pool_that_fills_and_drains_within_a_column_is_no_solid_block),
         cmocka_unit_test(a_quiet_ring_takes_one_row_until_it_is_chosen),
         cmocka_unit_test(live_sparklines_roll_with_the_clock_across_runs),
+        cmocka_unit_test(brief_runs_keep_their_shape_and_the_screen_does_not_flicker),
+        cmocka_unit_test(runs_from_before_the_attach_do_not_stop_the_clock),
         cmocka_unit_test(after_a_long_standstill_the_sparklines_show_how_it_came_about),
         cmocka_unit_test(after_a_step_back_no_view_contradicts_the_headline),
         cmocka_unit_test(with_stats_off_there_are_runs_and_no_rings),
