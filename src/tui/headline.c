@@ -104,7 +104,7 @@ static int draw_fullest(const struct snapshot *snapshot, struct canvas canvas)
     if (fullest.percent <= 0)
         return 0;
     const struct mark peak = totals_pool(&snapshot->totals, fullest.pool)->best[METRIC_LEVEL];
-    canvas_print(canvas, canvas_text(canvas, 0, 0, STYLE_DIM, "fullest: "), 0, STYLE_PLAIN,
+    canvas_print(canvas, canvas_text(canvas, 0, 0, STYLE_DIM, "tightest: "), 0, STYLE_PLAIN,
                  "%s, which reached %s%s%s", pool_label(fullest.pool).text,
                  format_percent(fullest.percent).text, peak.value > 0 ? " in " : "",
                  peak.value > 0 ? run_site_label(snapshot->run, peak.site) : "");

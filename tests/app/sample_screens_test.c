@@ -125,6 +125,7 @@ TEST(each_view_of_a_sample_agrees_with_its_verdict)
         {"fanin-spill", "", "64/64 *100%!!*\n│ its spill pool, from the log"},
         {"decoder-healthy", "", "deps 1696/8192 *21% peak 1696 *▃*▆"},
         {"decoder-healthy", "", "only for the inputs seen*\n│ try ring_task_window=["},
+        {"dep-pool-sawtooth", "", "freed when short, so full is normal"},
         {"decoder-healthy", "3", "dominant: "},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {

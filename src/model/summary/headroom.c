@@ -115,7 +115,7 @@ static char *make_line(const struct headroom *headroom, const struct settings *s
         buffer_format(&text, "%s fills and drains; up to %s pinned", pool_label(tightest.pool).text,
                       format_percent(headroom->pinned.percent).text);
     else
-        buffer_format(&text, "%d%% headroom in %s, the fullest", percent_free(tightest.percent),
+        buffer_format(&text, "%d%% headroom in %s, the tightest", percent_free(tightest.percent),
                       pool_label(tightest.pool).text);
     if (headroom->smaller.resize)
         buffer_format(&text, "; smaller rings free %s", format_size(headroom->freed_bytes).text);

@@ -15,6 +15,7 @@ enum {
     LEVEL_WIDTH = 5,
     FOLDED_POOL_WIDTH = 18,
     MOST_PERCENT = 999,
+    WELL_USED_PERCENT = 50,
 };
 
 static const int64_t RACING_PAUSE = SECOND;
@@ -134,6 +135,10 @@ static void draw_notes(const struct gauge_rows *rows, int index, const struct ga
     if (is_stale(rows, gauge) && !rows->racing)
         canvas_print(canvas_take_top(&notes, 1), 0, 0, STYLE_DIM, "sampled %s records ago",
                      format_count(gauge->age).text);
+    if (gauge->pool.resource == RESOURCE_DEP_POOL && gauge->alert == ALERT_NONE &&
+        figure_percent(peak, gauge->usable) >= WELL_USED_PERCENT)
+        canvas_text(canvas_take_top(&notes, 1), 0, 0, STYLE_DIM,
+                    "freed when short, so full is normal");
     if (sparkline_swings(&rows->sparklines, index))
         canvas_text(canvas_take_top(&notes, 1), 0, 0, STYLE_DIM,
                     "fills and drains within a column");

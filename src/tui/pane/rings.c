@@ -263,10 +263,10 @@ static void draw_brief(const struct rings *rings, struct canvas title, struct ca
     const struct gauge gauge = snapshot_gauge(levels, snapshot_fullest_pool(levels).pool);
     pane_draw_title(title, "rings", NULL,
                     rings->frame->job ? pane_hint(VIEW_PEAKS, "each pool").text : "↓:each pool");
-    canvas_print(body, 1, 0, STYLE_PLAIN, "None is near full. The fullest, %s, reached %s of %s.",
-                 pool_label(gauge.pool).text,
-                 resource_format_short(gauge.pool.resource, gauge.peak).text,
-                 resource_format_short(gauge.pool.resource, gauge.capacity).text);
+    canvas_print(
+        body, 1, 0, STYLE_PLAIN, "No pool is short of room. The tightest, %s, reached %s of %s.",
+        pool_label(gauge.pool).text, resource_format_short(gauge.pool.resource, gauge.peak).text,
+        resource_format_short(gauge.pool.resource, gauge.capacity).text);
 }
 
 static void draw(void *data, struct canvas title, struct canvas body)

@@ -11,6 +11,7 @@
 enum {
     MOST_FINDING_ROWS = 4,
     LEAST_TABLE_ROWS = 4,
+    TIME_LEFT_WIDTH = 24,
     LONGEST_RUNS_LISTED = 8,
     MANY_RUNS = 8, /* enough for a tall graph to be worth its rows */
 };
@@ -51,11 +52,14 @@ static int finding_rows(const struct runs *runs, struct canvas canvas)
     return int_min(document_height(&runs->findings, canvas_inset(canvas, 1, 0)), MOST_FINDING_ROWS);
 }
 
+/* For a run that stands still, or may: nothing shows whether it moves, or how long it should take.
+ */
 static bool shows_timeout(const struct runs *runs)
 {
-    return figure_known(runs->pace.time_left) &&
-           runs->pace.age >= runs->frame->run->settings->stall_after &&
-           (runs->pace.standstill != STANDSTILL_NONE || !runs->pace.shows_progress);
+    const struct pace *const pace = &runs->pace;
+    return figure_known(pace->time_left) && pace->age >= runs->frame->run->settings->stall_after &&
+           (pace->standstill != STANDSTILL_NONE ||
+            (!pace->shows_progress && !figure_known(pace->usual)));
 }
 
 static void *open_pane(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas,
@@ -117,8 +121,8 @@ static void draw_timeout(const struct pace *pace, struct canvas row)
 {
     const int64_t allowed = figure_sum(pace->age, pace->time_left);
     canvas_take_left(&row, canvas_text(row, 1, 0, STYLE_DIM, "timeout "));
-    canvas_print(canvas_take_right(&row, 16), 1, 0, STYLE_PLAIN, "in %s",
-                 format_duration(pace->time_left).text);
+    canvas_print(canvas_take_right(&row, TIME_LEFT_WIDTH), 1, 0, STYLE_PLAIN, "in %s%s",
+                 format_duration(pace->time_left).text, pace->shows_progress ? "" : " or more");
     graph_bar(row, figure_percent(pace->age, allowed) / 100, 0, STYLE_WARN);
 }
 

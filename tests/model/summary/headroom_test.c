@@ -58,7 +58,7 @@ TEST(smaller_sizes_cover_the_largest_run_even_after_it_is_evicted)
                         "ring_dep_pool=[1024, 1024, 1024, 1024]");
     assert_int_equal(headroom.freed_bytes, (4 * WINDOW - 3 * 64 - 1024) * SLOT_BYTES);
     assert_string_equal(headroom.line,
-                        "98% headroom in ring 1 tasks, the fullest; smaller rings free 301 MiB");
+                        "98% headroom in ring 1 tasks, the tightest; smaller rings free 301 MiB");
     assert_contains(headroom.smaller.reasons.items[2], "only for those inputs");
     finish(play, &headroom);
 }
@@ -87,7 +87,7 @@ TEST(a_tight_pool_leaves_the_sizes_to_its_own_advice)
     struct play *const play = job_new(RETAIN_SUMMARIES);
     run_job(play, 1, 15000);
     struct headroom headroom = headroom_of(play);
-    assert_string_equal(headroom.line, "8% headroom in ring 1 tasks, the fullest");
+    assert_string_equal(headroom.line, "8% headroom in ring 1 tasks, the tightest");
     assert_false(headroom.smaller.resize);
     finish(play, &headroom);
 }
@@ -134,7 +134,7 @@ TEST(sources_of_different_sizes_get_no_common_sizes)
     play->capacities.of[pool_index(TASKS)] = 128;
     run_job(play, 1, 10);
     struct headroom headroom = headroom_of(play);
-    assert_string_equal(headroom.line, "92% headroom in ring 1 tasks, the fullest");
+    assert_string_equal(headroom.line, "92% headroom in ring 1 tasks, the tightest");
     finish(play, &headroom);
 }
 

@@ -115,7 +115,7 @@ TEST(a_run_that_may_hang_shows_how_long_until_the_runtime_gives_up)
     play_send(stage->play, (struct feed_event){EVENT_RUN_STATUS, .status = &status});
     assert_lacks(stage_look(stage), "│ timeout ");
     stage_pass_time(stage, 10 * SECOND);
-    assert_shows(stage_look(stage), "│ timeout █████████████▎··*· in 30.0 s");
+    assert_shows(stage_look(stage), "│ timeout ███████████▎··*· in 30.0 s or more");
     assert_fills_every_size(stage);
     assert_shows(stage_look(stage), "│ timeouts 40.0 s with no task completing");
     assert_shows(stage_look(stage), "│ rings tasks 128 128 128 128; heap 1M 1M 1M 1M; deps 1024 ");
@@ -141,15 +141,15 @@ TEST(stray_readings_of_brief_runs_take_one_line_until_they_matter)
     assert_fills_every_size(stage);
     assert_shows(stage_look(stage), "RUNNING runs are brief");
     assert_shows(stage_look(stage),
-                 "None is near full. The fullest, ring 2 tasks, reached 9 of 128.");
+                 "No pool is short of room. The tightest, ring 2 tasks, reached 9 of 128.");
     assert_lacks(stage_look(stage), "9/128");
 
     brief_runs(stage, 2, 120);
-    assert_lacks(stage_look(stage), "None is near full");
+    assert_lacks(stage_look(stage), "No pool is short of room");
     assert_shows(stage_look(stage), "ring 2 tasks 120/128");
 
     brief_runs(stage, 2, 9);
-    assert_shows(stage_look(stage), "None is near full");
+    assert_shows(stage_look(stage), "No pool is short of room");
     assert_shows(stage_type(stage, "<Down>"), "▸ring 2 ");
     stage_free(stage);
 }
