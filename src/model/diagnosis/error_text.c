@@ -299,6 +299,10 @@ static void describe_killed(struct verdict *verdict, const struct verdict_inputs
     else
         NEXT(verdict, "Find who stopped it: a queue's time limit, another rank's launcher, or the "
                       "kernel for lack of memory, which dmesg would show.");
+    if (!figure_known(signal) && !figure_known(status))
+        NEXT(
+            verdict,
+            "Or it crashed: its exit status would say, and scopetop record -- COMMAND keeps that.");
 }
 
 bool error_text_write(struct verdict *verdict, const struct verdict_inputs *inputs)

@@ -30,7 +30,7 @@ static bool was_killed(const struct run *run, const struct pace *pace)
     const struct command_end own = run->status.exit;
     if (run->end.ending != ENDING_DIED || pace->end_logged || own.status == 0)
         return false;
-    const bool log_lacks_end = run->log != 0;
+    const bool log_lacks_end = run->log != 0 && !run->log_only;
     return command_end_is_bad(own) || log_lacks_end || !run->source->command_succeeded;
 }
 

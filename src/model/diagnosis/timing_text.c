@@ -193,7 +193,7 @@ static bool write_finished(struct verdict *verdict, const struct verdict_inputs 
 static bool write_end_not_seen(struct verdict *verdict, const struct verdict_inputs *inputs)
 {
     const struct run *const run = inputs->snapshot->run;
-    if (run->log_only) {
+    if (run->log_only && run->end.ending != ENDING_DIED) {
         SUMMARY(verdict, "the log ends during this run, so it is going on, hung or was killed");
         NEXT(verdict, "If the process is alive, look at it with scopetop -p %lld.",
              (long long)run->source->info.pid);

@@ -161,10 +161,12 @@ bool session_take(struct session *session, const struct feed_event *event, struc
     switch (event->kind) {
     case EVENT_SOURCE_GONE:
         source->gone = session->logs_unmatched = true;
+        source->was_seen_to_go = figure_known(event->time);
         pass_to_open_runs(
             session, source,
             &(struct feed_event){EVENT_RUN_ENDED, .time = UNKNOWN, .run_end = &UNSEEN}, error);
         run_series_settle(&source->series, INT64_MAX);
+        logged_runs_follow_exit(session, source);
         logged_runs_follow_log(session, source, event);
         if (source->times_runs)
             timed_files_pair_latest(session);

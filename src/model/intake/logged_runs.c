@@ -199,6 +199,29 @@ bool logged_runs_take(struct session *session, struct source *log, const struct 
     return true;
 }
 
+/*
+ * A process can begin a run and crash between two looks, so that only its log has that run. Once
+ * the log has been read as far as it goes, and has no end for it, none will come.
+ */
+static void end_unwatched_run(const struct source *source)
+{
+    struct run *const run = source_latest_run(source);
+    const enum ending ending = source->was_seen_to_go ? ENDING_DIED : ENDING_NOT_SEEN;
+    if (!source->gone || source->only_logged || !run->log_only ||
+        run->first_seen > source->last_seen)
+        return;
+    if (!run->ended || (run->end.ending == ENDING_NOT_SEEN && ending == ENDING_DIED))
+        end_run(run, ending);
+}
+
+void logged_runs_follow_exit(const struct session *session, const struct source *process)
+{
+    const struct run *const run = source_latest_run(process);
+    const struct source *const log = run ? session_find_source(session, run->log) : NULL;
+    if (log && log->gone)
+        end_unwatched_run(process);
+}
+
 void logged_runs_follow_log(struct session *session, const struct source *log,
                             const struct feed_event *event)
 {
@@ -206,6 +229,9 @@ void logged_runs_follow_log(struct session *session, const struct source *log,
         struct source *const source = session->sources.items[i];
         const bool is_unreadable =
             source->info.visibility == VISIBILITY_NONE && event->kind == EVENT_TICK;
+        const struct run *const latest = source_latest_run(source);
+        if (latest && latest->log == log->key)
+            end_unwatched_run(source);
         if (!(source->only_logged || is_unreadable) || source->gone)
             continue;
         bool is_its_log = source->logged.log == log->key;

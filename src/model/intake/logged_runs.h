@@ -10,9 +10,12 @@
 bool logged_runs_take(struct session *session, struct source *log, const struct feed_event *event,
                       struct error *error);
 
-/* Passes a log's tick, or its end, on to the processes that are known from it alone. */
+/* Passes a log's tick, or its end, on to the processes and runs that are known from it alone. */
 void logged_runs_follow_log(struct session *session, const struct source *log,
                             const struct feed_event *event);
+
+/* For a watched process that has gone: ends a last run that only its log had. */
+void logged_runs_follow_exit(const struct session *session, const struct source *process);
 
 /* The source that logs have made for a process that is now found, or NULL. */
 struct source *logged_runs_find_source(const struct session *session,

@@ -224,7 +224,9 @@ static void send_outcome(struct event_writer *writer, const struct session *sess
         send_event(writer, (struct feed_event){EVENT_RUNS_MISSED, .time = UNKNOWN,
                                                .runs_missed = source->runs_not_polled});
     if (source->gone)
-        send_event(writer, (struct feed_event){EVENT_SOURCE_GONE, .time = UNKNOWN});
+        send_event(writer, (struct feed_event){EVENT_SOURCE_GONE, .time = source->was_seen_to_go
+                                                                              ? source->last_seen
+                                                                              : UNKNOWN});
 
     const int64_t evicted = source->evicted.count;
     if (evicted && !writer->failed)

@@ -157,7 +157,8 @@ static size_t add_run(struct evidence *evidence, const struct frame_data *frame)
     const size_t essential = text->paragraphs.count;
     if (!evidence->is_diagnosis)
         diagnosis_add_list(text, NULL, &headroom->smaller.reasons);
-    if (in_doubt && frame->run->records == 0 && report->verdict.kind != VERDICT_RECORDS_LOST)
+    if (in_doubt && frame->run->records == 0 && report->verdict.kind != VERDICT_RECORDS_LOST &&
+        report->verdict.kind != VERDICT_KILLED)
         add_hints(text, report);
     run_report_free(report);
     return essential;

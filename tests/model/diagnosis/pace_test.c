@@ -173,6 +173,48 @@ TEST(a_file_that_grows_is_progress)
     play_free(play);
 }
 
+static void log_the_start_of_run_4(struct play *play)
+{
+    play_log(
+        play, "job.log",
+        "[STRACE] v=1 pid=77 tid=77 inv=4 hid=0 depth=1 name=chip.run.bind ts=1000 dur=36074\n");
+}
+
+TEST(a_crash_in_a_run_that_began_after_the_last_look_is_a_kill)
+{
+    for (int log_ends_first = 0; log_ends_first < 2; log_ends_first++) {
+        struct play *const play = play_process(VISIBILITY_STATS_OFF);
+        run_well(play, 3, 50 * MILLISECOND);
+        if (log_ends_first) {
+            log_the_start_of_run_4(play);
+            assert_verdict(play, VERDICT_RUNNING, "");
+        }
+        play_send(play, (struct feed_event){.kind = EVENT_SOURCE_GONE});
+        if (!log_ends_first)
+            log_the_start_of_run_4(play);
+        assert_int_equal(play_latest(play)->number, 4);
+        assert_verdict(play, VERDICT_KILLED, "");
+
+        /* Then the log has only lost its last lines. */
+        play_send(play,
+                  (struct feed_event){EVENT_COMMAND_ENDED, .command_end = &(struct command_end){
+                                                               .status = 0, .signal = UNKNOWN}});
+        assert_verdict(play, VERDICT_END_NOT_SEEN, "the command exited with status 0");
+        play_free(play);
+    }
+}
+
+TEST(a_run_that_was_logged_as_a_recording_broke_off_is_no_kill)
+{
+    struct play *const play = play_process(VISIBILITY_STATS_OFF);
+    run_well(play, 3, 50 * MILLISECOND);
+    play->time = UNKNOWN;
+    play_send(play, (struct feed_event){.kind = EVENT_SOURCE_GONE});
+    log_the_start_of_run_4(play);
+    assert_verdict(play, VERDICT_END_NOT_SEEN, "the log ends during this run");
+    play_free(play);
+}
+
 TEST(a_process_that_vanishes_was_killed_unless_the_command_succeeded)
 {
     struct play *const play = play_process(VISIBILITY_FULL);
@@ -197,6 +239,8 @@ int main(void)
         cmocka_unit_test(time_in_which_nobody_looked_is_no_stall),
         cmocka_unit_test(a_pause_that_the_run_before_came_out_of_is_no_stall),
         cmocka_unit_test(a_file_that_grows_is_progress),
+        cmocka_unit_test(a_crash_in_a_run_that_began_after_the_last_look_is_a_kill),
+        cmocka_unit_test(a_run_that_was_logged_as_a_recording_broke_off_is_no_kill),
         cmocka_unit_test(a_process_that_vanishes_was_killed_unless_the_command_succeeded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
