@@ -151,7 +151,7 @@ def keys_while_loading(table, terminal):
     terminal.wait_for(b"ring 3")
     while True:
         times.append(terminal.answer_time(b"2", b"Peaks "))
-        times.append(terminal.answer_time(b"1", b" rings "))
+        times.append(terminal.answer_time(b"1", b"rings"))
         os.write(terminal.fd, b"\f")
         terminal.wait_for(b"scopetop")
         if b"LOADING" not in b"".join(iter(lambda: terminal.read(0.03), b"")):
