@@ -124,7 +124,7 @@ static bool give_up(struct session *session, const struct sacrifice *sacrifice)
     }
     struct run *const run = choice.source->runs.items[choice.index];
     session->bytes -= run_bytes(run);
-    history_fold(run->history);
+    run_fold_history(run);
     session->bytes += run_bytes(run);
     return true;
 }

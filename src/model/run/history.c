@@ -174,6 +174,11 @@ size_t history_foldable(const struct history *history)
     return history->groups.count - growing - history->first_with_records;
 }
 
+int64_t history_next_fold_end(const struct history *history)
+{
+    return history->groups.items[history->first_with_records].summary.end;
+}
+
 void history_fold(struct history *history)
 {
     drop_records(history, &history->groups.items[history->first_with_records++]);

@@ -63,4 +63,5 @@ size_t history_bytes(const struct history *history);
 
 /* How many times it can fold. Each fold drops the oldest records and keeps their extents. */
 size_t history_foldable(const struct history *history);
+int64_t history_next_fold_end(const struct history *history);
 void history_fold(struct history *history);

@@ -67,6 +67,7 @@ void run_free(struct run *run)
     buffer_free(&run->packed_totals);
     sites_free(&run->sites);
     site_tree_free(&run->site_tree);
+    site_tree_free(&run->folded_sites);
     timeline_free(&run->timeline);
     task_history_free(&run->tasks);
     kernel_names_free(&run->names);
@@ -83,12 +84,34 @@ size_t run_bytes(const struct run *run)
         BYTES_PER_SITE = 80
     };
     size_t bytes = sizeof *run + ARRAY_BYTES(&run->raises) + timeline_bytes(&run->timeline) +
-                   ARRAY_BYTES(&run->site_tree.nodes) + run->sites.names.count * BYTES_PER_SITE;
+                   ARRAY_BYTES(&run->site_tree.nodes) + ARRAY_BYTES(&run->folded_sites.nodes) +
+                   run->sites.names.count * BYTES_PER_SITE;
     for (int ring = 0; ring < run->ring_count; ring++)
         bytes += ARRAY_BYTES(&run->owners[ring].ranges);
     bytes += task_history_bytes(&run->tasks) + kernel_names_bytes(&run->names);
     bytes += run->totals ? sizeof *run->totals : run->packed_totals.room;
     return bytes + (run->history ? history_bytes(run->history) : 0);
+}
+
+static bool add_to_sites(void *tree, const struct run_totals *totals, const struct sample *sample)
+{
+    site_tree_add(tree, totals, sample);
+    return true;
+}
+
+void run_add_to_sites(const struct run *run, int64_t first, int64_t end, struct site_tree *tree)
+{
+    history_walk(run, first, end, add_to_sites, tree);
+}
+
+void run_fold_history(struct run *run)
+{
+    const int64_t end = history_next_fold_end(run->history);
+    if (run->ended && end == run->records)
+        site_tree_free(&run->folded_sites);
+    else
+        run_add_to_sites(run, history_first_record(run), end, &run->folded_sites);
+    history_fold(run->history);
 }
 
 const struct run_totals *run_current_totals(const struct run *run, struct run_totals *room)

@@ -61,6 +61,7 @@ struct run {
 
     struct owners owners[RING_LIMIT];
     struct site_tree site_tree;
+    struct site_tree folded_sites; /* of the records that history has folded, while it has others */
     struct timeline timeline;
     struct task_history tasks;
     struct kernel_names names;
@@ -87,6 +88,10 @@ struct run {
 struct run *run_new(const struct source *source, const struct settings *settings,
                     const struct feed_event *began);
 struct run *run_new_logged(const struct source *source, const struct settings *settings);
+
+/* Adds the records [first, end) of its history to a tree that has those before them. */
+void run_add_to_sites(const struct run *run, int64_t first, int64_t end, struct site_tree *tree);
+void run_fold_history(struct run *run);
 bool run_take(struct run *run, const struct feed_event *event, struct error *error);
 void run_free(struct run *run);
 size_t run_bytes(const struct run *run);

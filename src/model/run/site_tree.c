@@ -166,4 +166,5 @@ void site_tree_free(struct site_tree *tree)
 {
     ARRAY_FREE(&tree->nodes);
     free(tree->slots);
+    *tree = (struct site_tree){0};
 }

@@ -8,12 +8,6 @@ enum {
     CHECKPOINT_NODES = 1 << 17, /* in all checkpoints together: some 20 MiB */
 };
 
-static bool add_record(void *tree, const struct run_totals *totals, const struct sample *sample)
-{
-    site_tree_add(tree, totals, sample);
-    return true;
-}
-
 static void thin_checkpoints(struct sites_so_far *sites)
 {
     size_t kept = 0;
@@ -30,7 +24,9 @@ static void thin_checkpoints(struct sites_so_far *sites)
 static void keep_checkpoint(struct sites_so_far *sites)
 {
     const struct site_checkpoint *const current = &sites->current;
-    if (current->records != ((int64_t)sites->checkpoints.count + 1) * sites->spacing)
+    if (current->records % sites->spacing != 0 ||
+        (sites->checkpoints.count > 0 &&
+         ARRAY_LAST(&sites->checkpoints).records >= current->records))
         return;
     ARRAY_PUSH(&sites->checkpoints,
                (struct site_checkpoint){current->records, site_tree_copy(&current->tree)});
@@ -38,16 +34,21 @@ static void keep_checkpoint(struct sites_so_far *sites)
         thin_checkpoints(sites);
 }
 
-/* Goes to the last checkpoint at or before `records`, unless `current` is already closer. */
-static void start_nearby(struct sites_so_far *sites, int64_t records)
+/*
+ * Goes to the last checkpoint at or before `records`, or else to where the run's history starts,
+ * unless `current` is already closer.
+ */
+static void start_nearby(struct sites_so_far *sites, const struct run *run, int64_t records)
 {
-    const int64_t passed = figure_min(records / sites->spacing, (int64_t)sites->checkpoints.count);
-    if (sites->current.records <= records && sites->current.records >= passed * sites->spacing)
+    struct site_checkpoint nearest = {history_first_record(run), run->folded_sites};
+    ARRAY_EACH (checkpoint, &sites->checkpoints) {
+        if (checkpoint->records > nearest.records && checkpoint->records <= records)
+            nearest = *checkpoint;
+    }
+    if (sites->current.records <= records && sites->current.records >= nearest.records)
         return;
     site_tree_free(&sites->current.tree);
-    sites->current = (struct site_checkpoint){.records = passed * sites->spacing};
-    if (passed > 0)
-        sites->current.tree = site_tree_copy(&sites->checkpoints.items[passed - 1].tree);
+    sites->current = (struct site_checkpoint){nearest.records, site_tree_copy(&nearest.tree)};
 }
 
 bool sites_so_far_seek(struct sites_so_far *sites, const struct run *run, int64_t records)
@@ -57,14 +58,14 @@ bool sites_so_far_seek(struct sites_so_far *sites, const struct run *run, int64_
         *sites = (struct sites_so_far){
             .source = run->source->key, .run = run->order, .spacing = LEAST_SPACING};
     }
-    start_nearby(sites, records);
+    start_nearby(sites, run, records);
 
     struct site_checkpoint *const current = &sites->current;
     const int64_t end = figure_min(records, current->records + SLICE_RECORDS);
     while (current->records < end) {
         const int64_t stop =
             figure_min(end, (current->records / sites->spacing + 1) * sites->spacing);
-        history_walk(run, current->records, stop, add_record, &current->tree);
+        run_add_to_sites(run, current->records, stop, &current->tree);
         current->records = stop;
         keep_checkpoint(sites);
     }

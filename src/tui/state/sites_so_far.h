@@ -21,8 +21,8 @@ struct sites_so_far {
 };
 
 /*
- * Takes `current` toward the first `records` of a run whose history is whole. False if it is not
- * there yet: call again.
+ * Takes `current` toward the first `records` of a run, whose history must go back that far.
+ * False if it is not there yet: call again.
  */
 bool sites_so_far_seek(struct sites_so_far *sites, const struct run *run, int64_t records);
 

@@ -272,9 +272,9 @@ static void draw(struct ui_state *ui, const struct frame_data *frame, struct can
     const bool tree = state->mode == MODE_TREE && !state->filter[0];
     struct scopes scopes = {.frame = frame, .tree = &frame->run->site_tree};
 
-    /* Once the oldest records have been folded away, only the totals of the whole run are left. */
+    /* Of a run whose records have all been folded away, only the totals of the whole are left. */
     const struct snapshot *const shown =
-        history_first_record(frame->run) > 0 ? &frame->latest : &frame->now;
+        history_first_record(frame->run) > frame->now.totals.records ? &frame->latest : &frame->now;
     if (shown->totals.records < frame->run->records) {
         ui->unfinished = !sites_so_far_seek(&ui->sites, frame->run, shown->totals.records);
         scopes.tree = &ui->sites.current.tree;

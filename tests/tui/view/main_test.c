@@ -184,6 +184,23 @@ TEST(peaks_and_scopes_follow_the_playhead)
     stage_free(stage);
 }
 
+TEST(scopes_follows_the_playhead_after_the_oldest_records_are_folded)
+{
+    struct stage *const stage = file_stage();
+    stage->play->session->settings.history_bytes = 1 << 20;
+    stage_work(stage, 200000, 2, true);
+    stage_work(stage, 1, 90, true);
+    stage_finish(stage);
+    assert_in_range(history_first_record(play_latest(stage->play)), 1, 390000);
+    assert_shows(stage_type(stage, "<End>3"), "model.cpp:39 3 200k 400k 90 ");
+    stage_type(stage, "b390002<Enter>");
+    for (int frame = 0; frame < 100; frame++)
+        stage_look(stage);
+    assert_shows(stage_look(stage), "Scopes up to #390,002");
+    assert_shows(stage_look(stage), "model.cpp:39 3 195k 390k 2 ");
+    stage_free(stage);
+}
+
 TEST(with_stats_off_there_are_runs_and_no_rings)
 {
     struct job_log *const log = job_log_new(100, 1, 0);
@@ -254,6 +271,7 @@ int main(void)
         cmocka_unit_test(a_long_first_run_with_nothing_to_read_gets_a_step_to_take),
         cmocka_unit_test(a_job_opens_on_its_verdict_with_the_suspect_selected),
         cmocka_unit_test(peaks_and_scopes_follow_the_playhead),
+        cmocka_unit_test(scopes_follows_the_playhead_after_the_oldest_records_are_folded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
