@@ -27,8 +27,7 @@ struct source {
     struct source_info info; /* safe text */
     char *label;             /* "host pid 15290 dev 0 a2a3", or the path */
     bool gone;
-    bool
-        was_seen_to_go; /* and not only lost from sight, as when a link or a recording breaks off */
+    bool was_seen_to_go; /* false if a link or a recording only broke off */
     int64_t last_seen;
     ARRAY(struct run *) runs; /* by number; of those with no records, only the notable and latest */
     void *runs_by_key;        /* the same, as a tsearch(3) tree */

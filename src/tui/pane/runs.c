@@ -52,8 +52,7 @@ static int finding_rows(const struct runs *runs, struct canvas canvas)
     return int_min(document_height(&runs->findings, canvas_inset(canvas, 1, 0)), MOST_FINDING_ROWS);
 }
 
-/* For a run that stands still, or may: nothing shows whether it moves, or how long it should take.
- */
+/* For a run that stands still, or for which neither progress nor a usual time is known. */
 static bool shows_timeout(const struct runs *runs)
 {
     const struct pace *const pace = &runs->pace;
