@@ -114,8 +114,9 @@ TEST(a_run_whose_last_records_were_removed_did_not_die)
 TEST(damage_within_a_part_is_still_a_loss)
 {
     record_one_run_in_parts();
-    assert_int_equal(
-        shell_run("truncate -s 1000 a.cap.part0003; $SCOPETOP report a.cap >out 2>err"), 1);
+    /* Frames vary in length, and a cut between two of them shows only in the next part. */
+    assert_int_equal(shell_run("truncate -s 1000 a.cap.part0003; echo junk >>a.cap.part0003"), 0);
+    assert_int_equal(shell_run("$SCOPETOP report a.cap >out 2>err"), 1);
     assert_file_has("err", "a.cap.part0003: cut short or damaged");
 }
 
