@@ -8,7 +8,7 @@
 
 enum {
     RANK_RECENT_RUNS = 48,
-    RANK_LEADING_RUNS = 16
+    RANK_TIMELINE_RUNS = 16
 };
 
 struct job_rank {
@@ -25,8 +25,8 @@ struct job_rank {
     size_t recent_count;
 
     /* The run that the row is about, last, and those that led up to it. */
-    struct rank_run leading[RANK_LEADING_RUNS];
-    size_t leading_count;
+    struct rank_run timeline[RANK_TIMELINE_RUNS];
+    size_t timeline_count;
     uint64_t clock; /* equal for ranks whose times compare */
 };
 

@@ -90,8 +90,8 @@ static struct job_rank row_of(const struct job_series *all, const struct job_jud
     for (size_t i = 0; i < row.recent_count; i++)
         row.recent[i] = series->runs[series->count - row.recent_count + i].duration;
     const size_t until = shown ? (size_t)(shown - series->runs) + 1 : 0;
-    for (size_t i = until > RANK_LEADING_RUNS ? until - RANK_LEADING_RUNS : 0; i < until; i++)
-        row.leading[row.leading_count++] = series->runs[i];
+    for (size_t i = until > RANK_TIMELINE_RUNS ? until - RANK_TIMELINE_RUNS : 0; i < until; i++)
+        row.timeline[row.timeline_count++] = series->runs[i];
     return row;
 }
 

@@ -22,7 +22,7 @@ static int column_count(const struct document *text, struct canvas canvas)
     return count;
 }
 
-/* With few rows, they would be most of what is shown. */
+/* With few rows, headings and the blank lines above them would be most of what is shown. */
 static void drop_headings(struct document *text)
 {
     for (size_t i = text->paragraphs.count; i-- > 0;) {
@@ -33,20 +33,27 @@ static void drop_headings(struct document *text)
     }
 }
 
-static void *open_pane(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas,
-                       struct pane_rows *rows)
+/* The guide is mostly about rings, so it comes first only where there are records. */
+static struct document write_help(bool has_records)
 {
-    (void)ui;
     struct document text = {0};
-    const bool has_records = frame->run && frame->run->records > 0;
     if (has_records)
         guide_describe(&text);
     keys_describe(&text);
     if (!has_records)
         guide_describe(&text);
     drop_headings(&text);
+    return text;
+}
+
+/* Most frames have no rows for this pane, so its text is written only when it is drawn. */
+static void *open_pane(struct ui_state *ui, const struct frame_data *frame, struct canvas canvas,
+                       struct pane_rows *rows)
+{
+    (void)ui;
+    const bool has_records = frame->run && frame->run->records > 0;
     *rows = (struct pane_rows){.least = 1, .all = canvas.height, .priority = PRIORITY_SPARE};
-    return memory_copy(&text, sizeof text);
+    return memory_copy(&has_records, sizeof has_records);
 }
 
 /* Takes the paragraphs that fit a column whole off `rest`. */
@@ -69,7 +76,8 @@ static struct document take_column(struct document *rest, struct canvas column)
 
 static void draw(void *data, struct canvas title, struct canvas body)
 {
-    struct document rest = *(const struct document *)data;
+    struct document text = write_help(*(const bool *)data);
+    struct document rest = text;
     pane_draw_title(title, "help", NULL, "?:all");
     const int count = column_count(&rest, body);
     for (int i = 0; i < count; i++) {
@@ -77,6 +85,7 @@ static void draw(void *data, struct canvas title, struct canvas body)
         const struct document part = i == count - 1 ? rest : take_column(&rest, column);
         document_draw_start(&part, column);
     }
+    document_free(&text);
 }
 
-const struct pane HELP_PANE = {open_pane, draw, pane_close_document};
+const struct pane HELP_PANE = {open_pane, draw, free};

@@ -1,7 +1,6 @@
 #include "tui/pane/pane.h"
 
 #include "tui/widget/chrome.h"
-#include "tui/widget/document.h"
 
 void pane_draw_title(struct canvas title, const char *name, const char *summary, const char *hint)
 {
@@ -15,10 +14,4 @@ void pane_draw_title(struct canvas title, const char *name, const char *summary,
 struct label pane_hint(enum view_id view, const char *words)
 {
     return label_of("%d:%s", ((int)view + 1) % 10, words);
-}
-
-void pane_close_document(void *data)
-{
-    document_free(data);
-    free(data);
 }

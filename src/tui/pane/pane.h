@@ -28,9 +28,6 @@ void pane_draw_title(struct canvas title, const char *name, const char *summary,
 /* A hint that names the view's key: "8:all". */
 struct label pane_hint(enum view_id view, const char *words);
 
-/* close() for a pane whose data is one struct document. */
-void pane_close_document(void *data);
-
 extern const struct pane RANKS_PANE;
 extern const struct pane TIMELINE_PANE;
 extern const struct pane TASKS_PANE;

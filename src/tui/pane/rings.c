@@ -17,7 +17,7 @@ struct rings {
     struct ui_state *ui;
     const struct frame_data *frame;
     struct pools pools;
-    bool is_brief; /* one line stands for all the pools */
+    bool is_one_line; /* one line stands for all the pools */
     struct gauge_rows gauges;
     struct ring_layout layout;
 };
@@ -68,11 +68,11 @@ static void *open_pane(struct ui_state *ui, const struct frame_data *frame, stru
     /* The headline is about something else, or no pool moves. */
     const bool is_context = !blamed && !has_filled && (in_trouble || !rings->pools.matter);
     const double fullest = snapshot_fullest_pool(frame->levels).percent;
-    rings->is_brief = is_context && frame->run->records == 0 &&
-                      !pool_equal(ui->pool, rings->pools.rows[rings->pools.chosen].pool) &&
-                      fullest >= 0 && fullest < frame->run->settings->warn;
+    rings->is_one_line = is_context && frame->run->records == 0 &&
+                         !pool_equal(ui->pool, rings->pools.rows[rings->pools.chosen].pool) &&
+                         fullest >= 0 && fullest < frame->run->settings->warn;
     rows->priority = blamed ? PRIORITY_CAUSE : is_context ? PRIORITY_CONTEXT : 0;
-    if (rings->is_brief) {
+    if (rings->is_one_line) {
         rows->least = 1;
         return rings;
     }
@@ -135,7 +135,7 @@ static void pick_chosen(const struct rings *rings)
 }
 
 /* With no records and no pool to blame, rows of near-empty pools would only take room. */
-static void draw_brief(const struct rings *rings, struct canvas title, struct canvas body)
+static void draw_one_line(const struct rings *rings, struct canvas title, struct canvas body)
 {
     const struct snapshot *const levels = rings->frame->levels;
     const struct gauge gauge = snapshot_gauge(levels, snapshot_fullest_pool(levels).pool);
@@ -150,8 +150,8 @@ static void draw_brief(const struct rings *rings, struct canvas title, struct ca
 static void draw(void *data, struct canvas title, struct canvas body)
 {
     struct rings *const rings = data;
-    if (rings->is_brief) {
-        draw_brief(rings, title, body);
+    if (rings->is_one_line) {
+        draw_one_line(rings, title, body);
         return;
     }
     ring_layout_arrange(&rings->layout, body.height, graph_limit(rings));

@@ -35,19 +35,17 @@ static void add_process(struct document *text, const struct source_info *info)
 
 static void add_sizes(struct document *text, const struct snapshot *snapshot)
 {
-    static const enum resource RESOURCES[] = {RESOURCE_TASK_WINDOW, RESOURCE_HEAP,
-                                              RESOURCE_DEP_POOL};
+    const struct capacities *const sizes = &snapshot->run->capacities;
+    const int rings = snapshot_ring_count(snapshot);
     struct buffer line = {0};
-    for (size_t i = 0; i < COUNT_OF(RESOURCES); i++) {
-        for (int ring = 0; ring < snapshot_ring_count(snapshot); ring++) {
-            const int64_t size =
-                snapshot_gauge(snapshot, (struct pool){RESOURCES[i], ring}).capacity;
-            if (ring == 0 && !figure_known(size))
-                break;
-            if (ring == 0)
-                buffer_format(&line, "%s%s", line.length > 0 ? "; " : "",
-                              resource_label(RESOURCES[i]));
-            buffer_format(&line, " %s", resource_format_short(RESOURCES[i], size).text);
+    for (int index = 0; index < RING_RESOURCES; index++) {
+        const enum resource resource = (enum resource)index;
+        if (rings == 0 || !figure_known(capacity_of(sizes, (struct pool){resource, 0})))
+            continue;
+        buffer_format(&line, "%s%s", line.length > 0 ? "; " : "", resource_label(resource));
+        for (int ring = 0; ring < rings; ring++) {
+            const int64_t size = capacity_of(sizes, (struct pool){resource, ring});
+            buffer_format(&line, " %s", resource_format_short(resource, size).text);
         }
     }
     add_fact(text, "rings", buffer_text(&line));
@@ -101,4 +99,10 @@ static void draw(void *data, struct canvas title, struct canvas body)
     document_draw_start(data, canvas_inset(body, 1, 0));
 }
 
-const struct pane SOURCE_PANE = {open_pane, draw, pane_close_document};
+static void close_pane(void *data)
+{
+    document_free(data);
+    free(data);
+}
+
+const struct pane SOURCE_PANE = {open_pane, draw, close_pane};

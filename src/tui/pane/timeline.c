@@ -3,6 +3,7 @@
 
 #include "model/summary/job_rows.h"
 #include "tui/pane/pane.h"
+#include "tui/view/status_style.h"
 #include "tui/widget/axis.h"
 
 enum {
@@ -31,12 +32,12 @@ static bool find_span(struct rank_timeline *timeline)
     timeline->end = UNKNOWN;
     ARRAY_EACH (rank, &job->ranks) {
         const struct rank_run *const run =
-            rank->leading_count > 0 ? &rank->leading[rank->leading_count - 1] : NULL;
+            rank->timeline_count > 0 ? &rank->timeline[rank->timeline_count - 1] : NULL;
         if (rank->clock != job->ranks.items[0].clock)
             return false;
         if (!run || !figure_known(rank_run_end(run)))
             continue;
-        earliest = figure_min(earliest, figure_or(rank->leading[0].started, run->started));
+        earliest = figure_min(earliest, figure_or(rank->timeline[0].started, run->started));
         if (job->kind == JOB_RANK_ABSENT && rank->role == ROLE_SUSPECT)
             continue;
         timeline->origin = figure_min(timeline->origin, run->started);
@@ -76,17 +77,12 @@ static int column_of(const struct rank_timeline *timeline, double time, int widt
     return (int)floor(fmin(fmax(share, -1), 1) * (width - 1));
 }
 
-static enum style blame_style(const struct job *job)
-{
-    return job->is_bad ? STYLE_BAD : STYLE_WARN;
-}
-
 static enum style style_of(const struct job *job, const struct job_rank *rank, bool is_last)
 {
     if (rank->role != ROLE_SUSPECT)
         return is_last && rank->role == ROLE_VICTIM ? STYLE_BLUE : STYLE_CALM;
     return job->kind == JOB_RANK_SLOW || (is_last && job->kind != JOB_RANK_ABSENT)
-               ? blame_style(job)
+               ? status_suspect_style(job)
                : STYLE_CALM;
 }
 
@@ -106,10 +102,10 @@ static void draw_lane(const struct rank_timeline *timeline, const struct job_ran
 {
     const struct job *const job = timeline->job;
     const struct canvas lane = canvas_take_bottom(&canvas, 1);
-    canvas_fill(lane, rank->role == ROLE_SUSPECT ? blame_style(job) : STYLE_DIM, U'·');
-    for (size_t i = 0; i < rank->leading_count; i++) {
-        const struct rank_run *const run = &rank->leading[i];
-        const bool is_last = i + 1 == rank->leading_count;
+    canvas_fill(lane, rank->role == ROLE_SUSPECT ? status_suspect_style(job) : STYLE_DIM, U'·');
+    for (size_t i = 0; i < rank->timeline_count; i++) {
+        const struct rank_run *const run = &rank->timeline[i];
+        const bool is_last = i + 1 == rank->timeline_count;
         if (!figure_known(rank_run_end(run)))
             continue;
         const int first = column_of(timeline, (double)run->started, lane.width);

@@ -307,12 +307,12 @@ static void draw(struct ui_state *ui, const struct frame_data *frame, struct can
 
     const int wanted = 2 + (frame->run ? (int)frame->source->runs.count : ROWS_FOR_A_PROBLEM);
     const int share = state->mode == FOCUS_RUNS ? canvas.height * 2 / 3 : canvas.height / 3;
+    const bool is_short = canvas.height < 14; /* room for only one of the two tables */
     const int spare = canvas.height - count - 3 - wanted;
     if (spare >= LEAST_ROWS_FOR_PANES)
         panes_draw(ui, frame, canvas_take_bottom(&canvas, spare));
-    const int run_rows = canvas.height < 14 && spare < LEAST_ROWS_FOR_PANES
-                             ? (state->mode == FOCUS_RUNS ? canvas.height : 0)
-                             : int_max(int_min(wanted, share), canvas.height - count - 3);
+    const int run_rows = is_short ? (state->mode == FOCUS_RUNS ? canvas.height : 0)
+                                  : int_max(int_min(wanted, share), canvas.height - count - 3);
     struct canvas top = canvas_take_top(&canvas, canvas.height - run_rows);
     state->list.selected = row;
     draw_heading(&devices, state, &top);

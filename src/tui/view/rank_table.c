@@ -1,5 +1,6 @@
 #include "tui/view/rank_table.h"
 
+#include "tui/view/status_style.h"
 #include "tui/widget/graph.h"
 #include "tui/widget/table.h"
 
@@ -36,7 +37,7 @@ int rank_table_row_of(const struct job *job, const job_row_list *rows,
 static enum style style_of(const struct job *job, const struct job_rank *rank)
 {
     if (rank->role == ROLE_SUSPECT)
-        return job->is_bad ? STYLE_BAD : STYLE_WARN;
+        return status_suspect_style(job);
     return rank->role == ROLE_FINE      ? STYLE_DIM
            : rank->role == ROLE_UNKNOWN ? STYLE_WARN
                                         : STYLE_PLAIN;

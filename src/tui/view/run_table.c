@@ -63,7 +63,7 @@ int run_table_row_of(const run_list *runs, const struct run *run)
     return -1;
 }
 
-/* The state says all there is to say of the others. */
+/* For a run that finished or is running, the verdict would only repeat the state column. */
 static bool has_note(enum verdict_kind kind)
 {
     return kind != VERDICT_FINISHED && kind != VERDICT_RUNNING;

@@ -272,7 +272,7 @@ static void draw(struct ui_state *ui, const struct frame_data *frame, struct can
     const bool tree = state->mode == MODE_TREE && !state->filter[0];
     struct scopes scopes = {.frame = frame, .tree = &frame->run->site_tree};
 
-    /* Of a run whose records have all been folded away, only the totals of the whole are left. */
+    /* If the record under the playhead has been folded away, the whole run is shown instead. */
     const struct snapshot *const shown =
         history_first_record(frame->run) > frame->now.totals.records ? &frame->latest : &frame->now;
     if (shown->totals.records < frame->run->records) {

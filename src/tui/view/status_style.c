@@ -39,6 +39,11 @@ void status_draw_percent(struct canvas canvas, double percent, enum alert_level 
                  format_percent(percent).text, status_alert_mark(level));
 }
 
+enum style status_suspect_style(const struct job *job)
+{
+    return job->is_bad ? STYLE_BAD : STYLE_WARN;
+}
+
 enum style status_severity_style(enum severity severity)
 {
     return severity == SEVERITY_FINE   ? STYLE_GOOD

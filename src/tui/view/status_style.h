@@ -23,6 +23,7 @@ void status_draw_percent(struct canvas canvas, double percent, enum alert_level 
                          enum style calm);
 
 enum style status_severity_style(enum severity severity);
+enum style status_suspect_style(const struct job *job); /* of a rank that it blames */
 
 /* Each draws a badge, then a summary, wrapped, and returns the rows that it needs. */
 int status_draw_answer(struct canvas canvas, enum style badge, const char *word, const char *text);
