@@ -28,6 +28,7 @@ enum {
 
 enum {
     SPARKLINE_LIMIT = 32,
+    LEAST_RUN_ROWS = 2,       /* with fewer, their table would lose its heading */
     ROWS_FOR_A_PROBLEM = 3,   /* why a source has no runs */
     LEAST_ROWS_FOR_PANES = 8, /* the selected source's, in rows that the tables leave */
 };
@@ -305,7 +306,8 @@ static void draw(struct ui_state *ui, const struct frame_data *frame, struct can
     const int row = row_of_source(&devices);
     choose_columns(&devices, canvas);
 
-    const int wanted = 2 + (frame->run ? (int)frame->source->runs.count : ROWS_FOR_A_PROBLEM);
+    const int runs = int_max((int)frame->source->runs.count, LEAST_RUN_ROWS);
+    const int wanted = 2 + (frame->run ? runs : ROWS_FOR_A_PROBLEM);
     const int share = state->mode == FOCUS_RUNS ? canvas.height * 2 / 3 : canvas.height / 3;
     const bool is_short = canvas.height < 14; /* room for only one of the two tables */
     const int spare = canvas.height - count - 3 - wanted;

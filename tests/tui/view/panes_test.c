@@ -175,6 +175,7 @@ TEST(devices_shows_the_selected_source_below_its_tables)
     }
     assert_shows(stage_type(stage, "7<End>"), "2 sources");
     assert_fills_every_size(stage);
+    assert_shows(stage_look(stage), "─ Runs of ");
     assert_shows(stage_look(stage), "┌─ rings ─");
     stage_free(stage);
 }
